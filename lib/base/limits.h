@@ -1,0 +1,18 @@
+/* limits.h - every limit on input. Input past one is refused at once. */
+#ifndef TA_BASE_LIMITS_H
+#define TA_BASE_LIMITS_H
+
+#define TA_MAX_RANKS 4194304
+#define TA_MAX_ENTRIES 134217728 /* ordered pairs of ranks with traffic */
+#define TA_MAX_NODES 1048576     /* in a machine, and from one hostlist */
+#define TA_MAX_SWITCHES 1048576
+#define TA_MAX_LINKS 67108864
+#define TA_MAX_NAME_BYTES 255 /* of a node, a switch or a profile */
+#define TA_MAX_YAML_DEPTH 32
+#define TA_MAX_THREADS 256
+
+#define TA_MAX_FILE_BYTES 4294967296ULL /* also after decompression */
+#define TA_MAX_MACHINE_BYTES 268435456ULL
+#define TA_MAX_MESSAGE_BYTES 1073741824ULL /* on mapd's socket */
+
+#endif

@@ -1,0 +1,39 @@
+/* wire.h - little-endian fields, and the one bounds-checked reader. */
+#ifndef TA_BASE_WIRE_H
+#define TA_BASE_WIRE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/buffer.h"
+
+void ta_wire_put_u32(struct ta_buffer *out, uint32_t value);
+void ta_wire_put_u64(struct ta_buffer *out, uint64_t value);
+void ta_wire_put_double(struct ta_buffer *out, double value);
+/* Seven bits a byte, lowest first (LEB128). */
+void ta_wire_put_varint(struct ta_buffer *out, uint64_t value);
+/* A u32 length, then the bytes and a NUL that the length counts. */
+void ta_wire_put_string(struct ta_buffer *out, const char *text);
+
+/* A read past the end sets failed and gives 0, NULL or "", as do later ones. */
+struct ta_wire {
+    const unsigned char *at;
+    size_t left;
+    bool failed;
+};
+
+struct ta_wire ta_wire_over(const void *bytes, size_t size);
+uint32_t ta_wire_u32(struct ta_wire *in);
+uint64_t ta_wire_u64(struct ta_wire *in);
+double ta_wire_double(struct ta_wire *in);
+uint64_t ta_wire_varint(struct ta_wire *in);
+/* These two point into the bytes being read. */
+const void *ta_wire_bytes(struct ta_wire *in, size_t size);
+const char *ta_wire_string(struct ta_wire *in);
+
+/* Can count items of at least item_bytes each still follow? Ask before
+ * allocating for a count that was read. A no sets failed. */
+bool ta_wire_holds(struct ta_wire *in, uint64_t count, size_t item_bytes);
+
+#endif

@@ -1,0 +1,39 @@
+/* algorithm.h - what an algorithm provides, and the table of them. */
+#ifndef TA_MAPPING_ALGORITHM_H
+#define TA_MAPPING_ALGORITHM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/mapping/map.h"
+
+/* One run of an algorithm, on a problem that has been checked. */
+struct ta_run {
+    const struct ta_problem *problem;
+    const struct ta_map_options *options;
+    const uint32_t *slots; /* each node's count of ranks */
+    struct ta_score before;
+    /* Starts as the initial placement, and must end with the same counts.
+     * ta_map() moves pinned ranks back afterwards. */
+    uint32_t *node_of;
+    bool cut_short; /* set it when the deadline ends the work early */
+};
+
+struct ta_algorithm {
+    const char *name;
+    const char *summary; /* one line, for --help */
+    int (*run)(struct ta_run *run, struct ta_error *err);
+};
+
+/* The algorithms in turn; NULL past the last. */
+const struct ta_algorithm *ta_algorithm_at(size_t index);
+
+/* An unknown name is TA_EINPUT and lists the known ones. */
+const struct ta_algorithm *ta_algorithm_find(const char *name,
+                                             struct ta_error *err);
+
+extern const struct ta_algorithm ta_algorithm_auto;
+extern const struct ta_algorithm ta_algorithm_scotch;
+
+#endif

@@ -1,0 +1,86 @@
+/* map.h - find a placement: the front door of every algorithm. */
+#ifndef TA_MAPPING_MAP_H
+#define TA_MAPPING_MAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/graph/traffic.h"
+#include "lib/machine/allocation.h"
+#include "lib/metrics/score.h"
+
+/* A placement is an array with the allocation's node for each rank. */
+struct ta_problem {
+    const struct ta_traffic *traffic;
+    const struct ta_allocation *allocation;
+    /* The order to beat. It gives every node at least one rank, and each
+     * node keeps that count. */
+    const uint32_t *initial;
+    const bool *pinned; /* ranks that stay on their node; may be NULL */
+};
+
+enum ta_objective {
+    TA_OBJECTIVE_BALANCED,
+    TA_OBJECTIVE_HOPS,
+    TA_OBJECTIVE_CONGESTION,
+    TA_OBJECTIVE_TIME,
+};
+
+enum ta_effort {
+    TA_EFFORT_NORMAL,
+    TA_EFFORT_FAST,
+    TA_EFFORT_BEST,
+};
+
+struct ta_time_model;
+
+/* Start from ta_map_defaults(). */
+struct ta_map_options {
+    const char *algorithm;
+    enum ta_objective objective;
+    enum ta_effort effort;
+    unsigned threads;
+    uint64_t seed;
+    double deadline_s; /* as in clock.h */
+    /* For auto: only exchange the whole contents of nodes. */
+    bool whole_nodes;
+    const struct ta_time_model *time_model; /* for TA_OBJECTIVE_TIME */
+    /* Settings of a named algorithm, as "KEY=VALUE,KEY=VALUE", or NULL. */
+    const char *settings;
+
+    /* Either may be NULL. They are called one at a time, from any thread.
+     * better gets each placement that beats all before it. */
+    void (*better)(void *context, const uint32_t *node_of,
+                   const struct ta_score *score);
+    void (*progress)(void *context, double fraction_done);
+    void *context;
+};
+
+/* auto, balanced, normal effort, one thread, seed 0 and no deadline. */
+struct ta_map_options ta_map_defaults(void);
+
+struct ta_map_result {
+    struct ta_score before; /* of the initial placement */
+    struct ta_score after;
+    bool cut_short; /* by the deadline, so another run may differ */
+};
+
+/* Write a placement to node_of. It keeps each node's count and every pin.
+ * auto's is never worse than the initial one in its objective, and equals it
+ * on a tie. A named algorithm's is its own, good or bad; one that does not
+ * apply to the problem fails with TA_EUNSUPPORTED and says what it needs. */
+int ta_map(const struct ta_problem *problem,
+           const struct ta_map_options *options, uint32_t *node_of,
+           struct ta_map_result *result, struct ta_error *err);
+
+/* The names that users type. A wrong one is TA_EINPUT and lists the rest. */
+int ta_objective_parse(const char *name, enum ta_objective *objective,
+                       struct ta_error *err);
+int ta_effort_parse(const char *name, enum ta_effort *effort,
+                    struct ta_error *err);
+const char *ta_objective_name(enum ta_objective objective);
+const char *ta_effort_name(enum ta_effort effort);
+
+#endif

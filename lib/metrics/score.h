@@ -1,0 +1,30 @@
+/* score.h - the cost model: what a placement puts on the links. */
+#ifndef TA_METRICS_SCORE_H
+#define TA_METRICS_SCORE_H
+
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/graph/traffic.h"
+#include "lib/machine/allocation.h"
+
+struct ta_score {
+    double hop_bytes;             /* bytes times links, node links included */
+    double internode_bytes;       /* bytes between different nodes */
+    double max_congestion;        /* seconds on the busiest directed link */
+    double max_fabric_congestion; /* the same without node links */
+};
+
+/* node_of[r] is the allocation's node for rank r. */
+int ta_score_placement(const struct ta_traffic *traffic,
+                       const struct ta_allocation *allocation,
+                       const uint32_t *node_of, struct ta_score *score,
+                       struct ta_error *err);
+
+/* Add the traffic between nodes, from ta_traffic_fold(), to the load of each
+ * of the allocation's links. messages may be NULL. */
+int ta_score_link_loads(const struct ta_traffic *between_nodes,
+                        const struct ta_allocation *allocation, double *bytes,
+                        double *messages, struct ta_error *err);
+
+#endif
