@@ -18,6 +18,9 @@ struct ta_run {
      * ta_map() moves pinned ranks back afterwards. */
     uint32_t *node_of;
     bool cut_short; /* set it when the deadline ends the work early */
+    /* An algorithm that keeps the pins and has scored its answer may say so. */
+    bool scored;
+    struct ta_score after;
 };
 
 struct ta_algorithm {

@@ -1,0 +1,178 @@
+#include "lib/machine/allocation.h"
+
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/limits.h"
+
+/* With no machine, only ratios between placements mean anything. */
+#define ASSUMED_BANDWIDTH 12.5e9
+#define HOPS_UNDER_ONE_SWITCH 2
+
+static uint32_t first_spare_link(const struct ta_allocation *allocation)
+{
+    return allocation->network ? allocation->network->links : 0;
+}
+
+static void warn_of_gaps(const struct ta_allocation *allocation,
+                         const char *const *names, struct ta_warnings *warnings)
+{
+    const struct ta_network *network = allocation->network;
+    const uint32_t *position = allocation->position;
+    uint32_t unknown = 0;
+    uint32_t first_unknown = 0;
+    uint32_t first_known = TA_NO_NODE;
+    bool parted = false;
+
+    for (uint32_t n = 0; n < allocation->nodes; n++) {
+        if (position[n] == TA_NO_NODE) {
+            if (!unknown++)
+                first_unknown = n;
+        } else if (first_known == TA_NO_NODE) {
+            first_known = n;
+        } else if (!parted && position[n] != position[first_known] &&
+                   network->ops->hops(network, position[first_known],
+                                      position[n]) == TA_NO_PATH) {
+            parted = true;
+            ta_warn(warnings,
+                    "the machine has no path from %s to %s; such pairs count "
+                    "as farthest apart",
+                    names[first_known], names[n]);
+        }
+    }
+    if (unknown)
+        ta_warn(warnings,
+                "the machine lacks %u of the %u nodes, %s first; they count as "
+                "farthest away",
+                unknown, allocation->nodes, names[first_unknown]);
+}
+
+struct ta_allocation *ta_allocation_create(const struct ta_machine *machine,
+                                           const char *const *names,
+                                           uint32_t nodes,
+                                           struct ta_warnings *warnings,
+                                           struct ta_error *err)
+{
+    if (nodes == 0 || nodes > TA_MAX_NODES) {
+        ta_error_set(err, nodes ? TA_ELIMIT : TA_EINPUT,
+                     "%u nodes; expected 1 to %d", nodes, TA_MAX_NODES);
+        return NULL;
+    }
+    struct ta_allocation *allocation = ta_alloc(1, sizeof(*allocation), err);
+    uint32_t *position = ta_alloc(nodes, sizeof(*position), err);
+
+    if (!allocation || !position) {
+        free(allocation);
+        free(position);
+        return NULL;
+    }
+    allocation->network = machine ? ta_machine_network(machine) : NULL;
+    allocation->nodes = nodes;
+    allocation->position = position;
+    allocation->links = first_spare_link(allocation) + 2 * nodes;
+    for (uint32_t n = 0; n < nodes; n++)
+        position[n] = machine ? ta_machine_find(machine, names[n]) : TA_NO_NODE;
+    if (machine && warnings)
+        warn_of_gaps(allocation, names, warnings);
+    return allocation;
+}
+
+void ta_allocation_destroy(struct ta_allocation *allocation)
+{
+    if (allocation)
+        free(allocation->position);
+    free(allocation);
+}
+
+double ta_allocation_distance(const struct ta_allocation *allocation,
+                              uint32_t a, uint32_t b)
+{
+    const struct ta_network *network = allocation->network;
+    uint32_t from = allocation->position[a];
+    uint32_t to = allocation->position[b];
+
+    if (a == b || (from == to && from != TA_NO_NODE))
+        return 0;
+    if (!network)
+        return HOPS_UNDER_ONE_SWITCH;
+    uint32_t hops = from == TA_NO_NODE || to == TA_NO_NODE
+                        ? TA_NO_PATH
+                        : network->ops->hops(network, from, to);
+
+    if (hops == TA_NO_PATH)
+        return network->diameter > HOPS_UNDER_ONE_SWITCH
+                   ? network->diameter
+                   : HOPS_UNDER_ONE_SWITCH;
+    return network->ops->distance ? network->ops->distance(network, from, to)
+                                  : hops;
+}
+
+double ta_allocation_node_bandwidth(const struct ta_allocation *allocation,
+                                    uint32_t node)
+{
+    const struct ta_network *network = allocation->network;
+    uint32_t position = allocation->position[node];
+
+    if (!network || network->nodes == 0)
+        return ASSUMED_BANDWIDTH;
+    double bandwidth = network->ops->node_bandwidth(
+        network, position == TA_NO_NODE ? 0 : position);
+
+    return bandwidth > 0 ? bandwidth : ASSUMED_BANDWIDTH;
+}
+
+struct ta_link ta_allocation_link(const struct ta_allocation *allocation,
+                                  uint32_t link)
+{
+    uint32_t spare = first_spare_link(allocation);
+
+    if (link < spare)
+        return allocation->network->ops->link(allocation->network, link);
+    return (struct ta_link){.bandwidth = ta_allocation_node_bandwidth(
+                                allocation, (link - spare) / 2),
+                            .at_node = true};
+}
+
+int ta_route_init(struct ta_route *route,
+                  const struct ta_allocation *allocation, struct ta_error *err)
+{
+    const struct ta_network *network = allocation->network;
+
+    route->count = 0;
+    route->shares = ta_alloc(2 + (network ? network->max_route : 0),
+                             sizeof(*route->shares), err);
+    route->scratch = ta_alloc(network ? network->scratch_bytes : 0, 1, err);
+    if (route->shares && route->scratch)
+        return 0;
+    ta_route_clear(route);
+    return -1;
+}
+
+void ta_route_clear(struct ta_route *route)
+{
+    free(route->shares);
+    free(route->scratch);
+    *route = (struct ta_route){0};
+}
+
+void ta_route_find(struct ta_route *route,
+                   const struct ta_allocation *allocation, uint32_t a,
+                   uint32_t b)
+{
+    const struct ta_network *network = allocation->network;
+    uint32_t from = allocation->position[a];
+    uint32_t to = allocation->position[b];
+    uint32_t spare = first_spare_link(allocation);
+
+    route->count = 0;
+    if (a == b || (from == to && from != TA_NO_NODE))
+        return;
+    if (network && from != TA_NO_NODE && to != TA_NO_NODE)
+        route->count = network->ops->route(network, from, to, route->shares,
+                                           route->scratch);
+    if (route->count == 0) {
+        route->shares[0] = (struct ta_share){spare + 2 * a, 1};
+        route->shares[1] = (struct ta_share){spare + 2 * b + 1, 1};
+        route->count = 2;
+    }
+}

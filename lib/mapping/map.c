@@ -1,0 +1,142 @@
+#include "lib/mapping/map.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/clock.h"
+#include "lib/mapping/algorithm.h"
+#include "lib/mapping/pins.h"
+
+static const char *const objectives[] = {"balanced", "hops", "congestion",
+                                         "time"};
+static const char *const efforts[] = {"normal", "fast", "best"};
+
+static int index_of(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!strcasecmp(name, names[i]))
+            return (int)i;
+    return -1;
+}
+
+int ta_objective_parse(const char *name, enum ta_objective *objective,
+                       struct ta_error *err)
+{
+    int index = index_of(name, objectives, TA_COUNT(objectives));
+
+    if (index < 0)
+        return TA_FAIL(err, TA_EINPUT,
+                       "no objective is named '%.60s'; choose balanced, hops, "
+                       "congestion or time",
+                       name);
+    *objective = (enum ta_objective)index;
+    return 0;
+}
+
+int ta_effort_parse(const char *name, enum ta_effort *effort,
+                    struct ta_error *err)
+{
+    int index = index_of(name, efforts, TA_COUNT(efforts));
+
+    if (index < 0)
+        return TA_FAIL(
+            err, TA_EINPUT,
+            "no effort is named '%.60s'; choose fast, normal or best", name);
+    *effort = (enum ta_effort)index;
+    return 0;
+}
+
+const char *ta_objective_name(enum ta_objective objective)
+{
+    return objectives[objective];
+}
+
+const char *ta_effort_name(enum ta_effort effort)
+{
+    return efforts[effort];
+}
+
+struct ta_map_options ta_map_defaults(void)
+{
+    return (struct ta_map_options){
+        .algorithm = "auto", .threads = 1, .deadline_s = TA_NO_DEADLINE};
+}
+
+/* Each node's count of ranks, all above 0. */
+static uint32_t *count_ranks(const struct ta_problem *problem,
+                             const uint32_t *node_of, struct ta_error *err)
+{
+    uint32_t nodes = problem->allocation->nodes;
+    uint32_t *counts = ta_alloc(nodes, sizeof(*counts), err);
+
+    if (!counts)
+        return NULL;
+    for (uint32_t r = 0; r < problem->traffic->ranks; r++) {
+        if (node_of[r] >= nodes) {
+            ta_error_set(err, TA_EINPUT, "rank %u is on node %u of only %u", r,
+                         node_of[r], nodes);
+            goto fail;
+        }
+        counts[node_of[r]]++;
+    }
+    for (uint32_t n = 0; n < nodes; n++) {
+        if (counts[n] == 0) {
+            ta_error_set(err, TA_EINPUT, "node %u has no ranks", n);
+            goto fail;
+        }
+    }
+    return counts;
+fail:
+    free(counts);
+    return NULL;
+}
+
+/* No algorithm is trusted to have kept the counts. */
+static int check_counts(const struct ta_run *run, struct ta_error *err)
+{
+    uint32_t *counts = count_ranks(run->problem, run->node_of, err);
+    int status = counts ? 0 : -1;
+
+    if (counts &&
+        memcmp(counts, run->slots,
+               run->problem->allocation->nodes * sizeof(*counts)) != 0)
+        status = TA_FAIL(err, TA_ESYSTEM, "it changed a node's count of ranks");
+    if (status)
+        ta_error_prefix(err, "algorithm %s", run->options->algorithm);
+    free(counts);
+    return status;
+}
+
+int ta_map(const struct ta_problem *problem,
+           const struct ta_map_options *options, uint32_t *node_of,
+           struct ta_map_result *result, struct ta_error *err)
+{
+    const struct ta_traffic *traffic = problem->traffic;
+    const struct ta_algorithm *algorithm =
+        ta_algorithm_find(options->algorithm, err);
+    uint32_t *slots =
+        algorithm ? count_ranks(problem, problem->initial, err) : NULL;
+    struct ta_run run = {.problem = problem,
+                         .options = options,
+                         .slots = slots,
+                         .node_of = node_of};
+    int status = -1;
+
+    if (!slots || ta_score_placement(traffic, problem->allocation,
+                                     problem->initial, &run.before, err))
+        goto out;
+    memcpy(node_of, problem->initial, traffic->ranks * sizeof(*node_of));
+    if (algorithm->run(&run, err) || check_counts(&run, err))
+        goto out;
+    if (!run.scored && (ta_pins_restore(problem, node_of, err) ||
+                        ta_score_placement(traffic, problem->allocation,
+                                           node_of, &run.after, err)))
+        goto out;
+    *result = (struct ta_map_result){run.before, run.after, run.cut_short};
+    status = 0;
+out:
+    free(slots);
+    return status;
+}
