@@ -1,0 +1,41 @@
+#include "lib/mapping/algorithm.h"
+
+#include <strings.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/buffer.h"
+#include "lib/mapping/papers/papers.h"
+
+#pragma weak ta_algorithm_auto
+#pragma weak ta_algorithm_scotch
+
+static const struct ta_algorithm *const algorithms[] = {
+    &ta_algorithm_auto,   &ta_algorithm_block,  &ta_algorithm_cyclic,
+    &ta_algorithm_random, &ta_algorithm_scotch,
+};
+
+const struct ta_algorithm *ta_algorithm_at(size_t index)
+{
+    for (size_t i = 0; i < TA_COUNT(algorithms); i++)
+        if (algorithms[i] && index-- == 0)
+            return algorithms[i];
+    return NULL;
+}
+
+const struct ta_algorithm *ta_algorithm_find(const char *name,
+                                             struct ta_error *err)
+{
+    const struct ta_algorithm *algorithm;
+    struct ta_buffer known = {0};
+
+    for (size_t i = 0; (algorithm = ta_algorithm_at(i)); i++)
+        if (!strcasecmp(name, algorithm->name))
+            return algorithm;
+    for (size_t i = 0; (algorithm = ta_algorithm_at(i)); i++)
+        ta_buffer_printf(&known, "%s%s", i ? ", " : "", algorithm->name);
+    if (!ta_buffer_check(&known, err))
+        ta_error_set(err, TA_EINPUT, "no algorithm is named '%.60s'; choose %s",
+                     name, known.data);
+    ta_buffer_clear(&known);
+    return NULL;
+}

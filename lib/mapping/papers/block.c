@@ -1,0 +1,15 @@
+/* By slot: consecutive ranks fill each node in turn. */
+#include "lib/mapping/papers/fill.h"
+#include "lib/mapping/papers/papers.h"
+#include "lib/mapping/settings.h"
+
+static int run_block(struct ta_run *run, struct ta_error *err)
+{
+    if (ta_settings_read(run->options, NULL, 0, err))
+        return -1;
+    ta_fill_nodes(run, NULL, NULL);
+    return 0;
+}
+
+const struct ta_algorithm ta_algorithm_block = {
+    "block", "consecutive ranks fill each node in turn (by slot)", run_block};
