@@ -1,0 +1,44 @@
+/* load.h - from what a user names to a profile, and on to its traffic.
+ *
+ * A spec is a pattern such as "stencil:8x8x8", a registered name, or a file in
+ * any supported format. ranks is the job's rank count: a profile for another
+ * count is TA_EINPUT. With ranks 0, a profile is taken as it is. */
+#ifndef TA_PROFILE_LOAD_H
+#define TA_PROFILE_LOAD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/buffer.h"
+#include "lib/graph/traffic.h"
+#include "lib/profile/profile.h"
+
+struct ta_profile *ta_profile_load(const char *spec, uint32_t ranks,
+                                   struct ta_warnings *warnings,
+                                   struct ta_error *err);
+
+/* Read any format, recognised by content. Opens no file; name is for
+ * messages. The second form spares a copy, and leaves bytes changed. */
+struct ta_profile *ta_profile_parse(const void *bytes, size_t size,
+                                    const char *name, uint32_t ranks,
+                                    struct ta_warnings *warnings,
+                                    struct ta_error *err);
+struct ta_profile *ta_profile_parse_buffer(struct ta_buffer *bytes,
+                                           const char *name, uint32_t ranks,
+                                           struct ta_warnings *warnings,
+                                           struct ta_error *err);
+
+/* The sum of all kinds by their weights. The second form reuses the memory of
+ * the profile's matrices, and leaves it without them. */
+struct ta_traffic *ta_profile_traffic(const struct ta_profile *profile,
+                                      struct ta_error *err);
+struct ta_traffic *ta_profile_take_traffic(struct ta_profile *profile,
+                                           struct ta_error *err);
+
+/* ta_profile_load() and ta_profile_take_traffic(), for callers that need
+ * neither the pins nor the origin. */
+struct ta_traffic *ta_profile_load_traffic(const char *spec, uint32_t ranks,
+                                           struct ta_warnings *warnings,
+                                           struct ta_error *err);
+
+#endif

@@ -1,0 +1,77 @@
+/* profile.h - an application's traffic, and where the knowledge came from. */
+#ifndef TA_PROFILE_PROFILE_H
+#define TA_PROFILE_PROFILE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/base/limits.h"
+#include "lib/profile/matrix.h"
+
+/* Stored files hold these numbers: add new kinds at the end. */
+enum ta_kind {
+    TA_KIND_POINT_TO_POINT, /* also all traffic of no stated kind */
+    TA_KIND_COLLECTIVE,
+    TA_KIND_ONE_SIDED,
+    TA_KIND_FILE, /* between ranks that are neighbours in a file */
+    TA_KINDS,
+};
+
+/* "point-to-point", "collective", "one-sided" or "file". */
+const char *ta_kind_name(enum ta_kind kind);
+
+/* Bin 0 counts empty messages, and bin b those of 2^(b-1) to 2^b - 1 bytes. */
+#define TA_SIZE_BINS 65
+
+static inline unsigned ta_size_bin(uint64_t bytes)
+{
+    return bytes ? 64 - (unsigned)__builtin_clzll(bytes) : 0;
+}
+
+#define TA_MAX_ARGUMENT_BYTES 4096
+#define TA_MAX_WEIGHT 1e12
+
+/* What does not bear on the placement. Unknown parts are 0 or "". */
+struct ta_about {
+    char origin[1024];                      /* a line or two, for people */
+    char executable[TA_MAX_NAME_BYTES + 1]; /* a base name */
+    char arguments[TA_MAX_ARGUMENT_BYTES];  /* quoted as for a shell */
+    bool has_arguments;                     /* they are known, even if none */
+    bool partial;                           /* the run did not finish */
+    double run_s;                           /* the time that was recorded */
+    double mpi_share;                       /* of run_s, from 0 to 1 */
+    int64_t created_s;                      /* since 1970 */
+};
+
+/* Set executable and arguments from a NULL-terminated argv. */
+void ta_about_set_command(struct ta_about *about, char *const *argv);
+
+struct ta_profile {
+    /* 0 only for a pattern that fits many rank counts and was given none. */
+    uint32_t ranks;
+    struct ta_kind_traffic {
+        struct ta_matrix *matrix; /* owned; NULL for none */
+        double weight;            /* from 0 to TA_MAX_WEIGHT */
+        uint64_t sizes[TA_SIZE_BINS];
+    } kind[TA_KINDS];
+    uint32_t *pins; /* owned: ranks that stay on the node Slurm gave them */
+    uint32_t pin_count;
+    char *pattern; /* owned: the one-line pattern behind it, or NULL */
+    struct ta_about about;
+};
+
+/* No traffic, and every weight 1. Fill it in with ta_builder_finish(). */
+struct ta_profile *ta_profile_create(uint32_t ranks, struct ta_error *err);
+
+/* Accepts NULL. */
+void ta_profile_destroy(struct ta_profile *profile);
+
+/* The sum of all kinds by their weights, as a new matrix. */
+struct ta_matrix *ta_profile_total(const struct ta_profile *profile,
+                                   struct ta_error *err);
+
+/* Set pinned[r] for each of the profile's pins. */
+void ta_profile_mark_pins(const struct ta_profile *profile, bool *pinned);
+
+#endif

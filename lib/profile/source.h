@@ -1,0 +1,35 @@
+/* source.h - find a step's profile and its hash, without parsing it. */
+#ifndef TA_PROFILE_SOURCE_H
+#define TA_PROFILE_SOURCE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/base/buffer.h"
+#include "lib/base/hash.h"
+#include "lib/profile/stored.h"
+
+struct ta_source {
+    char name[TA_MAX_NAME_BYTES + 1]; /* for the user */
+    struct ta_hash hash;              /* ta_hash_of() the bytes */
+    struct ta_about about;            /* of a registered profile; else zeros */
+    bool arguments_differ;            /* from those that were recorded */
+    struct ta_buffer bytes;   /* for ta_profile_parse(), once they are read */
+    struct ta_stored *stored; /* open until then */
+};
+
+/* spec and ranks are as in load.h. With a NULL or empty spec, take the profile
+ * registered for argv[0] and ranks: none is TA_ENOTFOUND, and several that
+ * the arguments do not decide between are TA_EINPUT, with their names.
+ * argv ends with NULL, and may be NULL if there is a spec.
+ * Of registered profiles it reads only headers. A failure needs no clear. */
+int ta_source_find(struct ta_source *source, const char *spec, uint32_t ranks,
+                   char *const *argv, struct ta_error *err);
+
+/* Fill source->bytes, and check them against the hash. */
+int ta_source_read(struct ta_source *source, struct ta_error *err);
+
+/* Accepts one that is all zeros. */
+void ta_source_clear(struct ta_source *source);
+
+#endif
