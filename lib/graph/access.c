@@ -1,0 +1,73 @@
+#include "lib/graph/access.h"
+
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/limits.h"
+
+static int check_order(uint32_t ranks, const uint32_t *order, size_t count,
+                       struct ta_error *err)
+{
+    if (count > TA_MAX_ENTRIES / 2)
+        return TA_FAIL(err, TA_ELIMIT, "%zu regions of a file; the limit is %d",
+                       count, TA_MAX_ENTRIES / 2);
+    for (size_t i = 0; i < count; i++)
+        if (order[i] >= ranks)
+            return TA_FAIL(err, TA_EINPUT,
+                           "region %zu of the file is rank %u's, with only %u "
+                           "ranks",
+                           i + 1, order[i], ranks);
+    return 0;
+}
+
+struct ta_traffic *ta_access_from_order(uint32_t ranks, const uint32_t *order,
+                                        size_t count, double boundary_bytes,
+                                        struct ta_error *err)
+{
+    if (check_order(ranks, order, count, err))
+        return NULL;
+    struct ta_flow *flows = ta_alloc(2 * count, sizeof(*flows), err);
+    size_t used = 0;
+
+    if (!flows)
+        return NULL;
+    for (size_t i = 1; i < count; i++) {
+        flows[used++] =
+            (struct ta_flow){order[i - 1], order[i], boundary_bytes, 1};
+        flows[used++] =
+            (struct ta_flow){order[i], order[i - 1], boundary_bytes, 1};
+    }
+    struct ta_traffic *traffic = ta_traffic_from_flows(ranks, flows, used, err);
+
+    free(flows);
+    return traffic;
+}
+
+struct ta_traffic *ta_access_cartesian(uint32_t rows, uint32_t row_ranks,
+                                       double pair_bytes, struct ta_error *err)
+{
+    uint64_t ranks = (uint64_t)rows * row_ranks;
+
+    if (ranks == 0 || ranks > TA_MAX_RANKS) {
+        ta_error_set(err, ranks ? TA_ELIMIT : TA_EINPUT,
+                     "%u rows of %u ranks; expected 1 to %d ranks in all", rows,
+                     row_ranks, TA_MAX_RANKS);
+        return NULL;
+    }
+    struct ta_traffic *traffic =
+        ta_traffic_create((uint32_t)ranks, ranks * (row_ranks - 1), 0, err);
+    size_t end = 0;
+
+    for (uint32_t r = 0; traffic && r < ranks; r++) {
+        uint32_t start = r - r % row_ranks;
+
+        for (uint32_t peer = start; peer < start + row_ranks; peer++) {
+            if (peer != r) {
+                traffic->peer[end] = peer;
+                traffic->bytes[end++] = pair_bytes;
+            }
+        }
+        traffic->first[r + 1] = end;
+    }
+    return traffic;
+}

@@ -1,0 +1,228 @@
+#include "lib/metrics/metrics.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/metrics/bandwidth.h"
+
+/* What each link, or each node, takes. */
+struct tally {
+    double *bytes;
+    double *messages;
+};
+
+static int tally_init(struct tally *tally, size_t count, struct ta_error *err)
+{
+    tally->bytes = ta_alloc(count, sizeof(double), err);
+    tally->messages = ta_alloc(count, sizeof(double), err);
+    return tally->bytes && tally->messages ? 0 : -1;
+}
+
+static void tally_clear(struct tally *tally)
+{
+    free(tally->bytes);
+    free(tally->messages);
+}
+
+static void keep_max(double *most, double value)
+{
+    if (value > *most)
+        *most = value;
+}
+
+static void measure_ranks(const struct ta_traffic *traffic,
+                          const uint32_t *node_of,
+                          struct ta_bandwidths *bandwidths, double *value)
+{
+    for (uint32_t r = 0; r < traffic->ranks; r++) {
+        double bytes = 0;
+        double messages = 0;
+        double within_node = 0;
+
+        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++) {
+            bytes += traffic->bytes[e];
+            messages += traffic->messages ? traffic->messages[e] : 1;
+            if (node_of[traffic->peer[e]] == node_of[r])
+                within_node += traffic->bytes[e];
+        }
+        value[TA_METRIC_TV] += bytes;
+        value[TA_METRIC_TM] += messages;
+        keep_max(&value[TA_METRIC_MSV], bytes);
+        keep_max(&value[TA_METRIC_MSM], messages);
+        value[TA_METRIC_BOB] +=
+            within_node *
+            ta_bandwidths_seconds_per_byte(bandwidths, node_of[r], node_of[r]);
+    }
+}
+
+static void measure_flows(const struct ta_traffic *flows,
+                          struct ta_bandwidths *bandwidths, struct tally *links,
+                          struct tally *received, double *value)
+{
+    const struct ta_route *route = &bandwidths->route;
+
+    for (uint32_t a = 0; a < flows->ranks; a++) {
+        for (size_t e = flows->first[a]; e < flows->first[a + 1]; e++) {
+            uint32_t b = flows->peer[e];
+            double bytes = flows->bytes[e];
+            double messages = flows->messages[e];
+            double hops = ta_allocation_distance(bandwidths->allocation, a, b);
+
+            value[TA_METRIC_WH] += bytes * hops;
+            value[TA_METRIC_TH] += messages * hops;
+            value[TA_METRIC_ICV] += bytes;
+            value[TA_METRIC_ICM] += messages;
+            value[TA_METRIC_BOB] +=
+                bytes * ta_bandwidths_seconds_per_byte(bandwidths, a, b);
+            keep_max(&value[TA_METRIC_MNRV], received->bytes[b] += bytes);
+            keep_max(&value[TA_METRIC_MNRM], received->messages[b] += messages);
+            for (size_t i = 0; i < route->count; i++) {
+                struct ta_share share = route->shares[i];
+
+                links->bytes[share.link] += bytes * share.part;
+                links->messages[share.link] += messages * share.part;
+            }
+        }
+    }
+}
+
+static void add_to_class(struct ta_class_load *load, double bytes,
+                         double messages, double seconds)
+{
+    if (load->links == 0 || bytes < load->min_bytes)
+        load->min_bytes = bytes;
+    load->bytes[load->links++] = bytes;
+    load->mean_bytes += (bytes - load->mean_bytes) / (double)load->links;
+    keep_max(&load->max_bytes, bytes);
+    keep_max(&load->max_messages, messages);
+    keep_max(&load->max_seconds, seconds);
+}
+
+static void add_to_metrics(double *value, bool at_node, double bytes,
+                           double messages, double seconds)
+{
+    value[TA_METRIC_AC] += seconds;
+    value[TA_METRIC_AMC] += messages;
+    keep_max(&value[TA_METRIC_MC], seconds);
+    keep_max(&value[TA_METRIC_MMC], messages);
+    if (at_node)
+        return;
+    value[TA_METRIC_FWH] += bytes;
+    keep_max(&value[TA_METRIC_FMC], seconds);
+    keep_max(&value[TA_METRIC_FMMC], messages);
+}
+
+static int name_classes(struct ta_metrics *metrics,
+                        const struct ta_network *network, struct ta_error *err)
+{
+    unsigned own = network ? network->classes : 0;
+
+    metrics->class_load = ta_alloc(own + 1, sizeof(struct ta_class_load), err);
+    if (!metrics->class_load)
+        return -1;
+    for (unsigned c = 0; c < own; c++)
+        metrics->class_load[c].name = network->class_names[c];
+    metrics->class_load[own].name = network ? "unknown" : "node";
+    metrics->classes = own + 1;
+    return 0;
+}
+
+static int measure_links(struct ta_metrics *metrics,
+                         const struct ta_allocation *allocation,
+                         const struct tally *links, struct ta_error *err)
+{
+    const struct ta_network *network = allocation->network;
+    unsigned spare = metrics->classes - 1;
+    size_t *capacity = ta_alloc(metrics->classes, sizeof(*capacity), err);
+    double used = 0;
+
+    if (!capacity)
+        return -1;
+    for (uint32_t l = 0; l < allocation->links; l++) {
+        double bytes = links->bytes[l];
+        double messages = links->messages[l];
+
+        if (bytes == 0 && messages == 0)
+            continue;
+        struct ta_link link = ta_allocation_link(allocation, l);
+        unsigned c = network && l < network->links ? link.class : spare;
+        struct ta_class_load *load = &metrics->class_load[c];
+
+        if (ta_grow(&load->bytes, &capacity[c], load->links + 1, sizeof(double),
+                    err)) {
+            free(capacity);
+            return -1;
+        }
+        add_to_class(load, bytes, messages, bytes / link.bandwidth);
+        add_to_metrics(metrics->value, link.at_node, bytes, messages,
+                       bytes / link.bandwidth);
+        used++;
+    }
+    if (used > 0) {
+        metrics->value[TA_METRIC_AC] /= used;
+        metrics->value[TA_METRIC_AMC] /= used;
+    }
+    if (network && metrics->class_load[spare].links == 0)
+        metrics->classes--;
+    free(capacity);
+    return 0;
+}
+
+struct ta_metrics *ta_metrics_create(const struct ta_traffic *traffic,
+                                     const struct ta_allocation *allocation,
+                                     const uint32_t *node_of,
+                                     struct ta_error *err)
+{
+    struct ta_metrics *result = NULL;
+    struct ta_metrics *metrics = ta_alloc(1, sizeof(*metrics), err);
+    struct ta_traffic *flows =
+        ta_traffic_fold(traffic, node_of, allocation->nodes, err);
+    struct ta_bandwidths bandwidths = {0};
+    struct tally links = {0};
+    struct tally received = {0};
+
+    if (!metrics || !flows || name_classes(metrics, allocation->network, err) ||
+        ta_bandwidths_init(&bandwidths, allocation, err) ||
+        tally_init(&links, allocation->links, err) ||
+        tally_init(&received, allocation->nodes, err))
+        goto out;
+    measure_ranks(traffic, node_of, &bandwidths, metrics->value);
+    measure_flows(flows, &bandwidths, &links, &received, metrics->value);
+    if (measure_links(metrics, allocation, &links, err))
+        goto out;
+    result = metrics;
+    metrics = NULL;
+out:
+    ta_metrics_destroy(metrics);
+    ta_traffic_destroy(flows);
+    ta_bandwidths_clear(&bandwidths);
+    tally_clear(&links);
+    tally_clear(&received);
+    return result;
+}
+
+void ta_metrics_destroy(struct ta_metrics *metrics)
+{
+    if (!metrics)
+        return;
+    for (unsigned c = 0; c < metrics->classes; c++)
+        free(metrics->class_load[c].bytes);
+    free(metrics->class_load);
+    free(metrics);
+}
+
+void ta_class_load_histogram(const struct ta_class_load *load, double top_bytes,
+                             size_t *counts, unsigned bins)
+{
+    memset(counts, 0, bins * sizeof(*counts));
+    for (size_t i = 0; bins > 0 && i < load->links; i++) {
+        double bytes = load->bytes[i];
+        double bin = bytes > top_bytes ? bins
+                     : bytes > 0       ? ceil(bytes * bins / top_bytes)
+                                       : 1;
+
+        counts[(size_t)fmin(fmax(bin, 1), bins) - 1]++;
+    }
+}

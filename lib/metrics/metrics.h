@@ -1,0 +1,87 @@
+/* metrics.h - every measure of a placement, and the load on each class of link.
+ * Most are from Deveci, Kaya, Ucar and Catalyurek, "Fast and high quality
+ * topology-aware task mapping" (2015), and carry its abbreviations. */
+#ifndef TA_METRICS_METRICS_H
+#define TA_METRICS_METRICS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/graph/traffic.h"
+#include "lib/machine/allocation.h"
+
+/* Store a metric by its key, never by this number. */
+enum ta_metric {
+    TA_METRIC_WH,
+    TA_METRIC_TH,
+    TA_METRIC_MC,
+    TA_METRIC_MMC,
+    TA_METRIC_AC,
+    TA_METRIC_AMC,
+    TA_METRIC_ICV,
+    TA_METRIC_ICM,
+    TA_METRIC_MNRV,
+    TA_METRIC_MNRM,
+    TA_METRIC_TV,
+    TA_METRIC_TM,
+    TA_METRIC_MSV,
+    TA_METRIC_MSM,
+    TA_METRIC_FWH,
+    TA_METRIC_FMC,
+    TA_METRIC_FMMC,
+    TA_METRIC_BOB,
+    TA_METRICS,
+};
+
+struct ta_metric_info {
+    const char *name; /* "WH" */
+    const char *key;  /* in JSON: "hop_bytes" */
+    const char *unit; /* "bytes", "messages" or "seconds" */
+    const char *meaning;
+    bool fixed; /* the same for every placement of a profile */
+};
+
+const struct ta_metric_info *ta_metric_info(enum ta_metric metric);
+
+/* By name or key, in any letter case. A wrong one is TA_EINPUT. */
+int ta_metric_parse(const char *text, enum ta_metric *metric,
+                    struct ta_error *err);
+
+/* The links of one class that carry something. All zeros if none does. */
+struct ta_class_load {
+    const char *name; /* lives as long as the machine */
+    size_t links;
+    double *bytes; /* on each of those links */
+    double min_bytes;
+    double mean_bytes;
+    double max_bytes;
+    double max_messages;
+    double max_seconds;
+};
+
+struct ta_metrics {
+    double value[TA_METRICS];
+    /* The network's classes in its order, so the same for every placement.
+     * One more follows if the links of nodes that it lacks carry anything. */
+    unsigned classes;
+    struct ta_class_load *class_load;
+};
+
+/* Measure the placement where rank r is on node_of[r]. The figures that
+ * ta_score_placement() also gives are the same here. */
+struct ta_metrics *ta_metrics_create(const struct ta_traffic *traffic,
+                                     const struct ta_allocation *allocation,
+                                     const uint32_t *node_of,
+                                     struct ta_error *err);
+
+/* Accepts NULL. */
+void ta_metrics_destroy(struct ta_metrics *metrics);
+
+/* Count the links in each of `bins` equal ranges of bytes from 0 to top_bytes.
+ * A range includes its upper end, and the last also takes all above it. */
+void ta_class_load_histogram(const struct ta_class_load *load, double top_bytes,
+                             size_t *counts, unsigned bins);
+
+#endif
