@@ -1,0 +1,57 @@
+# For bats files that need the test cluster:
+#
+#   load ../cluster/helpers
+#   setup_file() { cluster_up --nodes 4; }
+#   teardown_file() { cluster_down; }
+#
+# `cluster --help` lists the options.
+# shellcheck shell=bash
+
+CLUSTER_SCRIPT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/cluster
+
+cluster() {
+    "$CLUSTER_SCRIPT" "$@"
+}
+
+# Start a cluster that ends with this process at the latest. Where none can
+# run, the tests are skipped with the reason.
+cluster_up() {
+    local why
+    if ! why=$(cluster check 2>&1); then
+        skip "$why"
+    fi
+    CLUSTER=$(cluster up --owner $$ "$@")
+    export CLUSTER
+}
+
+cluster_down() {
+    [ -z "${CLUSTER:-}" ] || cluster down
+}
+
+# on NODE USER COMMAND...: run in that user's home, for two minutes at most.
+on() {
+    cluster run -n "$1" -u "$2" timeout -k 5 120 "${@:3}"
+}
+
+alice() {
+    on head alice "$@"
+}
+
+bob() {
+    on head bob "$@"
+}
+
+# put USER FILE: write standard input to an executable file in the user's home.
+put() {
+    # shellcheck disable=SC2016 # expanded inside the cluster
+    on head "$1" sh -c 'cat >"$1" && chmod +x "$1"' put "$2"
+}
+
+# eventually COMMAND...: retry until it succeeds, for a minute at most.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do
+        [ "$SECONDS" -lt "$deadline" ] || return 1
+        sleep 0.1
+    done
+}
