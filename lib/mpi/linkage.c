@@ -1,0 +1,166 @@
+#include "lib/mpi/linkage.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <link.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/file.h"
+
+#define MAX_LISTING_BYTES 1048576
+
+const char *ta_linkage_name(enum ta_linkage linkage)
+{
+    if (linkage == TA_LINKAGE_OPENMPI)
+        return "openmpi";
+    return linkage == TA_LINKAGE_MPICH ? "mpich" : NULL;
+}
+
+enum ta_linkage ta_linkage_of_library(const char *library)
+{
+    /* Intel MPI, MVAPICH and Cray MPICH share MPICH's ABI number, 12. */
+    static const struct {
+        const char *pattern;
+        enum ta_linkage linkage;
+    } sonames[] = {
+        {"libmpi.so.40*", TA_LINKAGE_OPENMPI},
+        {"libmpi.so.12*", TA_LINKAGE_MPICH},
+        {"libmpich.so.12*", TA_LINKAGE_MPICH},
+        {"libmpi_cray.so.12*", TA_LINKAGE_MPICH},
+        {"libmpi_gnu*.so.12*", TA_LINKAGE_MPICH},
+        {"libmpi_intel.so.12*", TA_LINKAGE_MPICH},
+        {"libmpi_nvidia.so.12*", TA_LINKAGE_MPICH},
+        {"libmpi.so*", TA_LINKAGE_OTHER_MPI},
+        {"libmpich.so*", TA_LINKAGE_OTHER_MPI},
+        {"libmpi_abi.so*", TA_LINKAGE_OTHER_MPI},
+        {"libmpi_ibm.so*", TA_LINKAGE_OTHER_MPI},
+    };
+
+    for (size_t i = 0; i < TA_COUNT(sonames); i++)
+        if (fnmatch(sonames[i].pattern, basename(library), 0) == 0)
+            return sonames[i].linkage;
+    return TA_LINKAGE_NONE;
+}
+
+/* SCRIPT, STATIC, or NONE with the path of the dynamic loader. */
+static enum ta_linkage read_loader(int fd, char loader[PATH_MAX])
+{
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+
+    if (pread(fd, &header, sizeof(header), 0) != sizeof(header) ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+        header.e_phentsize != sizeof(segment))
+        return TA_LINKAGE_SCRIPT;
+    for (size_t i = 0; i < header.e_phnum; i++) {
+        off_t at = (off_t)(header.e_phoff + i * sizeof(segment));
+
+        if (pread(fd, &segment, sizeof(segment), at) != sizeof(segment))
+            return TA_LINKAGE_SCRIPT;
+        if (segment.p_type != PT_INTERP)
+            continue;
+        ssize_t got = pread(fd, loader, PATH_MAX, (off_t)segment.p_offset);
+
+        return got > 0 && memchr(loader, '\0', got) ? TA_LINKAGE_NONE
+                                                    : TA_LINKAGE_SCRIPT;
+    }
+    return TA_LINKAGE_STATIC;
+}
+
+/* As ldd does. Unlike --list, the variable also lists what is missing. */
+static int list_libraries(char *loader, char *program, struct ta_buffer *out,
+                          struct ta_error *err)
+{
+    char *argv[] = {"env", "LD_TRACE_LOADED_OBJECTS=1", loader, program, NULL};
+    posix_spawn_file_actions_t actions;
+    int ends[2];
+    pid_t child;
+
+    if (pipe2(ends, O_CLOEXEC))
+        return TA_FAIL_SYSTEM(err, "cannot inspect %s", program);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    int cause =
+        posix_spawn(&child, "/usr/bin/env", &actions, NULL, argv, environ);
+
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    errno = cause;
+    int status =
+        cause ? TA_FAIL_SYSTEM(err, "cannot inspect %s", program)
+              : ta_file_read_fd(ends[0], program, MAX_LISTING_BYTES, out, err);
+
+    close(ends[0]);
+    while (!cause && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return status ? status : ta_buffer_check(out, err);
+}
+
+int ta_linkage_of_program(const char *path, enum ta_linkage *linkage,
+                          struct ta_error *err)
+{
+    char loader[PATH_MAX];
+    char program[PATH_MAX];
+    int fd = realpath(path, program)
+                 ? open(program, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+                 : -1;
+
+    if (fd < 0)
+        return TA_FAIL_SYSTEM(err, "%s", path);
+    *linkage = read_loader(fd, loader);
+    close(fd);
+    /* Any other loader might ignore the variable and run the program. */
+    if (*linkage != TA_LINKAGE_NONE || fnmatch("/*/ld*.so.[0-9]", loader, 0) ||
+        strstr(loader, "musl"))
+        return 0;
+
+    struct ta_buffer listing = {0};
+    int status = list_libraries(loader, program, &listing, err);
+    char *rest = status ? NULL : listing.data;
+
+    while (rest && *linkage == TA_LINKAGE_NONE)
+        *linkage = ta_linkage_of_library(strsep(&rest, " \t\n"));
+    ta_buffer_clear(&listing);
+    return status;
+}
+
+static bool is_program(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           access(path, X_OK) == 0;
+}
+
+int ta_linkage_find_program(const char *name, char path[PATH_MAX],
+                            struct ta_error *err)
+{
+    const char *folders = getenv("PATH");
+
+    if (strchr(name, '/'))
+        folders = "";
+    else if (!folders)
+        folders = "/bin:/usr/bin";
+    for (;;) {
+        int size = (int)strcspn(folders, ":");
+
+        if (snprintf(path, PATH_MAX, "%.*s%s%s", size, folders, size ? "/" : "",
+                     name) < PATH_MAX &&
+            is_program(path))
+            return 0;
+        if (!folders[size])
+            return TA_FAIL(err, TA_ENOTFOUND, "%s: no such program", name);
+        folders += size + 1;
+    }
+}

@@ -1,0 +1,35 @@
+/* linkage.h - which MPI a program links, if any. */
+#ifndef TA_MPI_LINKAGE_H
+#define TA_MPI_LINKAGE_H
+
+#include <limits.h>
+
+#include "lib/base/error.h"
+
+enum ta_linkage {
+    TA_LINKAGE_NONE,      /* dynamic and without MPI, though it may load one */
+    TA_LINKAGE_OPENMPI,   /* Open MPI 3 to 5 */
+    TA_LINKAGE_MPICH,     /* MPICH, or a library that keeps its ABI */
+    TA_LINKAGE_OTHER_MPI, /* an MPI with some other ABI */
+    TA_LINKAGE_STATIC,    /* loads no shared library */
+    TA_LINKAGE_SCRIPT,    /* not a binary for this machine */
+};
+
+/* "openmpi" or "mpich", as in the names of what is built for each; else NULL.
+ */
+const char *ta_linkage_name(enum ta_linkage linkage);
+
+/* Judge a shared library by its soname, or by a path that ends in it. */
+enum ta_linkage ta_linkage_of_library(const char *library);
+
+/* Judge the program at path by all the libraries that it would load in this
+ * environment. Its dynamic loader lists them; the program does not run. */
+int ta_linkage_of_program(const char *path, enum ta_linkage *linkage,
+                          struct ta_error *err);
+
+/* Find the executable file that execvp() would run, or fail with
+ * TA_ENOTFOUND. */
+int ta_linkage_find_program(const char *name, char path[PATH_MAX],
+                            struct ta_error *err);
+
+#endif
