@@ -1,0 +1,201 @@
+#include "lib/evidence/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+
+#define EXACT_UP_TO 40
+
+static int ascending(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
+void ta_stats_sort(double *values, size_t count)
+{
+    qsort(values, count, sizeof(*values), ascending);
+}
+
+static double *sorted_copy(const double *values, size_t count,
+                           struct ta_error *err)
+{
+    double *sorted = ta_copy(values, count, sizeof(*values), err);
+
+    if (sorted)
+        ta_stats_sort(sorted, count);
+    return sorted;
+}
+
+static double quantile(const double *sorted, size_t count, double fraction)
+{
+    double at = fraction * (double)(count - 1);
+    size_t low = (size_t)at;
+    size_t high = low + 1 < count ? low + 1 : low;
+
+    return sorted[low] + (at - (double)low) * (sorted[high] - sorted[low]);
+}
+
+int ta_stats_summarise(const double *values, size_t count,
+                       struct ta_summary *summary, struct ta_error *err)
+{
+    double *sorted = sorted_copy(values, count, err);
+
+    if (!sorted)
+        return -1;
+    *summary = (struct ta_summary){
+        sorted[0], quantile(sorted, count, 0.25), quantile(sorted, count, 0.5),
+        quantile(sorted, count, 0.75), sorted[count - 1]};
+    free(sorted);
+    return 0;
+}
+
+static size_t count_below(const double *sorted, size_t count, double value)
+{
+    size_t low = 0;
+
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+
+        if (sorted[middle] < value)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+/* Ranks from 1, where ties share their mean. */
+static double *rank_values(const double *values, size_t count,
+                           struct ta_error *err)
+{
+    double *sorted = sorted_copy(values, count, err);
+    double *ranks = sorted ? ta_alloc(count, sizeof(*ranks), err) : NULL;
+
+    for (size_t i = 0; ranks && i < count; i++) {
+        size_t below = count_below(sorted, count, values[i]);
+        size_t up_to =
+            count_below(sorted, count, nextafter(values[i], HUGE_VAL));
+
+        ranks[i] = (double)(below + up_to + 1) / 2;
+    }
+    free(sorted);
+    return ranks;
+}
+
+/* Count the ways to choose `chosen` ranks by their sum. Ranks are doubled to
+ * make ties whole. */
+static int exact_p(const double *ranks, size_t count, size_t chosen,
+                   double distance, double *p_value, struct ta_error *err)
+{
+    size_t sums = count * (count + 1) + 1;
+    double *ways = ta_alloc((chosen + 1) * sums, sizeof(*ways), err);
+    double as_far = 0;
+    double all = 0;
+
+    if (!ways)
+        return -1;
+    ways[0] = 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t rank = (size_t)(2 * ranks[i]);
+
+        for (size_t k = chosen; k > 0; k--)
+            for (size_t sum = rank; sum < sums; sum++)
+                ways[k * sums + sum] += ways[(k - 1) * sums + sum - rank];
+    }
+    for (size_t sum = 0; sum < sums; sum++) {
+        all += ways[chosen * sums + sum];
+        if (fabs((double)sum - (double)(chosen * (count + 1))) >= 2 * distance)
+            as_far += ways[chosen * sums + sum];
+    }
+    *p_value = as_far / all;
+    free(ways);
+    return 0;
+}
+
+static double normal_p(const double *ranks, size_t count, size_t chosen,
+                       double distance)
+{
+    double n = (double)count;
+    double squares = 0;
+
+    for (size_t i = 0; i < count; i++)
+        squares += pow(ranks[i] - (n + 1) / 2, 2);
+
+    double variance =
+        squares * (double)chosen * (n - (double)chosen) / (n * (n - 1));
+
+    return distance > 0.5 ? erfc((distance - 0.5) / sqrt(2 * variance)) : 1;
+}
+
+int ta_stats_rank_test(const double *a, size_t a_count, const double *b,
+                       size_t b_count, double *p_value, struct ta_error *err)
+{
+    size_t count = a_count + b_count;
+    double *both = ta_alloc(count, sizeof(*both), err);
+
+    if (!both)
+        return -1;
+    memcpy(both, a, a_count * sizeof(*a));
+    memcpy(both + a_count, b, b_count * sizeof(*b));
+
+    double *ranks = rank_values(both, count, err);
+    double distance = -(double)(a_count * (count + 1)) / 2;
+    int status = 0;
+
+    free(both);
+    if (!ranks)
+        return -1;
+    for (size_t i = 0; i < a_count; i++)
+        distance += ranks[i];
+    if (count <= EXACT_UP_TO)
+        status = exact_p(ranks, count, a_count, fabs(distance), p_value, err);
+    else
+        *p_value = normal_p(ranks, count, a_count, fabs(distance));
+    free(ranks);
+    return status;
+}
+
+int ta_stats_holm(double *p_values, size_t count, struct ta_error *err)
+{
+    double *sorted = sorted_copy(p_values, count, err);
+    double *raised = sorted ? ta_alloc(count, sizeof(*raised), err) : NULL;
+
+    for (size_t i = 0; raised && i < count; i++)
+        raised[i] = fmax(fmin(1, sorted[i] * (double)(count - i)),
+                         i ? raised[i - 1] : 0);
+    for (size_t i = 0; raised && i < count; i++)
+        p_values[i] = raised[count_below(sorted, count, p_values[i])];
+
+    int status = raised ? 0 : -1;
+
+    free(sorted);
+    free(raised);
+    return status;
+}
+
+int ta_stats_spearman(const double *a, const double *b, size_t count,
+                      double *correlation, struct ta_error *err)
+{
+    double *x = rank_values(a, count, err);
+    double *y = x ? rank_values(b, count, err) : NULL;
+    double middle = (double)(count + 1) / 2;
+    double xx = 0;
+    double xy = 0;
+    double yy = 0;
+    int status = y ? 0 : -1;
+
+    for (size_t i = 0; y && i < count; i++) {
+        xx += (x[i] - middle) * (x[i] - middle);
+        xy += (x[i] - middle) * (y[i] - middle);
+        yy += (y[i] - middle) * (y[i] - middle);
+    }
+    *correlation = xx > 0 && yy > 0 ? xy / sqrt(xx * yy) : 0;
+    free(x);
+    free(y);
+    return status;
+}
