@@ -15,6 +15,13 @@ struct ta_placement {
     uint32_t *node_of;
 };
 
+/* No nodes and no ranks yet. */
+struct ta_placement *ta_placement_create(struct ta_error *err);
+
+/* The nodes of a Slurm hostlist, which must not repeat one, and no ranks. */
+struct ta_placement *ta_placement_of_nodes(const char *hostlist,
+                                           struct ta_error *err);
+
 /* Block order on a Slurm hostlist. counts is one number for all nodes or
  * Slurm's "32(x3),16". If it is NULL, `ranks` are spread evenly, and the first
  * nodes take one more each where they do not divide. */
@@ -28,5 +35,15 @@ void ta_placement_destroy(struct ta_placement *placement);
 /* Each node's name, borrowed from the placement. free() the array. */
 const char **ta_placement_names(const struct ta_placement *placement,
                                 struct ta_error *err);
+
+/* Each node's count of ranks. free() the array. */
+uint32_t *ta_placement_counts(const struct ta_placement *placement,
+                              struct ta_error *err);
+
+/* Number the nodes as model does. Unless the two have the same nodes, this is
+ * TA_EINPUT and changes nothing. */
+int ta_placement_renumber(struct ta_placement *placement,
+                          const struct ta_placement *model,
+                          struct ta_error *err);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef TA_TOOL_COMMANDS_H
 #define TA_TOOL_COMMANDS_H
 
-#include "tools/topoaware/cli.h"
+#include "tools/common/cli.h"
 
 int cmd_map(int argc, char **argv);
 int cmd_score(int argc, char **argv);

@@ -6,7 +6,7 @@
 
 #include "lib/base/limits.h"
 #include "lib/mapping/map.h"
-#include "tools/topoaware/problem.h"
+#include "tools/common/problem.h"
 
 /* Start from all zeros. */
 struct mapping_args {

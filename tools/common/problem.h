@@ -7,7 +7,7 @@
 #include "lib/machine/machine.h"
 #include "lib/mapping/map.h"
 #include "lib/placement/placement.h"
-#include "tools/topoaware/cli.h"
+#include "tools/common/cli.h"
 
 struct ta_profile;
 
@@ -27,8 +27,8 @@ struct problem_args {
     {"profile", "P", "a registered name, a file, or a pattern such as "        \
      "stencil:8x8x8 (default: $TOPOAWARE_PROFILE)", .text = &(args)->profile}
 #define MACHINE_OPTIONS(args)                                                  \
-    {"machine", "FILE", "the network, in any supported format (default in a "  \
-     "Slurm job: the cluster's topology)", .text = &(args)->machine},          \
+    {"machine", "FILE", "the network, in any supported format; or slurm (the " \
+     "default in a Slurm job), or none", .text = &(args)->machine},            \
     {"topology", "NAME", "which topology, where there are several",            \
      .text = &(args)->machine_options.topology},                               \
     {"routing", "KIND", "direct, indirect or adaptive, on a dragonfly",        \
@@ -48,7 +48,7 @@ struct problem {
     const char *profile_name; /* as the user gave it */
     struct ta_profile *profile;
     struct ta_traffic *traffic;
-    struct ta_machine *machine;     /* NULL if Slurm knows no topology */
+    struct ta_machine *machine;     /* NULL where there is no topology */
     struct ta_placement *placement; /* as given, or block order */
     const char **node_names;
     struct ta_allocation *allocation;
@@ -70,6 +70,10 @@ int problem_load_profile(const struct problem_args *args, uint32_t ranks,
 /* Fill only machine. */
 int problem_load_machine(const struct problem_args *args,
                          struct problem *problem);
+
+/* Read another placement of the loaded problem's ranks on its nodes. */
+int problem_load_rival(const struct problem *problem, const char *path,
+                       struct ta_placement **rival);
 
 void problem_clear(struct problem *problem);
 

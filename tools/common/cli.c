@@ -1,4 +1,4 @@
-#include "tools/topoaware/cli.h"
+#include "tools/common/cli.h"
 
 #include <errno.h>
 #include <fcntl.h>

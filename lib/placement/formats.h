@@ -1,0 +1,54 @@
+/* formats.h - placements as the launchers' files. See docs/formats.md. */
+#ifndef TA_PLACEMENT_FORMATS_H
+#define TA_PLACEMENT_FORMATS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "lib/base/buffer.h"
+#include "lib/base/json.h"
+#include "lib/placement/placement.h"
+
+enum ta_format {
+    TA_FORMAT_HOSTFILE, /* SLURM_HOSTFILE, and mpirun's sequential mapper */
+    TA_FORMAT_CRAY,     /* MPICH_RANK_ORDER */
+    TA_FORMAT_RANKFILE, /* Open MPI */
+    TA_FORMAT_TASKMAP,  /* Flux, RFC 34 */
+    TA_FORMAT_JSON,     /* our own */
+};
+
+/* A wrong name is TA_EINPUT and lists the right ones. */
+int ta_format_parse(const char *name, enum ta_format *format,
+                    struct ta_error *err);
+
+/* The job that a file is for. Rank orders, task maps and "+n" in a rankfile
+ * count nodes and do not name them, so they cannot be read without it. */
+struct ta_job {
+    const char *nodes;  /* a hostlist in the launcher's order, or NULL */
+    const char *counts; /* as for ta_placement_block(), or NULL */
+    /* It is only the job that surrounds us, so a file may differ from it. */
+    bool assumed;
+};
+
+/* Read any format, recognised by content. job may be NULL. Parsing opens no
+ * file; name is for messages. */
+struct ta_placement *ta_placement_parse(const void *bytes, size_t size,
+                                        const char *name,
+                                        const struct ta_job *job,
+                                        struct ta_error *err);
+struct ta_placement *ta_placement_load(const char *path,
+                                       const struct ta_job *job,
+                                       struct ta_error *err);
+
+/* Append the placement to out. A node's ranks take its slots in ascending
+ * order. */
+int ta_placement_write(const struct ta_placement *placement,
+                       enum ta_format format, struct ta_buffer *out,
+                       struct ta_error *err);
+
+/* Open the root object of TA_FORMAT_JSON and fill it, for a caller who has
+ * more to add. */
+void ta_placement_open_json(const struct ta_placement *placement,
+                            struct ta_json *json);
+
+#endif

@@ -1,0 +1,233 @@
+#include "tools/common/problem.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/hostlist.h"
+#include "lib/placement/formats.h"
+#include "lib/profile/load.h"
+
+/* NULL if it is unset or empty. */
+static const char *variable(const char *name)
+{
+    const char *value = getenv(name);
+
+    return value && *value ? value : NULL;
+}
+
+static const char *profile_name(const struct problem_args *args)
+{
+    return args->profile ? args->profile : variable("TOPOAWARE_PROFILE");
+}
+
+static const char *machine_name(const struct problem_args *args)
+{
+    if (args->machine)
+        return args->machine;
+    return variable("SLURM_JOB_NODELIST") ? "slurm" : NULL;
+}
+
+static int require_profile(const struct problem_args *args)
+{
+    return profile_name(args) ? CLI_OK : cli_usage("--profile is missing");
+}
+
+static int require_machine(const struct problem_args *args)
+{
+    if (machine_name(args))
+        return CLI_OK;
+    return cli_usage("--machine is needed outside a Slurm job");
+}
+
+static int read_profile(const struct problem_args *args, uint32_t ranks,
+                        struct problem *problem)
+{
+    struct ta_warnings warnings = {0};
+    struct ta_error err;
+
+    ta_profile_destroy(problem->profile);
+    problem->profile_name = profile_name(args);
+    problem->profile =
+        ta_profile_load(problem->profile_name, ranks, &warnings, &err);
+    cli_warnings(&warnings);
+    return problem->profile ? CLI_OK : cli_fail(&err);
+}
+
+static int take_traffic(struct problem *problem)
+{
+    struct ta_error err;
+
+    if (problem->profile->ranks == 0)
+        return cli_usage("%s fits many rank counts; give one, with "
+                         "--tasks-per-node",
+                         problem->profile_name);
+    problem->traffic = ta_profile_take_traffic(problem->profile, &err);
+    return problem->traffic ? CLI_OK : cli_fail(&err);
+}
+
+int problem_load_profile(const struct problem_args *args, uint32_t ranks,
+                         struct problem *problem)
+{
+    int status = require_profile(args);
+
+    if (status == CLI_OK)
+        status = read_profile(args, ranks, problem);
+    return status == CLI_OK ? take_traffic(problem) : status;
+}
+
+/* A file of that name wins over a keyword. */
+static bool is_keyword(const char *name, const char *keyword)
+{
+    return strcmp(name, keyword) == 0 && access(name, F_OK) != 0;
+}
+
+int problem_load_machine(const struct problem_args *args,
+                         struct problem *problem)
+{
+    const char *name = machine_name(args);
+    struct ta_warnings warnings = {0};
+    struct ta_error err;
+
+    if (!name)
+        return require_machine(args);
+    if (is_keyword(name, "none"))
+        return CLI_OK;
+    problem->machine =
+        ta_machine_load(name, &args->machine_options, &warnings, &err);
+    cli_warnings(&warnings);
+    return problem->machine ? CLI_OK : cli_fail(&err);
+}
+
+/* The options' nodes and counts, or else those of the surrounding job. */
+static struct ta_job choose_job(const struct problem_args *args)
+{
+    struct ta_job job = {args->nodes, args->tasks_per_node, false};
+
+    if (job.nodes)
+        return job;
+    job.nodes = variable("SLURM_JOB_NODELIST");
+    job.assumed = job.nodes && !job.counts;
+    /* Unless the job asked for tasks, Slurm's counts are merely its CPUs. */
+    if (job.assumed && variable("SLURM_NTASKS"))
+        job.counts = variable("SLURM_TASKS_PER_NODE");
+    return job;
+}
+
+static int place_in_block(const struct ta_job *job, uint32_t ranks,
+                          struct problem *problem)
+{
+    struct ta_error err;
+
+    problem->placement =
+        ta_placement_block(job->nodes, job->counts, ranks, &err);
+    if (problem->placement)
+        return CLI_OK;
+    return cli_failf("nodes %.60s: %s", job->nodes, err.message);
+}
+
+/* The placement and the profile. Whichever knows the rank count goes first. */
+static int load_ranks(const struct problem_args *args, struct ta_job job,
+                      struct problem *problem)
+{
+    struct ta_error err;
+    int status = CLI_OK;
+
+    if (!args->hostfile && !job.counts) {
+        status = read_profile(args, 0, problem);
+        if (status != CLI_OK)
+            return status;
+        uint32_t ranks = problem->profile->ranks;
+
+        if (ranks == 0 && job.assumed)
+            job.counts = variable("SLURM_TASKS_PER_NODE");
+        if (!job.counts) {
+            status = take_traffic(problem);
+            return status ? status : place_in_block(&job, ranks, problem);
+        }
+    }
+    if (args->hostfile) {
+        problem->placement = ta_placement_load(args->hostfile, &job, &err);
+        status = problem->placement ? CLI_OK : cli_fail(&err);
+    } else {
+        status = place_in_block(&job, 0, problem);
+    }
+    if (status != CLI_OK)
+        return status;
+    return problem_load_profile(args, problem->placement->ranks, problem);
+}
+
+static int make_view(struct problem *problem)
+{
+    const struct ta_placement *placement = problem->placement;
+    struct ta_warnings warnings = {0};
+    struct ta_error err;
+
+    problem->node_names = ta_placement_names(placement, &err);
+    if (!problem->node_names)
+        return cli_fail(&err);
+    problem->allocation =
+        ta_allocation_create(problem->machine, problem->node_names,
+                             ta_names_count(placement->nodes), &warnings, &err);
+    cli_warnings(&warnings);
+    if (!problem->allocation)
+        return cli_fail(&err);
+    problem->view = (struct ta_problem){problem->traffic, problem->allocation,
+                                        placement->node_of, NULL};
+    return CLI_OK;
+}
+
+int problem_load(const struct problem_args *args, struct problem *problem)
+{
+    struct ta_job job = choose_job(args);
+
+    if (require_profile(args) || require_machine(args))
+        return CLI_USAGE;
+    if (!job.nodes && !args->hostfile)
+        return cli_usage("--hostfile or --nodes is needed outside a Slurm job");
+    if (!job.nodes && job.counts)
+        return cli_usage("--tasks-per-node needs --nodes");
+    int status = load_ranks(args, job, problem);
+
+    if (status == CLI_OK)
+        status = problem_load_machine(args, problem);
+    return status == CLI_OK ? make_view(problem) : status;
+}
+
+int problem_load_rival(const struct problem *problem, const char *path,
+                       struct ta_placement **rival)
+{
+    uint32_t nodes = problem->allocation->nodes;
+    struct ta_buffer names = {0};
+    struct ta_buffer tasks = {0};
+    struct ta_error err;
+    uint32_t *counts = ta_placement_counts(problem->placement, &err);
+
+    *rival = NULL;
+    if (counts)
+        ta_counts_write(counts, nodes, &tasks);
+    if (counts && ta_buffer_check(&tasks, &err) == 0 &&
+        ta_hostlist_compress(problem->node_names, nodes, &names, &err) == 0 &&
+        ta_buffer_check(&names, &err) == 0) {
+        struct ta_job job = {names.data, tasks.data, false};
+
+        *rival = ta_placement_load(path, &job, &err);
+    }
+    ta_buffer_clear(&names);
+    ta_buffer_clear(&tasks);
+    free(counts);
+    return *rival ? CLI_OK : cli_fail(&err);
+}
+
+void problem_clear(struct problem *problem)
+{
+    free(problem->pinned);
+    ta_allocation_destroy(problem->allocation);
+    free(problem->node_names);
+    ta_placement_destroy(problem->placement);
+    ta_machine_destroy(problem->machine);
+    ta_traffic_destroy(problem->traffic);
+    ta_profile_destroy(problem->profile);
+    *problem = (struct problem){0};
+}
