@@ -1,0 +1,270 @@
+#include "lib/profile/encoding.h"
+
+#include <endian.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/wire.h"
+
+#define MAGIC "\x89TAPROF\n"
+#define MAGIC_BYTES 8
+#define VERSION 1
+
+enum section {
+    SECTION_END,
+    SECTION_KIND,
+    SECTION_MATRIX,
+    SECTION_PINS,
+    SECTION_PATTERN,
+    /* A reader may skip sections from this number up. */
+    SECTION_OPTIONAL = 0x8000,
+};
+
+/* Returns where the content starts, for end_section(). */
+static size_t begin_section(struct ta_buffer *out, enum section section)
+{
+    ta_wire_put_u32(out, section);
+    ta_wire_put_u64(out, 0);
+    return out->size;
+}
+
+static void end_section(struct ta_buffer *out, size_t start)
+{
+    uint64_t size = htole64(out->size - start);
+
+    if (!out->failed)
+        memcpy(out->data + start - sizeof(size), &size, sizeof(size));
+}
+
+static void put_kind(struct ta_buffer *out, unsigned number,
+                     const struct ta_kind_traffic *kind)
+{
+    size_t start = begin_section(out, SECTION_KIND);
+
+    ta_wire_put_u32(out, number);
+    ta_wire_put_double(out, kind->weight);
+    for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++)
+        ta_wire_put_varint(out, kind->sizes[bin]);
+    end_section(out, start);
+}
+
+static void put_matrix(struct ta_buffer *out, unsigned number,
+                       const struct ta_matrix *matrix)
+{
+    size_t start = begin_section(out, SECTION_MATRIX);
+
+    ta_wire_put_u32(out, number);
+    ta_wire_put_u32(out, matrix->messages != NULL);
+    ta_wire_put_u64(out, matrix->first[matrix->ranks]);
+    ta_wire_put_u64(out, matrix->self_bytes);
+    for (uint32_t r = 0; r < matrix->ranks; r++) {
+        uint32_t previous = 0;
+
+        ta_wire_put_varint(out, matrix->first[r + 1] - matrix->first[r]);
+        for (size_t e = matrix->first[r]; e < matrix->first[r + 1]; e++) {
+            ta_wire_put_varint(out, matrix->peer[e] - previous);
+            ta_wire_put_varint(out, matrix->bytes[e]);
+            if (matrix->messages)
+                ta_wire_put_varint(out, matrix->messages[e]);
+            previous = matrix->peer[e];
+        }
+    }
+    end_section(out, start);
+}
+
+int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
+                      struct ta_error *err)
+{
+    ta_buffer_add(out, MAGIC, MAGIC_BYTES);
+    ta_wire_put_u32(out, VERSION);
+    ta_wire_put_u32(out, profile->ranks);
+    for (unsigned k = 0; k < TA_KINDS; k++) {
+        put_kind(out, k, &profile->kind[k]);
+        if (profile->kind[k].matrix && !profile->pattern)
+            put_matrix(out, k, profile->kind[k].matrix);
+    }
+    if (profile->pin_count) {
+        size_t start = begin_section(out, SECTION_PINS);
+
+        ta_wire_put_u32(out, profile->pin_count);
+        for (uint32_t i = 0; i < profile->pin_count; i++)
+            ta_wire_put_u32(out, profile->pins[i]);
+        end_section(out, start);
+    }
+    if (profile->pattern) {
+        size_t start = begin_section(out, SECTION_PATTERN);
+
+        ta_wire_put_string(out, profile->pattern);
+        end_section(out, start);
+    }
+    begin_section(out, SECTION_END);
+    return ta_buffer_check(out, err);
+}
+
+bool ta_profile_is_encoded(const void *bytes, size_t size)
+{
+    return size >= MAGIC_BYTES && !memcmp(bytes, MAGIC, MAGIC_BYTES);
+}
+
+static int damaged(struct ta_error *err)
+{
+    return TA_FAIL(err, TA_EINPUT, "the profile is damaged or cut short");
+}
+
+static int take_kind(struct ta_wire *in, struct ta_profile *profile,
+                     struct ta_error *err)
+{
+    uint32_t number = ta_wire_u32(in);
+    double weight = ta_wire_double(in);
+
+    if (number >= TA_KINDS || !(weight >= 0 && weight <= TA_MAX_WEIGHT))
+        return damaged(err);
+    profile->kind[number].weight = weight;
+    for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++) {
+        uint64_t count = ta_wire_varint(in);
+
+        if (count > TA_MAX_TOTAL)
+            return damaged(err);
+        profile->kind[number].sizes[bin] = count;
+    }
+    return 0;
+}
+
+static int take_row(struct ta_wire *in, struct ta_builder *builder,
+                    uint32_t rank, bool counted, struct ta_error *err)
+{
+    uint32_t peer = 0;
+
+    for (uint64_t left = ta_wire_varint(in); left; left--) {
+        uint64_t step = ta_wire_varint(in);
+        uint64_t bytes = ta_wire_varint(in);
+        uint64_t messages = counted ? ta_wire_varint(in) : 0;
+
+        if (in->failed || step > TA_MAX_RANKS)
+            return damaged(err);
+        peer += (uint32_t)step;
+        if (ta_builder_add(builder, rank, peer, bytes, messages, err))
+            return -1;
+    }
+    return 0;
+}
+
+static int take_matrix(struct ta_wire *in, struct ta_profile *profile,
+                       struct ta_error *err)
+{
+    uint32_t number = ta_wire_u32(in);
+    uint32_t counted = ta_wire_u32(in);
+    uint64_t entries = ta_wire_u64(in);
+    uint64_t self_bytes = ta_wire_u64(in);
+    struct ta_builder builder;
+
+    if (number >= TA_KINDS || profile->kind[number].matrix || counted > 1 ||
+        !ta_wire_holds(in, entries, 2) || !ta_wire_holds(in, profile->ranks, 1))
+        return damaged(err);
+    if (ta_builder_init(&builder, profile->ranks, entries, err))
+        return -1;
+    int status = ta_builder_add(&builder, 0, 0, self_bytes, 0, err);
+
+    for (uint32_t r = 0; r < profile->ranks && !status; r++)
+        status = take_row(in, &builder, r, counted, err);
+    if (!status && builder.count != entries)
+        status = damaged(err);
+    if (!status)
+        profile->kind[number].matrix = ta_builder_finish(&builder, err);
+    ta_builder_clear(&builder);
+    return profile->kind[number].matrix ? 0 : -1;
+}
+
+static int take_pins(struct ta_wire *in, struct ta_profile *profile,
+                     struct ta_error *err)
+{
+    uint32_t count = ta_wire_u32(in);
+
+    if (profile->pins || !ta_wire_holds(in, count, sizeof(uint32_t)))
+        return damaged(err);
+    profile->pins = ta_alloc(count, sizeof(uint32_t), err);
+    if (!profile->pins)
+        return -1;
+    profile->pin_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        profile->pins[i] = ta_wire_u32(in);
+        if (profile->pins[i] >=
+            (profile->ranks ? profile->ranks : TA_MAX_RANKS))
+            return damaged(err);
+    }
+    return 0;
+}
+
+static int take_pattern(struct ta_wire *in, struct ta_profile *profile,
+                        struct ta_error *err)
+{
+    const char *text = ta_wire_string(in);
+
+    if (profile->pattern)
+        return damaged(err);
+    profile->pattern = ta_copy(text, strlen(text) + 1, 1, err);
+    return profile->pattern ? 0 : -1;
+}
+
+static int take_sections(struct ta_wire *in, struct ta_profile *profile,
+                         struct ta_error *err)
+{
+    static int (*const take[])(struct ta_wire *, struct ta_profile *,
+                               struct ta_error *) = {
+        [SECTION_KIND] = take_kind,
+        [SECTION_MATRIX] = take_matrix,
+        [SECTION_PINS] = take_pins,
+        [SECTION_PATTERN] = take_pattern};
+
+    for (;;) {
+        uint32_t section = ta_wire_u32(in);
+        uint64_t size = ta_wire_u64(in);
+
+        if (!ta_wire_holds(in, size, 1))
+            return damaged(err);
+        struct ta_wire content = ta_wire_over(ta_wire_bytes(in, size), size);
+
+        if (section == SECTION_END)
+            return in->left || (!profile->ranks && !profile->pattern)
+                       ? damaged(err)
+                       : 0;
+        if (section >= SECTION_OPTIONAL)
+            continue;
+        if (section >= TA_COUNT(take))
+            return TA_FAIL(err, TA_EINPUT,
+                           "the profile has section %u, which needs a newer "
+                           "topoaware",
+                           section);
+        if (take[section](&content, profile, err))
+            return -1;
+        if (content.failed)
+            return damaged(err);
+    }
+}
+
+struct ta_profile *ta_profile_decode(const void *bytes, size_t size,
+                                     struct ta_error *err)
+{
+    struct ta_wire in = ta_wire_over(bytes, size);
+
+    ta_wire_bytes(&in, MAGIC_BYTES);
+    uint32_t version = ta_wire_u32(&in);
+    uint32_t ranks = ta_wire_u32(&in);
+
+    if (in.failed || !ta_profile_is_encoded(bytes, size)) {
+        damaged(err);
+        return NULL;
+    }
+    if (version != VERSION) {
+        ta_error_set(err, TA_EINPUT,
+                     "the profile has format %u; this topoaware reads %d",
+                     version, VERSION);
+        return NULL;
+    }
+    struct ta_profile *profile = ta_profile_create(ranks, err);
+
+    if (profile && !take_sections(&in, profile, err))
+        return profile;
+    ta_profile_destroy(profile);
+    return NULL;
+}

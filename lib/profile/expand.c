@@ -1,0 +1,291 @@
+/* The traffic that each pattern stands for. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/random.h"
+#include "lib/profile/pattern.h"
+
+/* Every cell sends bytes to the cell at this offset, if there is one. */
+struct move {
+    int32_t offset[TA_GRID_MAX_AXES];
+    uint64_t bytes;
+};
+
+struct expansion {
+    struct ta_pattern pattern;
+    uint32_t ranks;
+    uint32_t step[TA_GRID_MAX_AXES]; /* between neighbouring cells */
+    struct move *moves;
+    size_t count;
+    size_t capacity;
+    uint32_t *rank_of; /* of each cell; NULL unless shuffled */
+    struct ta_builder builder;
+};
+
+static uint64_t whole_bytes(double bytes)
+{
+    return bytes >= 0x1p63 ? UINT64_MAX : (uint64_t)ceil(bytes - 1e-6);
+}
+
+static int add_move(struct expansion *grid, const struct move *move,
+                    struct ta_error *err)
+{
+    if (!move->bytes)
+        return 0;
+    if (grid->count >= TA_MAX_ENTRIES / grid->ranks)
+        return TA_FAIL(err, TA_ELIMIT,
+                       "the pattern has more than the limit of %d entries",
+                       TA_MAX_ENTRIES);
+    if (ta_grow(&grid->moves, &grid->capacity, grid->count + 1, sizeof(*move),
+                err))
+        return -1;
+    grid->moves[grid->count++] = *move;
+    return 0;
+}
+
+/* Faces, and with diagonals all else of the 3^axes cells around one. */
+static int plan_halo(struct expansion *grid, int32_t stride, double bytes,
+                     struct ta_error *err)
+{
+    const struct ta_pattern *pattern = &grid->pattern;
+    unsigned cells = 1;
+
+    for (unsigned a = 0; a < pattern->axes; a++)
+        cells *= 3;
+    for (unsigned cell = 0; cell < cells; cell++) {
+        struct move move = {0};
+        double lightest = TA_MAX_WEIGHT;
+        double share = 1;
+        unsigned moved = 0;
+
+        for (unsigned a = pattern->axes, digits = cell; a--; digits /= 3) {
+            move.offset[a] = ((int32_t)(digits % 3) - 1) * stride;
+            if (!move.offset[a])
+                continue;
+            lightest =
+                pattern->extent[a] > 1 ? fmin(lightest, pattern->weight[a]) : 0;
+            if (moved++)
+                share *= pattern->diagonals;
+        }
+        move.bytes = moved ? whole_bytes(bytes * lightest * share) : 0;
+        if (add_move(grid, &move, err))
+            return -1;
+    }
+    return 0;
+}
+
+/* Each level doubles the stride and halves the block along every axis. */
+static int plan_levels(struct expansion *grid, uint32_t levels,
+                       struct ta_error *err)
+{
+    for (uint32_t level = 0; level < levels; level++)
+        if (plan_halo(grid, 1 << level,
+                      ldexp((double)grid->pattern.bytes,
+                            -(int)(level * (grid->pattern.axes - 1))),
+                      err))
+            return -1;
+    return 0;
+}
+
+static int plan_alltoall(struct expansion *grid, struct ta_error *err)
+{
+    const struct ta_pattern *pattern = &grid->pattern;
+
+    for (unsigned a = 0; a < pattern->axes; a++) {
+        struct move move = {
+            .bytes = whole_bytes((double)pattern->bytes * pattern->weight[a])};
+
+        while ((uint32_t)++move.offset[a] < pattern->extent[a])
+            if (add_move(grid, &move, err))
+                return -1;
+    }
+    return 0;
+}
+
+static int plan_multicast(struct expansion *grid, struct ta_error *err)
+{
+    const struct ta_pattern *pattern = &grid->pattern;
+
+    for (int64_t k = -(int64_t)pattern->reach; k <= pattern->reach; k++) {
+        int64_t offset = k * pattern->stride;
+        struct move move = {{(int32_t)(offset % grid->ranks)}, pattern->bytes};
+
+        if (move.offset[0] &&
+            (pattern->periodic[0] || offset == move.offset[0]) &&
+            add_move(grid, &move, err))
+            return -1;
+    }
+    return 0;
+}
+
+/* The file is a 2D array, stored by rows. A line of one tile is followed by
+ * the next tile's. The last tile's is followed by the first tile's next line,
+ * and at the very end by the first tile below. */
+static int plan_tiles(struct expansion *grid, struct ta_error *err)
+{
+    struct ta_pattern *pattern = &grid->pattern;
+    int32_t last = (int32_t)pattern->extent[1] - 1;
+    uint64_t line = whole_bytes((double)pattern->bytes / pattern->lines);
+
+    pattern->periodic[0] = pattern->periodic[1] = false;
+    for (int32_t way = -1; way <= 1; way += 2) {
+        struct move beside = {{0, way}, pattern->bytes};
+        struct move back = {{0, way * last}, last ? pattern->bytes - line : 0};
+        struct move below = {{way, -way * last}, line};
+
+        if (add_move(grid, &beside, err) || add_move(grid, &back, err) ||
+            add_move(grid, &below, err))
+            return -1;
+    }
+    return 0;
+}
+
+static int plan(struct expansion *grid, struct ta_error *err)
+{
+    const struct ta_pattern *pattern = &grid->pattern;
+    uint32_t step = 1;
+
+    for (unsigned i = 0; i < pattern->axes; i++) {
+        unsigned a = pattern->first_fastest ? i : pattern->axes - 1 - i;
+
+        grid->step[a] = step;
+        step *= pattern->extent[a];
+    }
+    switch (pattern->rule) {
+    case TA_RULE_MULTIGRID:
+        return plan_levels(grid, pattern->levels, err);
+    case TA_RULE_ALLTOALL:
+        return plan_alltoall(grid, err);
+    case TA_RULE_MULTICAST:
+        return plan_multicast(grid, err);
+    case TA_RULE_TILEIO:
+        return plan_tiles(grid, err);
+    default:
+        return plan_levels(grid, 1, err);
+    }
+}
+
+/* False if the move leaves the grid. */
+static bool follow(const struct expansion *grid, const int32_t *at,
+                   const struct move *move, uint32_t *cell)
+{
+    *cell = 0;
+    for (unsigned a = 0; a < grid->pattern.axes; a++) {
+        int32_t extent = (int32_t)grid->pattern.extent[a];
+        int32_t there = at[a] + move->offset[a];
+
+        if (there < 0 || there >= extent) {
+            if (!grid->pattern.periodic[a])
+                return false;
+            there = (there % extent + extent) % extent;
+        }
+        *cell += (uint32_t)there * grid->step[a];
+    }
+    return true;
+}
+
+static int add_cell(struct expansion *grid, uint32_t cell, struct ta_error *err)
+{
+    const uint32_t *rank_of = grid->rank_of;
+    int32_t at[TA_GRID_MAX_AXES] = {0};
+    uint32_t other;
+
+    for (unsigned a = 0; a < grid->pattern.axes; a++)
+        at[a] = (int32_t)(cell / grid->step[a] % grid->pattern.extent[a]);
+    for (size_t m = 0; m < grid->count; m++)
+        if (follow(grid, at, &grid->moves[m], &other) && other != cell &&
+            ta_builder_add(&grid->builder, rank_of ? rank_of[cell] : cell,
+                           rank_of ? rank_of[other] : other,
+                           grid->moves[m].bytes, 0, err))
+            return -1;
+    return 0;
+}
+
+static int shuffle(struct expansion *grid, struct ta_error *err)
+{
+    struct ta_random random = {grid->pattern.shuffle};
+
+    grid->rank_of = ta_alloc(grid->ranks, sizeof(uint32_t), err);
+    if (!grid->rank_of)
+        return -1;
+    for (uint32_t cell = 0; cell < grid->ranks; cell++)
+        grid->rank_of[cell] = cell;
+    ta_random_shuffle(&random, grid->rank_of, grid->ranks);
+    return 0;
+}
+
+static struct ta_matrix *build(struct expansion *grid, struct ta_error *err)
+{
+    struct ta_matrix *matrix = NULL;
+
+    if (plan(grid, err) || (grid->pattern.shuffle && shuffle(grid, err)) ||
+        ta_builder_init(&grid->builder, grid->ranks, grid->count * grid->ranks,
+                        err))
+        goto out;
+    for (uint32_t cell = 0; cell < grid->ranks; cell++)
+        if (add_cell(grid, cell, err))
+            goto out;
+    matrix = ta_builder_finish(&grid->builder, err);
+out:
+    ta_builder_clear(&grid->builder);
+    free(grid->moves);
+    free(grid->rank_of);
+    return matrix;
+}
+
+static int choose_extents(struct ta_pattern *pattern, uint32_t ranks,
+                          struct ta_warnings *warnings, struct ta_error *err)
+{
+    struct ta_pattern other = *pattern;
+
+    if (ranks > TA_MAX_RANKS)
+        return TA_FAIL(err, TA_ELIMIT, "%u ranks; the limit is %d", ranks,
+                       TA_MAX_RANKS);
+    if (ta_dims_create(ranks, pattern->axes, pattern->split, pattern->extent,
+                       err) ||
+        ta_dims_create(ranks, other.axes, TA_SPLIT_OPENMPI, other.extent, err))
+        return -1;
+    if (pattern->split == TA_SPLIT_BALANCED &&
+        memcmp(pattern->extent, other.extent, sizeof(other.extent)) != 0)
+        ta_warn(warnings,
+                "Open MPI's MPI_Dims_create splits %u ranks less evenly than "
+                "this pattern; if the program calls it, add split=openmpi",
+                ranks);
+    return 0;
+}
+
+int ta_pattern_expand(struct ta_profile *profile, uint32_t ranks,
+                      struct ta_warnings *warnings, struct ta_error *err)
+{
+    struct expansion grid = {.ranks = profile->ranks ? profile->ranks : ranks};
+    struct ta_buffer text = {0};
+
+    if (ta_pattern_parse(&grid.pattern, ta_span_of(profile->pattern), err))
+        return -1;
+    if (!grid.ranks)
+        return 0;
+    if (choose_extents(&grid.pattern, grid.ranks, warnings, err))
+        return -1;
+    grid.pattern.split = TA_SPLIT_BALANCED;
+    ta_pattern_format(&grid.pattern, &text);
+    struct ta_matrix *matrix =
+        ta_buffer_check(&text, err) ? NULL : build(&grid, err);
+
+    if (!matrix) {
+        ta_buffer_clear(&text);
+        return -1;
+    }
+    struct ta_kind_traffic *kind =
+        &profile->kind[grid.pattern.rule == TA_RULE_TILEIO
+                           ? TA_KIND_FILE
+                           : TA_KIND_POINT_TO_POINT];
+
+    ta_matrix_destroy(kind->matrix);
+    kind->matrix = matrix;
+    free(profile->pattern);
+    profile->pattern = text.data;
+    profile->ranks = grid.ranks;
+    return 0;
+}

@@ -1,0 +1,115 @@
+#include "lib/profile/profile.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+
+const char *ta_kind_name(enum ta_kind kind)
+{
+    static const char *const names[TA_KINDS] = {"point-to-point", "collective",
+                                                "one-sided", "file"};
+
+    return names[kind];
+}
+
+/* What does not fit is dropped, alike for a recording and a later run. */
+static void append(char *text, const char *more, size_t size)
+{
+    size_t used = strlen(text);
+
+    snprintf(text + used, TA_MAX_ARGUMENT_BYTES - used, "%.*s", (int)size,
+             more);
+}
+
+static void append_quoted(char *text, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyz0123456789"
+                                "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-+=.,/:@%";
+    bool quote = !*word || word[strspn(word, plain)];
+
+    append(text, "'", quote);
+    while (*word) {
+        size_t run = strcspn(word, "'");
+
+        append(text, run ? word : "'\\''", run ? run : 4);
+        word += run ? run : 1;
+    }
+    append(text, "'", quote);
+}
+
+void ta_about_set_command(struct ta_about *about, char *const *argv)
+{
+    about->executable[0] = about->arguments[0] = '\0';
+    about->has_arguments = argv && argv[0];
+    if (!about->has_arguments)
+        return;
+    const char *slash = strrchr(argv[0], '/');
+
+    snprintf(about->executable, sizeof(about->executable), "%s",
+             slash ? slash + 1 : argv[0]);
+    for (size_t i = 1; argv[i]; i++) {
+        append(about->arguments, " ", i > 1);
+        append_quoted(about->arguments, argv[i]);
+    }
+}
+
+struct ta_profile *ta_profile_create(uint32_t ranks, struct ta_error *err)
+{
+    if (ranks > TA_MAX_RANKS) {
+        ta_error_set(err, TA_ELIMIT, "%u ranks; the limit is %d", ranks,
+                     TA_MAX_RANKS);
+        return NULL;
+    }
+    struct ta_profile *profile = ta_alloc(1, sizeof(*profile), err);
+
+    if (!profile)
+        return NULL;
+    profile->ranks = ranks;
+    for (unsigned k = 0; k < TA_KINDS; k++)
+        profile->kind[k].weight = 1;
+    return profile;
+}
+
+void ta_profile_destroy(struct ta_profile *profile)
+{
+    if (!profile)
+        return;
+    for (unsigned k = 0; k < TA_KINDS; k++)
+        ta_matrix_destroy(profile->kind[k].matrix);
+    free(profile->pins);
+    free(profile->pattern);
+    free(profile);
+}
+
+struct ta_matrix *ta_profile_total(const struct ta_profile *profile,
+                                   struct ta_error *err)
+{
+    struct ta_builder builder;
+
+    if (profile->ranks == 0) {
+        ta_error_set(err, TA_EINPUT,
+                     "the pattern %s fits many rank counts, and was given none",
+                     profile->pattern ? profile->pattern : "");
+        return NULL;
+    }
+    if (ta_builder_init(&builder, profile->ranks, 0, err))
+        return NULL;
+    for (unsigned k = 0; k < TA_KINDS; k++) {
+        const struct ta_kind_traffic *kind = &profile->kind[k];
+
+        if (kind->matrix && ta_builder_add_matrix(&builder, kind->matrix, 0,
+                                                  kind->weight, err)) {
+            ta_builder_clear(&builder);
+            return NULL;
+        }
+    }
+    return ta_builder_finish(&builder, err);
+}
+
+void ta_profile_mark_pins(const struct ta_profile *profile, bool *pinned)
+{
+    for (uint32_t i = 0; i < profile->pin_count; i++)
+        pinned[profile->pins[i]] = true;
+}
