@@ -10,6 +10,7 @@
 
 #define TA_MAX_AXES 8
 #define TA_NO_PATH UINT32_MAX
+#define TA_GIGA 1e9 /* files give bandwidths in GB/s */
 
 /* One directed link. */
 struct ta_link {
@@ -60,7 +61,10 @@ struct ta_network {
     size_t max_route;
     size_t scratch_bytes;
     unsigned classes;
+    /* Class 0 is "node". On PERCS, "drawer" is LL, "local" LR, "global" D. */
     const char *const *class_names;
+    /* Bytes a second between two ranks of one node; 0 if not given. */
+    double within_node_bandwidth;
 
     /* On a lattice (torus or mesh), coordinates are those of the node's
      * router. Otherwise they name nested groups of nodes, outermost first and

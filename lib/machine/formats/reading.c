@@ -1,0 +1,134 @@
+#include "lib/machine/formats/reading.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static double *number_named(struct ta_assume *assume, struct ta_span key)
+{
+    if (ta_span_is(key, "node_bandwidth"))
+        return &assume->node_bandwidth;
+    if (ta_span_is(key, "link_bandwidth"))
+        return &assume->link_bandwidth;
+    if (ta_span_is(key, "global_bandwidth"))
+        return &assume->global_bandwidth;
+    return ta_span_is(key, "taper") ? &assume->taper : NULL;
+}
+
+static int parse_item(struct ta_span item, struct ta_assume *assume,
+                      struct ta_error *err)
+{
+    struct ta_span value = item;
+    struct ta_span key;
+
+    ta_span_word(&value, "=", &key);
+    double *number = number_named(assume, key);
+
+    if (number) {
+        if (!value.size ||
+            !ta_span_double((struct ta_span){value.at + 1, value.size - 1},
+                            number) ||
+            *number < TA_LEAST_BANDWIDTH || *number > TA_MOST_BANDWIDTH)
+            return TA_FAIL(err, TA_EINPUT,
+                           "cannot assume '%.*s': expected a number from %g to "
+                           "%g after the =",
+                           TA_SPAN_ARGS(item), TA_LEAST_BANDWIDTH,
+                           TA_MOST_BANDWIDTH);
+    } else if (ta_span_is(item, "cray=xc")) {
+        assume->cray = TA_CRAY_XC;
+    } else if (ta_span_is(item, "cray=xe") || ta_span_is(item, "cray=xk")) {
+        assume->cray = TA_CRAY_XE;
+    } else if (ta_span_is(item, "group=chassis") ||
+               ta_span_is(item, "group=cabinet")) {
+        assume->group_is_chassis = ta_span_is(item, "group=chassis");
+    } else {
+        return TA_FAIL(err, TA_EINPUT,
+                       "cannot assume '%.*s'; expected node_bandwidth=N, "
+                       "link_bandwidth=N, global_bandwidth=N, taper=N, "
+                       "cray=xc|xe|xk or group=cabinet|chassis",
+                       TA_SPAN_ARGS(item));
+    }
+    return 0;
+}
+
+int ta_assume_parse(const char *text, struct ta_assume *assume,
+                    struct ta_error *err)
+{
+    struct ta_span rest = ta_span_of(text ? text : "");
+    struct ta_span item;
+
+    while (ta_span_word(&rest, ",", &item))
+        if (parse_item(item, assume, err))
+            return -1;
+    return 0;
+}
+
+void ta_reading_note(struct ta_reading *reading, const char *format, ...)
+{
+    struct ta_warnings *notes = &reading->machine->assumptions;
+    char line[sizeof(notes->lines[0])];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(line, sizeof(line), format, args);
+    va_end(args);
+    for (size_t i = 0; i < notes->count; i++)
+        if (!strcmp(notes->lines[i], line))
+            return;
+    ta_warn(notes, "%s", line);
+}
+
+static double assume_bandwidth(struct ta_reading *reading, double given,
+                               double usual, const char *what, const char *key)
+{
+    double bandwidth = given > 0 ? given : usual;
+
+    ta_reading_note(reading, "%s %g GB/s each way (%s)", what, bandwidth, key);
+    return bandwidth;
+}
+
+double ta_reading_node_bandwidth(struct ta_reading *reading, double usual)
+{
+    return assume_bandwidth(reading, reading->assume.node_bandwidth, usual,
+                            "a node's link carries", "node_bandwidth");
+}
+
+double ta_reading_link_bandwidth(struct ta_reading *reading, double usual)
+{
+    return assume_bandwidth(reading, reading->assume.link_bandwidth, usual,
+                            "a link between switches carries",
+                            "link_bandwidth");
+}
+
+double ta_reading_global_bandwidth(struct ta_reading *reading, double usual)
+{
+    return assume_bandwidth(reading, reading->assume.global_bandwidth, usual,
+                            "the links between two groups together carry",
+                            "global_bandwidth");
+}
+
+static double taper_of(const struct ta_reading *reading)
+{
+    return reading->assume.taper > 0 ? reading->assume.taper : TA_USUAL_TAPER;
+}
+
+double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
+                                   double nodes, double node_bandwidth)
+{
+    if (reading->assume.link_bandwidth > 0)
+        return reading->assume.link_bandwidth;
+    return fmin(node_bandwidth * fmax(1, nodes / taper_of(reading)),
+                TA_MOST_BANDWIDTH);
+}
+
+void ta_reading_note_uplinks(struct ta_reading *reading)
+{
+    if (reading->assume.link_bandwidth > 0)
+        ta_reading_link_bandwidth(reading, 0);
+    else
+        ta_reading_note(reading,
+                        "a switch's uplinks carry 1/%g of the bandwidth of the "
+                        "nodes below it, and at least one node's (taper)",
+                        taper_of(reading));
+}

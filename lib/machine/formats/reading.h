@@ -1,0 +1,82 @@
+/* reading.h - what the readers of machine files share. Private to lib/machine.
+ */
+#ifndef TA_MACHINE_FORMATS_READING_H
+#define TA_MACHINE_FORMATS_READING_H
+
+#include "lib/base/hostlist.h"
+#include "lib/base/text.h"
+#include "lib/machine/machine.h"
+
+/* Bandwidths are GB/s throughout the readers. */
+#define TA_LEAST_BANDWIDTH 1e-9
+#define TA_MOST_BANDWIDTH 1e9
+#define TA_USUAL_BANDWIDTH 12.5 /* a 100 Gb/s link */
+#define TA_USUAL_TAPER 2.0
+#define TA_USUAL_INDIRECT_SHARE 0.5
+
+struct ta_machine {
+    struct ta_network *network;
+    struct ta_hostlist *nodes;
+    const char *source;
+    struct ta_buffer summary;
+    struct ta_warnings assumptions;
+    struct ta_time_model *time_model;
+    struct ta_buffer measurements; /* that section of the YAML, as written */
+};
+
+/* The options' `assume`. A member is 0 if it was not given. */
+struct ta_assume {
+    double node_bandwidth;
+    double link_bandwidth;
+    double global_bandwidth;
+    double taper;
+    enum {
+        TA_CRAY_ANY,
+        TA_CRAY_XC,
+        TA_CRAY_XE
+    } cray;
+    bool group_is_chassis;
+};
+
+/* A reader sets the machine's network, and its nodes with their index. */
+struct ta_reading {
+    const char *name;
+    struct ta_span text;
+    const char *topology; /* the one asked for, or NULL */
+    int routing;          /* the enum ta_routing asked for, or -1 */
+    struct ta_assume assume;
+    struct ta_machine *machine;
+    struct ta_warnings *warnings;
+    struct ta_error *err;
+};
+
+int ta_assume_parse(const char *text, struct ta_assume *assume,
+                    struct ta_error *err);
+
+/* Each gives a bandwidth that the file lacks, and notes the assumption. */
+double ta_reading_node_bandwidth(struct ta_reading *reading, double usual);
+double ta_reading_link_bandwidth(struct ta_reading *reading, double usual);
+double ta_reading_global_bandwidth(struct ta_reading *reading, double usual);
+/* That of all the uplinks of a switch above so many nodes. */
+double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
+                                   double nodes, double node_bandwidth);
+void ta_reading_note_uplinks(struct ta_reading *reading);
+
+/* Note something that was guessed, unless it is noted already. */
+void ta_reading_note(struct ta_reading *reading, const char *format, ...)
+    TA_PRINTF(2, 3);
+
+/* Put "FILE:LINE" before the error's message, and return -1. */
+static inline int ta_reading_blame(const struct ta_reading *reading,
+                                   size_t line)
+{
+    ta_error_prefix(reading->err, "%s:%zu", reading->name, line);
+    return -1;
+}
+
+/* For `return TA_FAIL_LINE(reading, line, "cause")`. */
+#define TA_FAIL_LINE(reading, line, ...)                                       \
+    (ta_error_set((reading)->err, TA_EINPUT, __VA_ARGS__),                     \
+     ta_reading_blame(reading, line))
+
+#endif
