@@ -1,0 +1,92 @@
+# The stages of ./dev that run Check programs and bats files.
+# shellcheck shell=bash
+
+# These catch hangs, and say nothing about speed.
+PROGRAM_LIMIT_S=1800
+
+# run_unit_program PROGRAM, from $UNIT_BUILD and under UNIT_WRAPPER.
+run_unit_program() {
+    local name="$UNIT_LABEL ${1##*/}" start=$SECONDS status=0
+    local log=$RESULTS/${name// /-}
+    : >"$log.tap"
+    env -C "$WORK/$UNIT_BUILD" srcdir="$ROOT" CK_TAP_LOG_FILE_NAME="$log.tap" \
+        timeout --foreground "$PROGRAM_LIMIT_S" "${UNIT_WRAPPER[@]}" "./$1" \
+        >"$log" 2>&1 </dev/null || status=$?
+    record_tap "$name" "$log.tap" "$log" "$status" $((SECONDS - start))
+}
+
+# run_units LABEL BUILD AREA...: with no area, all of them.
+run_units() {
+    local programs area
+    UNIT_LABEL=$1 UNIT_BUILD=$2
+    shift 2
+    mapfile -t programs < <(make_variable "$UNIT_BUILD" UNIT_TESTS)
+    if [ $# -gt 0 ]; then
+        programs=()
+        for area in "$@"; do
+            programs+=("tests/unit/test_$area")
+        done
+    fi
+    [ "${#programs[@]}" -gt 0 ] || die "found no unit tests"
+    build "$UNIT_BUILD" "${programs[@]}"
+    for_each run_unit_program "${programs[@]}"
+}
+
+stage_unit() {
+    UNIT_WRAPPER=(env)
+    run_units unit release "$@"
+}
+
+stage_sanitize() {
+    # Tests ask for more memory than there is, and expect a refusal.
+    UNIT_WRAPPER=("${FIXED_LAYOUT[@]}" env UBSAN_OPTIONS=print_stacktrace=1
+        ASAN_OPTIONS=allocator_may_return_null=1)
+    run_units asan address "$@"
+    # Whatever starts threads is tested in cases of this name.
+    UNIT_WRAPPER=("${FIXED_LAYOUT[@]}" env CK_RUN_CASE=threads
+        TSAN_OPTIONS=halt_on_error=1)
+    run_units tsan thread "$@"
+}
+
+stage_valgrind() {
+    UNIT_WRAPPER=(env CK_TIMEOUT_MULTIPLIER=20 valgrind --quiet
+        --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=definite)
+    run_units valgrind release "$@"
+}
+
+run_bats_file() {
+    local start=$SECONDS status=0 log=$RESULTS/${1//\//-}
+    "${BATS_WRAPPER[@]}" timeout --foreground "$PROGRAM_LIMIT_S" \
+        bats --tap --print-output-on-failure "$1" >"$log" 2>&1 </dev/null ||
+        status=$?
+    record_tap "${1#tests/}" "$log" "$log" "$status" $((SECONDS - start))
+}
+
+# run_bats FOLDER NAME...: with no name, all files, the largest first.
+run_bats() {
+    local folder=tests/$1 files=() name
+    shift
+    for name in "$@"; do
+        files+=("$folder/$(basename "$name" .bats).bats")
+    done
+    if [ $# -eq 0 ]; then
+        mapfile -t files < <(ls -S "$folder"/*.bats)
+    fi
+    install_product
+    for_each run_bats_file "${files[@]}"
+}
+
+stage_command() {
+    BATS_WRAPPER=(env)
+    run_bats command "$@"
+}
+
+stage_system() {
+    BATS_WRAPPER=(with_cluster_rights)
+    run_bats system "$@"
+}
+
+stage_package() {
+    BATS_WRAPPER=(with_cluster_rights)
+    JOBS=1 run_bats package "$@"
+}
