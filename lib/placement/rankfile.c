@@ -28,7 +28,8 @@ static int read_line(struct ta_reading *reading, struct ta_span line,
     for (size_t i = 0; i < TA_COUNT(word); i++)
         ta_span_word(&rest, "=", &word[i]);
     if (!ta_span_is(word[0], "rank") || !ta_span_u64(word[1], &rank) ||
-        word[2].size == 0 || (word[3].size && !ta_span_starts(word[3], "slot")))
+        word[2].size == 0 || ta_span_is(word[2], "slot") ||
+        (word[3].size && !ta_span_starts(word[3], "slot")))
         return TA_FAIL(err, TA_EINPUT,
                        "expected 'rank N=HOST slot=CORES', not '%.*s'",
                        TA_SPAN_ARGS(line));

@@ -86,7 +86,7 @@ static int mark_pins(const char *list, struct problem *problem)
 int mapping_prepare(const struct mapping_args *args, struct problem *problem,
                     struct ta_map_options *options)
 {
-    (void)options;
+    options->time_model = ta_machine_time_model(problem->machine);
     return mark_pins(args->pin, problem);
 }
 

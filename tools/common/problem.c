@@ -97,7 +97,13 @@ int problem_load_machine(const struct problem_args *args,
     problem->machine =
         ta_machine_load(name, &args->machine_options, &warnings, &err);
     cli_warnings(&warnings);
-    return problem->machine ? CLI_OK : cli_fail(&err);
+    if (problem->machine)
+        return CLI_OK;
+    if (err.code != TA_EUNSUPPORTED)
+        return cli_fail(&err);
+    cli_note("warning: %s; taking all nodes to be under one switch",
+             err.message);
+    return CLI_OK;
 }
 
 /* The options' nodes and counts, or else those of the surrounding job. */

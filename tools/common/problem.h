@@ -32,7 +32,9 @@ struct problem_args {
     {"topology", "NAME", "which topology, where there are several",            \
      .text = &(args)->machine_options.topology},                               \
     {"routing", "KIND", "direct, indirect or adaptive, on a dragonfly",        \
-     .text = &(args)->machine_options.routing}
+     .text = &(args)->machine_options.routing},                               \
+    {"assume", "KEY=VALUE,...", "what the machine's file does not say, such "  \
+     "as node_bandwidth=25", .text = &(args)->machine_options.assume}
 #define PROBLEM_OPTIONS(args)                                                  \
     PROFILE_OPTION(args),                                                      \
     MACHINE_OPTIONS(args),                                                     \

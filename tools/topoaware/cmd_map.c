@@ -1,0 +1,172 @@
+/* topoaware map: find a placement, and print it for a launcher. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/clock.h"
+#include "lib/base/units.h"
+#include "lib/mapping/algorithm.h"
+#include "lib/placement/formats.h"
+#include "tools/common/mapping.h"
+#include "tools/topoaware/commands.h"
+
+struct request {
+    struct problem_args problem;
+    struct mapping_args mapping;
+    struct ta_map_options options;
+    enum ta_format format;
+    const char *output;
+    bool quiet;
+};
+
+static int list_algorithms(void)
+{
+    struct ta_buffer text = {0};
+
+    for (size_t i = 0; ta_algorithm_at(i); i++)
+        ta_buffer_printf(&text, "%-18s %s\n", ta_algorithm_at(i)->name,
+                         ta_algorithm_at(i)->summary);
+    return cli_output(&text, NULL);
+}
+
+static void put_score(struct ta_json *json, const char *key,
+                      const struct ta_score *score)
+{
+    ta_json_open_object(json, key);
+    ta_json_put_double(json, "hop_bytes", score->hop_bytes);
+    ta_json_put_double(json, "internode_bytes", score->internode_bytes);
+    ta_json_put_double(json, "max_congestion", score->max_congestion);
+    ta_json_put_double(json, "max_fabric_congestion",
+                       score->max_fabric_congestion);
+    ta_json_close(json);
+}
+
+static int write_answer(const struct request *request,
+                        const struct ta_placement *placement,
+                        const struct ta_map_result *result,
+                        struct ta_buffer *out, struct ta_error *err)
+{
+    const struct ta_map_options *options = &request->options;
+    struct ta_json json = {0};
+
+    if (request->format != TA_FORMAT_JSON)
+        return ta_placement_write(placement, request->format, out, err);
+    ta_placement_open_json(placement, &json);
+    ta_json_put_string(&json, "algorithm", options->algorithm);
+    ta_json_put_string(&json, "objective",
+                       ta_objective_name(options->objective));
+    ta_json_put_string(&json, "effort", ta_effort_name(options->effort));
+    ta_json_put_bool(&json, "cut_short", result->cut_short);
+    put_score(&json, "before", &result->before);
+    put_score(&json, "after", &result->after);
+    return ta_json_print(&json, TA_JSON_ONE_LINE, out, err);
+}
+
+static void tell_gain(const struct problem *problem, const uint32_t *node_of,
+                      const struct ta_map_result *result, double seconds)
+{
+    const struct ta_score *before = &result->before;
+    const struct ta_score *after = &result->after;
+
+    if (memcmp(node_of, problem->view.initial,
+               problem->traffic->ranks * sizeof(*node_of)) == 0)
+        cli_note("%.100s: the order is unchanged, %s", problem->profile_name,
+                 ta_units_seconds(seconds).text);
+    else
+        cli_note(
+            "%.100s: hop-bytes %s, busiest link %s, %s", problem->profile_name,
+            ta_units_change(before->hop_bytes, after->hop_bytes).text,
+            ta_units_change(before->max_congestion, after->max_congestion).text,
+            ta_units_seconds(seconds).text);
+}
+
+static int solve(const struct request *request, const struct problem *problem)
+{
+    struct ta_placement answer = *problem->placement;
+    double start_s = ta_clock_now_s();
+    struct ta_buffer text = {0};
+    struct ta_map_result result;
+    struct ta_error err;
+    int status;
+
+    answer.node_of = ta_alloc(answer.ranks, sizeof(*answer.node_of), &err);
+    if (!answer.node_of ||
+        mapping_run(problem, &request->options, answer.node_of, &result,
+                    &err) ||
+        write_answer(request, &answer, &result, &text, &err)) {
+        status = cli_fail(&err);
+        goto out;
+    }
+    status = cli_output(&text, request->output);
+    if (status == CLI_OK && !request->quiet)
+        tell_gain(problem, answer.node_of, &result, ta_clock_now_s() - start_s);
+    if (status == CLI_OK && result.cut_short)
+        cli_note("cut short by the time limit: this is the best so far, and "
+                 "another run may differ");
+out:
+    ta_buffer_clear(&text);
+    free(answer.node_of);
+    return status;
+}
+
+static int run(struct request *request)
+{
+    struct problem problem = {0};
+    int status = mapping_options(&request->mapping, &request->options);
+
+    if (status == CLI_OK)
+        status = problem_load(&request->problem, &problem);
+    if (status == CLI_OK)
+        status =
+            mapping_prepare(&request->mapping, &problem, &request->options);
+    if (status == CLI_OK)
+        status = solve(request, &problem);
+    problem_clear(&problem);
+    return status;
+}
+
+int cmd_map(int argc, char **argv)
+{
+    struct request request = {0};
+    const char *format = NULL;
+    bool json = false;
+    bool list = false;
+    struct ta_error err;
+    const struct ta_option options[] = {
+        PROBLEM_OPTIONS(&request.problem),
+        MAPPING_OPTIONS(&request.mapping),
+        {"format", "NAME",
+         "hostfile (default), cray, rankfile, taskmap or json",
+         .text = &format},
+        {"json", NULL, "the same as --format json", .flag = &json},
+        CLI_OUTPUT_OPTION(&request.output),
+        {"quiet", NULL, "do not print the predicted gain",
+         .flag = &request.quiet, .letter = 'q'},
+        {"list-algorithms", NULL, "list them and stop", .flag = &list},
+        {0},
+    };
+    const struct ta_usage usage = {
+        .program = "topoaware map",
+        .summary = "Find a better placement of a job's ranks on its nodes. "
+                   "Each node keeps its count of ranks.",
+        .options = options,
+        .notes =
+            "Examples:\n"
+            "  topoaware map --profile stencil:8x8x8 --machine "
+            "topology.conf --nodes 'n[1-16]'\n"
+            "  topoaware map --profile lj512 -o hosts    # in a Slurm job\n"
+            "  SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app\n",
+    };
+
+    cli_parse(&usage, argc, argv);
+    if (list)
+        return list_algorithms();
+    if (format && ta_format_parse(format, &request.format, &err))
+        return cli_usage("%s", err.message);
+    if (json && format && request.format != TA_FORMAT_JSON)
+        return cli_usage("--json and --format %s contradict each other",
+                         format);
+    if (json)
+        request.format = TA_FORMAT_JSON;
+    return run(&request);
+}

@@ -1,0 +1,175 @@
+/* topoaware score: measure a placement, alone or against a baseline. */
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/base/units.h"
+#include "lib/metrics/metrics.h"
+#include "tools/common/problem.h"
+#include "tools/topoaware/commands.h"
+
+#define HISTOGRAM_BINS 8
+
+static struct ta_quantity show(enum ta_metric metric, double value)
+{
+    const char *unit = ta_metric_info(metric)->unit;
+    struct ta_quantity count;
+
+    if (strcmp(unit, "bytes") == 0)
+        return ta_units_bytes(value);
+    if (strcmp(unit, "seconds") == 0)
+        return ta_units_seconds(value);
+    snprintf(count.text, sizeof(count.text), value < 100 ? "%.3g" : "%.0f",
+             value);
+    return count;
+}
+
+static void print_metrics(const struct ta_metrics *judged,
+                          const struct ta_metrics *baseline)
+{
+    printf("%-6s %10s", "Metric", "Value");
+    if (baseline)
+        printf(" %10s %6s", "Baseline", "Change");
+    printf("  Meaning\n");
+    for (enum ta_metric m = 0; m < TA_METRICS; m++) {
+        const struct ta_metric_info *info = ta_metric_info(m);
+
+        printf("%-6s %10s", info->name, show(m, judged->value[m]).text);
+        if (baseline)
+            printf(" %10s %6s", show(m, baseline->value[m]).text,
+                   ta_units_change(baseline->value[m], judged->value[m]).text);
+        printf("  %s\n", info->meaning);
+    }
+}
+
+static void print_loads(const struct ta_metrics *metrics)
+{
+    printf("\n%-12s %7s %9s %9s %9s  Links in each eighth of the most\n",
+           "Link class", "In use", "Least", "Mean", "Most");
+    for (unsigned c = 0; c < metrics->classes; c++) {
+        const struct ta_class_load *load = &metrics->class_load[c];
+        size_t counts[HISTOGRAM_BINS];
+
+        ta_class_load_histogram(load, load->max_bytes, counts, HISTOGRAM_BINS);
+        printf("%-12s %7zu %9s %9s %9s ", load->name, load->links,
+               ta_units_bytes(load->min_bytes).text,
+               ta_units_bytes(load->mean_bytes).text,
+               ta_units_bytes(load->max_bytes).text);
+        for (unsigned b = 0; b < HISTOGRAM_BINS; b++)
+            printf(" %zu", counts[b]);
+        printf("\n");
+    }
+}
+
+static void put_load(struct ta_json *json, const struct ta_class_load *load)
+{
+    size_t counts[HISTOGRAM_BINS];
+
+    ta_json_open_object(json, NULL);
+    ta_json_put_string(json, "name", load->name);
+    ta_json_put_u64(json, "links", load->links);
+    ta_json_put_double(json, "min_bytes", load->min_bytes);
+    ta_json_put_double(json, "mean_bytes", load->mean_bytes);
+    ta_json_put_double(json, "max_bytes", load->max_bytes);
+    ta_json_put_double(json, "max_messages", load->max_messages);
+    ta_json_put_double(json, "max_seconds", load->max_seconds);
+    ta_class_load_histogram(load, load->max_bytes, counts, HISTOGRAM_BINS);
+    ta_json_open_array(json, "histogram");
+    for (unsigned b = 0; b < HISTOGRAM_BINS; b++)
+        ta_json_put_u64(json, NULL, counts[b]);
+    ta_json_close(json);
+    ta_json_close(json);
+}
+
+static void put_metrics(struct ta_json *json, const struct ta_metrics *metrics)
+{
+    for (enum ta_metric m = 0; m < TA_METRICS; m++)
+        ta_json_put_double(json, ta_metric_info(m)->key, metrics->value[m]);
+    ta_json_open_array(json, "link_classes");
+    for (unsigned c = 0; c < metrics->classes; c++)
+        put_load(json, &metrics->class_load[c]);
+    ta_json_close(json);
+}
+
+static int print_json(const struct problem *problem,
+                      const struct ta_metrics *judged,
+                      const struct ta_metrics *baseline)
+{
+    struct ta_json json = {0};
+
+    ta_json_open_object(&json, NULL);
+    ta_json_put_u64(&json, "version", 1);
+    ta_json_put_u64(&json, "ranks", problem->traffic->ranks);
+    ta_json_put_u64(&json, "nodes", problem->allocation->nodes);
+    put_metrics(&json, judged);
+    if (baseline) {
+        ta_json_open_object(&json, "baseline");
+        put_metrics(&json, baseline);
+    }
+    return cli_output_json(&json);
+}
+
+/* With a rival, the problem's own placement is the baseline. */
+static int judge(const struct problem *problem,
+                 const struct ta_placement *rival, bool json)
+{
+    const struct ta_problem *view = &problem->view;
+    struct ta_metrics *baseline = NULL;
+    struct ta_error err;
+    int status = CLI_OK;
+    struct ta_metrics *judged =
+        ta_metrics_create(view->traffic, view->allocation,
+                          rival ? rival->node_of : view->initial, &err);
+
+    if (judged && rival)
+        baseline = ta_metrics_create(view->traffic, view->allocation,
+                                     view->initial, &err);
+    if (!judged || (rival && !baseline)) {
+        status = cli_fail(&err);
+    } else if (json) {
+        status = print_json(problem, judged, baseline);
+    } else {
+        printf("%u ranks on %u nodes\n\n", view->traffic->ranks,
+               view->allocation->nodes);
+        print_metrics(judged, baseline);
+        print_loads(judged);
+    }
+    ta_metrics_destroy(baseline);
+    ta_metrics_destroy(judged);
+    return status;
+}
+
+int cmd_score(int argc, char **argv)
+{
+    struct problem_args args = {0};
+    struct problem problem = {0};
+    struct ta_placement *rival = NULL;
+    bool json = false;
+    const struct ta_option options[] = {
+        PROBLEM_OPTIONS(&args),
+        CLI_JSON_OPTION(&json),
+        {0},
+    };
+    const struct ta_usage usage = {
+        .program = "topoaware score",
+        .operands = "[FILE]",
+        .summary = "Measure the placement in --hostfile, or block order on the "
+                   "nodes. With FILE, measure that placement, and take the "
+                   "other as its baseline. Lower is better.",
+        .options = options,
+        .max_operands = 1,
+        .notes =
+            "Example:\n"
+            "  topoaware score --profile lj512 --machine topology.conf \\\n"
+            "      --nodes 'n[1-16]' MPICH_RANK_ORDER\n",
+    };
+    int operands = cli_parse(&usage, argc, argv);
+    int status = problem_load(&args, &problem);
+
+    if (status == CLI_OK && operands)
+        status = problem_load_rival(&problem, argv[0], &rival);
+    if (status == CLI_OK)
+        status = judge(&problem, rival, json);
+    ta_placement_destroy(rival);
+    problem_clear(&problem);
+    return status;
+}
