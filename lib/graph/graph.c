@@ -1,6 +1,7 @@
 #include "lib/graph/graph.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/graph/groups.h"
@@ -129,4 +130,45 @@ struct ta_graph *ta_graph_fold(const struct ta_graph *graph,
     free(place);
     ta_groups_clear(&members);
     return folded;
+}
+
+/* Positive floats sort as their bits do. This keeps four bins an octave. */
+#define WEIGHT_BINS 1024
+
+static unsigned bin_of(float weight)
+{
+    uint32_t bits;
+
+    memcpy(&bits, &weight, sizeof(bits));
+    return (bits >> 21) % WEIGHT_BINS;
+}
+
+bool ta_graph_prune(struct ta_graph *graph, double part)
+{
+    size_t arcs = graph->first[graph->vertices];
+    double in_bin[WEIGHT_BINS] = {0};
+    double total = 0;
+    double dropped = 0;
+    unsigned lightest_kept = 0;
+    size_t kept = 0;
+
+    for (size_t e = 0; e < arcs; e++) {
+        in_bin[bin_of(graph->weight[e])] += graph->weight[e];
+        total += graph->weight[e];
+    }
+    while (lightest_kept < WEIGHT_BINS &&
+           dropped + in_bin[lightest_kept] <= part * total)
+        dropped += in_bin[lightest_kept++];
+    if (dropped == 0)
+        return false;
+    for (size_t v = 0, e = 0; v < graph->vertices; v++) {
+        for (; e < graph->first[v + 1]; e++) {
+            graph->peer[kept] = graph->peer[e];
+            graph->sent[kept] = graph->sent[e];
+            graph->weight[kept] = graph->weight[e];
+            kept += bin_of(graph->weight[e]) >= lightest_kept;
+        }
+        graph->first[v + 1] = kept;
+    }
+    return true;
 }

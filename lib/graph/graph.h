@@ -1,7 +1,8 @@
-/* graph.h - traffic as an undirected graph. Immutable once built. */
+/* graph.h - traffic as an undirected graph. */
 #ifndef TA_GRAPH_GRAPH_H
 #define TA_GRAPH_GRAPH_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,6 +31,10 @@ struct ta_graph *ta_graph_from_traffic(const struct ta_traffic *traffic,
 struct ta_graph *ta_graph_fold(const struct ta_graph *graph,
                                const uint32_t *group_of, uint32_t groups,
                                struct ta_error *err);
+
+/* Drop the lightest edges, in place, as long as they hold no more than `part`
+ * of the weight. Returns whether any were dropped. */
+bool ta_graph_prune(struct ta_graph *graph, double part);
 
 /* Accepts NULL. */
 void ta_graph_destroy(struct ta_graph *graph);

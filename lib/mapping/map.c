@@ -140,3 +140,4 @@ out:
     free(slots);
     return status;
 }
+const void *const ta_keep[] = {&ta_algorithm_auto, &ta_algorithm_scotch};

@@ -1,0 +1,66 @@
+/* plan.h - what auto tries, and how much work each step gets. */
+#ifndef TA_MAPPING_AUTO_PLAN_H
+#define TA_MAPPING_AUTO_PLAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "lib/mapping/map.h"
+#include "lib/mapping/refine/anneal.h"
+#include "lib/mapping/start/start.h"
+
+#define TA_PLAN_MAX_STARTS 32
+#define TA_PLAN_MAX_PASSES 12
+#define TA_PLAN_MAX_STAGES 4
+
+struct ta_plan_start {
+    /* NULL for the order to beat. */
+    int (*make)(const struct ta_start *start, uint32_t *node_of,
+                struct ta_error *err);
+    unsigned variant;
+};
+
+struct ta_plan_pass {
+    enum ta_moves moves;
+    double work; /* for each placement */
+    double hot;
+    double cold;
+    bool with_links; /* false: hop-bytes only, whatever the goal */
+    unsigned first_squarings;
+    unsigned last_squarings;
+};
+
+/* The best placements so far go through the passes, side by side. */
+struct ta_plan_stage {
+    unsigned lanes;
+    size_t passes;
+    struct ta_plan_pass pass[TA_PLAN_MAX_PASSES];
+};
+
+struct ta_plan {
+    struct ta_goal goal;
+    unsigned tries; /* for each cut */
+    size_t starts;
+    struct ta_plan_start start[TA_PLAN_MAX_STARTS];
+    size_t stages;
+    struct ta_plan_stage stage[TA_PLAN_MAX_STAGES];
+};
+
+/* All that the plan depends on, besides the options. The threads do not count,
+ * so neither do they change the answer. */
+struct ta_plan_facts {
+    size_t arcs;
+    uint32_t ranks;
+    uint32_t nodes;
+    bool grid;
+    bool flat; /* all nodes are under one switch */
+    struct ta_score before;
+};
+
+void ta_plan_make(struct ta_plan *plan, const struct ta_plan_facts *facts,
+                  const struct ta_map_options *options);
+
+/* The distances that a site may spend on its table. */
+size_t ta_plan_table_steps(size_t arcs, enum ta_effort effort);
+
+#endif

@@ -1,0 +1,34 @@
+#include "lib/mapping/partition.h"
+
+#include "lib/mapping/refine/balance.h"
+#include "lib/mapping/start/split.h"
+
+#define SLACK 0.01
+#define TRIES 4
+
+int ta_partition(const struct ta_graph *graph, const uint32_t *sizes,
+                 uint32_t parts, uint64_t seed, double deadline_s,
+                 uint32_t *part_of, struct ta_error *err)
+{
+    /* With no machine all nodes are equally far apart, and keep their order. */
+    struct ta_allocation *flat =
+        ta_allocation_create(NULL, NULL, parts, NULL, err);
+    struct ta_site *site = flat ? ta_site_create(flat, sizes, 1, err) : NULL;
+    int status = -1;
+
+    if (site) {
+        struct ta_split split = {.graph = graph,
+                                 .halving = &site->halving,
+                                 .slots = sizes,
+                                 .slack = SLACK,
+                                 .tries = TRIES,
+                                 .seed = seed,
+                                 .deadline_s = deadline_s};
+
+        if (!ta_split(&split, part_of, err))
+            status = ta_balance(graph, site, NULL, part_of, err);
+    }
+    ta_site_destroy(site);
+    ta_allocation_destroy(flat);
+    return status;
+}

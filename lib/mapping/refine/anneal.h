@@ -1,0 +1,44 @@
+/* anneal.h - simulated annealing of a placement on a site. */
+#ifndef TA_MAPPING_REFINE_ANNEAL_H
+#define TA_MAPPING_REFINE_ANNEAL_H
+
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/mapping/refine/goal.h"
+#include "lib/mapping/refine/loads.h"
+
+enum ta_moves {
+    TA_MOVES_NODES,  /* exchange the whole contents of nodes */
+    TA_MOVES_SHIFTS, /* move single ranks under a soft balance, then repair it
+                      */
+    TA_MOVES_SWAPS,  /* exchange ranks */
+};
+
+struct ta_anneal {
+    const struct ta_graph *graph;
+    const struct ta_site *site;
+    const uint32_t *home; /* as in seating.h */
+    struct ta_goal goal;
+    struct ta_loads *loads; /* needed if the goal has congestion */
+    enum ta_moves moves;
+    /* The first and last temperature, as parts of a typical vertex's bytes
+     * over one hop. */
+    double hot;
+    double cold;
+    /* The first and last p of the strain, as in ta_loads_measure(). */
+    unsigned first_squarings;
+    unsigned last_squarings;
+    /* Counted in steps of about a nanosecond, so the result does not depend
+     * on the clock. */
+    double work;
+    uint64_t seed;
+    double deadline_s;
+};
+
+/* Anneal node_of, which keeps every count and pin. With exchanges, the result
+ * is never worse by the goal than the start. */
+int ta_anneal(const struct ta_anneal *anneal, uint32_t *node_of,
+              struct ta_error *err);
+
+#endif

@@ -1,0 +1,16 @@
+/* balance.h - give every node exactly its slots, cheaply. */
+#ifndef TA_MAPPING_REFINE_BALANCE_H
+#define TA_MAPPING_REFINE_BALANCE_H
+
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/graph/graph.h"
+#include "lib/mapping/site/site.h"
+
+/* Send pinned vertices home, then pass each extra vertex along the cheapest
+ * chain of moves that ends on a node with room. home is as in seating.h. */
+int ta_balance(const struct ta_graph *graph, const struct ta_site *site,
+               const uint32_t *home, uint32_t *node_of, struct ta_error *err);
+
+#endif

@@ -1,0 +1,46 @@
+/* moves.h - the random moves of annealing, and their acceptance. */
+#ifndef TA_MAPPING_REFINE_MOVES_H
+#define TA_MAPPING_REFINE_MOVES_H
+
+#include <stdint.h>
+
+#include "lib/base/random.h"
+#include "lib/mapping/refine/loads.h"
+#include "lib/mapping/refine/seating.h"
+
+#define TA_LUCK_VALUES 256
+
+/* Costs are hop-bytes in units of TA_HOP, plus strain_cost times the strain. */
+struct ta_mover {
+    struct ta_seating seating;
+    struct ta_random random;
+    float luck[TA_LUCK_VALUES]; /* rises in cost that the temperature allows */
+
+    struct ta_loads *loads; /* NULL when only hop-bytes count */
+    double strain_cost;
+    /* The fall in strain cost that each vertex's move can be hoped to bring.
+     * Moves that lose more than that in hop-bytes are not routed. */
+    float *hope;
+
+    /* For shifts: a node with e vertices too many costs crowding * e * e / 2,
+     * and each vertex on node n pays rent[n]. */
+    float crowding;
+    float *rent;
+
+    double work;
+    uint64_t accepted;
+};
+
+/* Each tries one move for every vertex from first up to end. */
+
+/* Move a vertex to a neighbour's node, whether or not that has room. */
+void ta_moves_shift(struct ta_mover *mover, uint32_t first, uint32_t end);
+
+/* Exchange a vertex with the best partner on a neighbour's node. */
+void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end);
+
+/* With one vertex a node: exchange it with one near its neighbours, on a node
+ * with as many slots. */
+void ta_moves_swap_nodes(struct ta_mover *mover, uint32_t first, uint32_t end);
+
+#endif
