@@ -1,0 +1,79 @@
+#include "slurm_plugin/ask.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "lib/base/clock.h"
+#include "slurm_plugin/signals.h"
+
+static bool is_interrupted_waiting(int socket, double deadline_s)
+{
+    struct pollfd watched[] = {{socket, POLLIN, 0},
+                               {ta_signals_watch(), POLLIN, 0}};
+
+    while (poll(watched, 2, ta_clock_left_ms(deadline_s)) < 0 && errno == EINTR)
+        continue;
+    if (watched[1].fd >= 0)
+        close(watched[1].fd);
+    return !watched[0].revents && watched[1].revents;
+}
+
+static int exchange(const struct ta_ask *ask, const struct ta_request *request,
+                    double deadline_s, struct ta_buffer *bytes,
+                    struct ta_error *err)
+{
+    struct ta_frame frame;
+    struct ta_error cause;
+
+    ta_request_encode(bytes, request);
+    if (ta_buffer_check(bytes, err))
+        return -1;
+    if (!ta_frame_send(ask->child.socket, bytes->data, bytes->size, deadline_s,
+                       &cause)) {
+        if (is_interrupted_waiting(ask->child.socket, deadline_s))
+            return TA_FAIL(err, TA_ETIMEOUT, "interrupted");
+        if (!ta_frame_receive(ask->child.socket, TA_FRAME_BIT(TA_FRAME_ANSWER),
+                              deadline_s, &frame, bytes, &cause))
+            return 0;
+    }
+    if (cause.code == TA_ETIMEOUT)
+        return TA_FAIL(err, TA_ETIMEOUT,
+                       "no answer within %.3g s; is the profile on a file "
+                       "system that has stalled?",
+                       request->time_limit_s);
+    return TA_FAIL(err, cause.code, "%s failed: %s", TA_CHILD_PATH,
+                   cause.message);
+}
+
+int ta_ask(struct ta_ask *ask, const struct ta_request *request,
+           struct ta_answer *answer, struct ta_error *err)
+{
+    double deadline_s = ta_clock_now_s() + request->time_limit_s;
+    char *argv[] = {TA_CHILD_PATH, NULL};
+    struct ta_buffer bytes = {0};
+
+    ask->answered = !ta_process_start(&ask->child, argv, err) &&
+                    !exchange(ask, request, deadline_s, &bytes, err) &&
+                    !ta_answer_decode(bytes.data, bytes.size, answer, err);
+    ta_buffer_clear(&bytes);
+    if (!ask->answered)
+        return -1;
+    if (!answer->cause && ta_answer_check(answer, request, err)) {
+        ta_error_prefix(err, "mapd's answer is wrong");
+        return -1;
+    }
+    return 0;
+}
+
+void ta_ask_finish(struct ta_ask *ask, const struct ta_verdict *verdict)
+{
+    struct ta_buffer bytes = {0};
+
+    ta_verdict_encode(&bytes, verdict);
+    if (ask->answered && !ta_buffer_check(&bytes, NULL))
+        ta_frame_send(ask->child.socket, bytes.data, bytes.size,
+                      ta_clock_now_s() + TA_PARTING_S, NULL);
+    ta_buffer_clear(&bytes);
+    ta_process_end(&ask->child, !ask->answered);
+}

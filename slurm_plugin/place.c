@@ -1,0 +1,171 @@
+#include "slurm_plugin/place.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/clock.h"
+#include "lib/protocol/self_test.h"
+#include "slurm_plugin/ask.h"
+#include "slurm_plugin/cray.h"
+#include "slurm_plugin/env.h"
+#include "slurm_plugin/layout.h"
+#include "slurm_plugin/pmi.h"
+#include "slurm_plugin/say.h"
+#include "slurm_plugin/verdict.h"
+
+/* The work on one component. */
+struct attempt {
+    const struct ta_step *step;
+    unsigned component;
+    struct ta_pmi pmi;
+    bool for_cray;
+    uint32_t *counts;
+    struct ta_request request;
+    struct ta_ask ask;
+    struct ta_answer answer;
+};
+
+static const char *partition_of(unsigned group)
+{
+    const char *name = "SLURM_JOB_PARTITION";
+    const char *partition = getenv(ta_env_of_group(name, group).text);
+
+    return partition ? partition : getenv(name);
+}
+
+static struct ta_request start_request(const struct ta_step *step,
+                                       unsigned number)
+{
+    const struct ta_component *component = &step->components[number];
+    const char *const *option = component->choice.option;
+    const char *array = getenv("SLURM_ARRAY_JOB_ID");
+
+    return (struct ta_request){
+        .socket = step->site->socket,
+        .daemon_user = step->site->daemon_user,
+        .time_limit_s = step->site->time_limit_s,
+        .job = step->job,
+        .step = step->id,
+        .component = number,
+        .array_job = array ? strtoul(array, NULL, 10) : 0,
+        .partition = partition_of(component->group),
+        .argv = component->command,
+        .profile = option[TA_OPTION_PROFILE],
+        .algorithm = option[TA_OPTION_ALGORITHM],
+        .objective = option[TA_OPTION_OBJECTIVE],
+        .effort = option[TA_OPTION_EFFORT],
+        .advisory = step->site->advisory && !getenv(TA_SELF_TEST_VARIABLE),
+    };
+}
+
+static int add_options(struct attempt *attempt, struct ta_error *err)
+{
+    const struct ta_step *step = attempt->step;
+    const char *const *option =
+        step->components[attempt->component].choice.option;
+    const char *pin = option[TA_OPTION_PIN];
+    const char *limit = option[TA_OPTION_TIME_LIMIT];
+    struct ta_request *request = &attempt->request;
+
+    request->pin_first = !pin || strcmp(pin, "first") == 0;
+    if (!request->pin_first && strcmp(pin, "none") != 0)
+        return TA_FAIL(err, TA_EINPUT,
+                       "--topoaware-pin takes first or none, not '%s'", pin);
+    if (limit && ta_time_limit_parse(limit, &request->time_limit_s, err))
+        return -1;
+    if (step->waited_s >= request->time_limit_s)
+        return TA_FAIL(err, TA_ETIMEOUT, "the time limit is used up");
+    request->time_limit_s -= step->waited_s;
+    return 0;
+}
+
+static int add_layout(struct attempt *attempt, struct ta_error *err)
+{
+    const struct ta_step *step = attempt->step;
+    const slurm_step_layout_t *layout = step->layouts[attempt->component];
+    struct ta_request *request = &attempt->request;
+
+    if (step->obstacle.code) {
+        *err = step->obstacle;
+        return -1;
+    }
+    attempt->counts = ta_layout_counts(layout, err);
+    if (!attempt->counts)
+        return -1;
+    request->nodes = layout->node_list;
+    request->counts = (struct ta_numbers){attempt->counts, layout->node_cnt};
+    attempt->pmi =
+        ta_pmi_of_step(step->layouts, step->count, step->site->long_pmix_map);
+    request->pmi = attempt->pmi.type;
+    attempt->for_cray = ta_cray_applies(step->site->cray_mpich, request->pmi);
+    if (!attempt->for_cray) {
+        request->pmi_bytes = ta_pmi_budget(&attempt->pmi, attempt->component);
+        return 0;
+    }
+    if (step->count > 1)
+        return TA_FAIL(err, TA_EUNSUPPORTED,
+                       "a heterogeneous step is not reordered for Cray MPICH");
+    return ta_cray_check(err);
+}
+
+static int reorder(struct attempt *attempt, struct ta_error *why_not)
+{
+    struct ta_request *request = &attempt->request;
+    struct ta_answer *answer = &attempt->answer;
+
+    if (add_layout(attempt, why_not) || add_options(attempt, why_not)) {
+        /* The child is still wanted, for the step's record. */
+        request->record_only = true;
+        request->time_limit_s = 0.5;
+        ta_ask(&attempt->ask, request, answer, NULL);
+        return -1;
+    }
+    if (ta_ask(&attempt->ask, request, answer, why_not) ||
+        ta_verdict_judge(answer, why_not))
+        return -1;
+    if (attempt->for_cray)
+        return ta_cray_send(request, answer->node_of.at, why_not);
+    return ta_pmi_apply(&attempt->pmi, attempt->component, answer->node_of.at,
+                        why_not);
+}
+
+static void say(const struct ta_step *step, unsigned component,
+                const char *line)
+{
+    if (step->count > 1)
+        ta_say("component %u: %s", component, line);
+    else
+        ta_say("%s", line);
+}
+
+void ta_place(struct ta_step *step, unsigned component)
+{
+    struct attempt attempt = {.step = step,
+                              .component = component,
+                              .request = start_request(step, component)};
+    struct ta_buffer line = {0};
+    struct ta_error why_not = {0};
+    double start_s = ta_clock_now_s();
+
+    if (!step->obstacle.code && !ta_layout_is_block(step->layouts[component])) {
+        say(step, component,
+            "keeping Slurm's order: the step has another distribution");
+        return;
+    }
+
+    struct ta_verdict verdict = {.applied = !reorder(&attempt, &why_not)};
+    double seconds = ta_clock_now_s() - start_s;
+
+    verdict.reason = verdict.applied ? NULL : why_not.message;
+    ta_verdict_line(&attempt.answer, verdict.reason, seconds, &line);
+    if (verdict.applied && attempt.for_cray)
+        ta_buffer_puts(&line, "; through MPICH_RANK_REORDER_FILE");
+    verdict.line = ta_buffer_check(&line, NULL) ? "out of memory" : line.data;
+    say(step, component, verdict.line);
+    ta_ask_finish(&attempt.ask, &verdict);
+    step->waited_s += seconds;
+
+    ta_buffer_clear(&line);
+    ta_answer_clear(&attempt.answer);
+    free(attempt.counts);
+}

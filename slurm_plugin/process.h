@@ -1,0 +1,27 @@
+/* process.h - a child of srun that can be abandoned. A read from a stalled file
+ * system cannot be timed out, so children do all the plugin's file access. */
+#ifndef TA_PLUGIN_PROCESS_H
+#define TA_PLUGIN_PROCESS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "lib/base/error.h"
+
+/* How long srun waits for a child that should need no time at all. */
+#define TA_PARTING_S 0.1
+
+struct ta_process {
+    pid_t id;   /* 0 if none runs */
+    int socket; /* its other end is the child's descriptor 0 */
+};
+
+/* Run the program at argv[0] with srun's environment and no output. */
+int ta_process_start(struct ta_process *process, char *const argv[],
+                     struct ta_error *err);
+
+/* Close the socket, kill the child if asked, and reap it if it ends within
+ * TA_PARTING_S. Accepts a process that did not start. */
+void ta_process_end(struct ta_process *process, bool by_force);
+
+#endif

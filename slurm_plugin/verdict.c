@@ -1,0 +1,96 @@
+#include "slurm_plugin/verdict.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/base/units.h"
+
+struct gains {
+    char text[128];
+};
+
+static struct gains gains_of(const struct ta_answer *answer)
+{
+    const struct ta_score *before = &answer->before;
+    const struct ta_score *after = &answer->after;
+    struct gains gains;
+
+    snprintf(
+        gains.text, sizeof(gains.text), "hop-bytes %s, busiest link %s",
+        ta_units_change(before->hop_bytes, after->hop_bytes).text,
+        ta_units_change(before->max_congestion, after->max_congestion).text);
+    return gains;
+}
+
+static bool gains_enough(double before, double after)
+{
+    return before > 0 && after <= before * (1 - TA_LEAST_GAIN);
+}
+
+/* Sums taken in another order differ in their last digits. */
+static bool loses(double before, double after)
+{
+    return after > before * (1 + 1e-9);
+}
+
+bool ta_verdict_is_block(const struct ta_answer *answer)
+{
+    for (uint32_t rank = 1; rank < answer->node_of.count; rank++)
+        if (answer->node_of.at[rank] < answer->node_of.at[rank - 1])
+            return false;
+    return true;
+}
+
+static int judge_gain(const struct ta_answer *answer, struct ta_error *why_not)
+{
+    const struct ta_score *before = &answer->before;
+    const struct ta_score *after = &answer->after;
+    bool for_hops = strcmp(answer->objective, "congestion") != 0;
+    bool for_links = strcmp(answer->objective, "hops") != 0;
+
+    if (ta_verdict_is_block(answer))
+        return TA_FAIL(why_not, TA_OK, "no better order was found");
+    /* The fitted model may rightly trade both of these away. */
+    if (strcmp(answer->objective, "time") == 0)
+        return 0;
+    if ((for_hops && loses(before->hop_bytes, after->hop_bytes)) ||
+        (for_links && loses(before->max_congestion, after->max_congestion)))
+        return TA_FAIL(why_not, TA_OK, "mapd's order is worse: %s",
+                       gains_of(answer).text);
+    if (!gains_enough(before->hop_bytes, after->hop_bytes) &&
+        !gains_enough(before->max_congestion, after->max_congestion))
+        return TA_FAIL(why_not, TA_OK, "the gain is under %g%%: %s",
+                       100 * TA_LEAST_GAIN, gains_of(answer).text);
+    return 0;
+}
+
+int ta_verdict_judge(const struct ta_answer *answer, struct ta_error *why_not)
+{
+    if (answer->cause)
+        return TA_FAIL(why_not, TA_OK, "%s", answer->refusal);
+
+    bool named = *answer->algorithm && strcmp(answer->algorithm, "auto") != 0;
+
+    if (!named && judge_gain(answer, why_not))
+        return -1;
+    if (answer->advisory)
+        return TA_FAIL(why_not, TA_OK, "advisory mode; reordering gives %s",
+                       gains_of(answer).text);
+    return 0;
+}
+
+void ta_verdict_line(const struct ta_answer *answer, const char *reason,
+                     double seconds, struct ta_buffer *line)
+{
+    if (answer->node_of.count && *answer->profile)
+        ta_buffer_printf(line, "%s: ", answer->profile);
+    if (reason)
+        ta_buffer_printf(line, "keeping block order: %s", reason);
+    else
+        ta_buffer_printf(line, "%s, %.*f s", gains_of(answer).text,
+                         seconds < 0.1 ? 3 : 1, seconds);
+    if (answer->cut_short)
+        ta_buffer_puts(line, "; cut short by the time limit");
+    for (uint32_t i = 0; i < answer->notes.count; i++)
+        ta_buffer_printf(line, "; %s", answer->notes.at[i]);
+}
