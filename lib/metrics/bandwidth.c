@@ -28,11 +28,14 @@ double ta_bandwidths_seconds_per_byte(struct ta_bandwidths *bandwidths,
                                       uint32_t a, uint32_t b)
 {
     const struct ta_allocation *allocation = bandwidths->allocation;
+    const struct ta_network *network = allocation->network;
     const struct ta_route *route = &bandwidths->route;
     double *part = bandwidths->part;
     double slowest = 0;
 
     ta_route_find(&bandwidths->route, allocation, a, b);
+    if (a == b && network && network->within_node_bandwidth > 0)
+        return 1 / network->within_node_bandwidth;
     /* A link may repeat in a route, and then its parts add up. */
     for (size_t i = 0; i < route->count; i++)
         part[route->shares[i].link] += route->shares[i].part;

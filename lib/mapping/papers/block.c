@@ -1,5 +1,5 @@
 /* By slot: consecutive ranks fill each node in turn. */
-#include "lib/mapping/papers/fill.h"
+#include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
 
@@ -7,7 +7,7 @@ static int run_block(struct ta_run *run, struct ta_error *err)
 {
     if (ta_settings_read(run->options, NULL, 0, err))
         return -1;
-    ta_fill_nodes(run, NULL, NULL);
+    ta_run_fill(run, NULL, NULL);
     return 0;
 }
 

@@ -1,7 +1,7 @@
 /* By node: ranks are dealt round the nodes that still have room. */
 #include <stdlib.h>
 
-#include "lib/mapping/papers/fill.h"
+#include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
 
@@ -10,7 +10,7 @@ static int run_cyclic(struct ta_run *run, struct ta_error *err)
     if (ta_settings_read(run->options, NULL, 0, err))
         return -1;
     uint32_t count = run->problem->allocation->nodes;
-    uint32_t *open = ta_fill_sequence(count, err);
+    uint32_t *open = ta_sequence_create(count, err);
     uint32_t rank = 0;
 
     if (!open)
