@@ -6,9 +6,6 @@
 #include "lib/base/buffer.h"
 #include "lib/mapping/papers/papers.h"
 
-#pragma weak ta_algorithm_auto
-#pragma weak ta_algorithm_scotch
-
 static const struct ta_algorithm *const algorithms[] = {
     &ta_algorithm_auto,
     &ta_algorithm_block,
@@ -35,10 +32,7 @@ static const struct ta_algorithm *const algorithms[] = {
 
 const struct ta_algorithm *ta_algorithm_at(size_t index)
 {
-    for (size_t i = 0; i < TA_COUNT(algorithms); i++)
-        if (algorithms[i] && index-- == 0)
-            return algorithms[i];
-    return NULL;
+    return index < TA_COUNT(algorithms) ? algorithms[index] : NULL;
 }
 
 const struct ta_algorithm *ta_algorithm_find(const char *name,
