@@ -28,8 +28,9 @@ enum ta_frame_type {
     TA_FRAME_PROFILE = 5,      /* the profile's bytes as they are */
     TA_FRAME_ASK_STATUS = 6,   /* no body */
     TA_FRAME_STATUS = 7,
-    TA_FRAME_TASK = 8,   /* from mapd to a worker */
-    TA_FRAME_BETTER = 9, /* from a worker: an answer that may be improved */
+    TA_FRAME_TASK = 8,    /* from mapd to a worker */
+    TA_FRAME_BETTER = 9,  /* from a worker: an answer that may be improved */
+    TA_FRAME_SURVEY = 10, /* from a worker that has read the machine */
 };
 
 /* A set of types, as in TA_FRAME_BIT(a) | TA_FRAME_BIT(b). */

@@ -1,0 +1,79 @@
+#include "mapd/outcome.h"
+
+#include "lib/base/units.h"
+#include "mapd/log.h"
+
+static double gain(double before, double after)
+{
+    return before > 0 ? 1 - after / before : 0;
+}
+
+static void count(const struct outcome *outcome, struct ta_status *totals)
+{
+    const struct ta_answer *answer = outcome->answer;
+
+    totals->requests++;
+    if (!answer) {
+        totals->cancelled++;
+    } else if (answer->cause) {
+        totals->refusals[answer->cause < TA_CAUSES ? answer->cause
+                                                   : TA_CAUSE_WORKER]++;
+    } else {
+        totals->answers++;
+        totals->answer_hits += answer->cached;
+        totals->shared += outcome->shared;
+        totals->cut_short += answer->cut_short;
+        totals->hop_bytes_gain +=
+            gain(answer->before.hop_bytes, answer->after.hop_bytes);
+        totals->congestion_gain +=
+            gain(answer->before.max_congestion, answer->after.max_congestion);
+    }
+}
+
+static void put_result(const struct outcome *outcome, struct ta_buffer *line)
+{
+    const struct ta_answer *answer = outcome->answer;
+
+    if (!answer) {
+        ta_buffer_puts(line, " result=cancelled");
+    } else if (answer->cause) {
+        ta_buffer_printf(line, " result=refused cause=%s",
+                         ta_cause_name(answer->cause));
+        log_put_text(line, "why", answer->refusal);
+    } else {
+        ta_buffer_printf(
+            line, " result=%s hop_bytes=%s busiest_link=%s%s%s",
+            answer->cached    ? "cached"
+            : outcome->shared ? "shared"
+                              : "mapped",
+            ta_units_change(answer->before.hop_bytes, answer->after.hop_bytes)
+                .text,
+            ta_units_change(answer->before.max_congestion,
+                            answer->after.max_congestion)
+                .text,
+            answer->cut_short ? " cut_short=yes" : "",
+            answer->advisory ? " advisory=yes" : "");
+    }
+}
+
+void outcome_note(const struct outcome *outcome, struct user *user,
+                  struct ta_status *totals)
+{
+    const struct question *question = outcome->question;
+    struct ta_buffer line = {0};
+
+    count(outcome, totals);
+    if (!users_may_log(user))
+        return;
+    ta_buffer_printf(&line, "uid=%u", user->uid);
+    if (question->ranks) {
+        ta_buffer_printf(&line, " step=%u.%u ranks=%u nodes=%u", question->job,
+                         question->step, question->ranks, question->nodes);
+        log_put_text(&line, "profile", question->profile);
+    }
+    put_result(outcome, &line);
+    ta_buffer_printf(&line, " seconds=%.3f", outcome->took_s);
+    if (!line.failed)
+        log_line("%s", line.data);
+    ta_buffer_clear(&line);
+}

@@ -1,0 +1,104 @@
+/* The plugin's child: everything that may stall, in a process that srun can
+ * abandon. lib/protocol/message.h describes its talk with the plugin. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/base/clock.h"
+#include "lib/base/descriptors.h"
+#include "lib/profile/store.h"
+#include "lib/protocol/steps.h"
+#include "slurm_plugin/child/consult.h"
+
+#define PLUGIN_FD 0
+
+/* The plugin judges the components of a step together, so the verdict on one
+ * can wait for all the others. */
+#define VERDICT_WAIT_S 600
+#define RECORD_WAIT_S 60
+
+static int read_request(struct ta_request *request, struct ta_error *err)
+{
+    struct ta_buffer body = {0};
+    struct ta_frame frame;
+    bool failed = ta_frame_receive(PLUGIN_FD, TA_FRAME_BIT(TA_FRAME_REQUEST),
+                                   TA_NO_DEADLINE, &frame, &body, err) ||
+                  ta_request_decode(body.data, body.size, request, err);
+
+    ta_buffer_clear(&body);
+    return failed ? -1 : 0;
+}
+
+static int send_answer(const struct ta_answer *answer)
+{
+    struct ta_buffer bytes = {0};
+
+    ta_answer_encode(&bytes, answer);
+    bool failed =
+        ta_buffer_check(&bytes, NULL) ||
+        ta_frame_send(PLUGIN_FD, bytes.data, bytes.size, TA_NO_DEADLINE, NULL);
+
+    ta_buffer_clear(&bytes);
+    return failed ? -1 : 0;
+}
+
+/* Best effort: nobody is left to hear of a failure. */
+static void record_step(const struct ta_request *request,
+                        const struct ta_answer *answer)
+{
+    struct ta_step_record record = {.request = *request, .answer = *answer};
+    struct ta_buffer body = {0};
+    struct ta_frame frame;
+    char home[PATH_MAX];
+
+    if (ta_frame_receive(PLUGIN_FD, TA_FRAME_BIT(TA_FRAME_VERDICT),
+                         ta_clock_now_s() + VERDICT_WAIT_S, &frame, &body,
+                         NULL) == 0 &&
+        ta_verdict_decode(body.data, body.size, &record.verdict, NULL) == 0) {
+        alarm(RECORD_WAIT_S);
+        if (ta_store_home(home, NULL) == 0)
+            ta_steps_write(home, &record, NULL);
+    }
+    ta_verdict_clear(&record.verdict);
+    ta_buffer_clear(&body);
+}
+
+/* srun blocks the signals that it handles itself, and has pipes open whose
+ * readers wait for their end. */
+static void leave_srun_behind(void)
+{
+    sigset_t none;
+
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGALRM, SIG_DFL);
+    ta_close_from(STDERR_FILENO + 1);
+}
+
+int main(int argc, char **argv)
+{
+    struct ta_request request = {0};
+    struct consultation consultation = {0};
+    struct stat input;
+    struct ta_error err;
+
+    if (argc != 1 || fstat(PLUGIN_FD, &input) || !S_ISSOCK(input.st_mode)) {
+        fprintf(stderr, "%s: only topoaware's Slurm plugin runs this\n",
+                argv[0]);
+        return 2;
+    }
+    leave_srun_behind();
+    if (read_request(&request, &err)) {
+        send_answer(&(struct ta_answer){.cause = TA_CAUSE_REQUEST,
+                                        .refusal = err.message});
+        return EXIT_FAILURE;
+    }
+    consult(&request, &consultation);
+    if (send_answer(&consultation.answer) == 0 && fork() == 0)
+        record_step(&request, &consultation.answer);
+    consultation_clear(&consultation);
+    ta_request_clear(&request);
+    return EXIT_SUCCESS;
+}
