@@ -219,7 +219,7 @@ struct ta_status server_status(const struct server *server)
     status.version = PACKAGE_VERSION;
     status.uptime_s = ta_clock_now_s() - server->started_s;
     status.advisory = server->settings.advisory;
-    status.machine = server->site.machine;
+    status.machine = server->site.survey.machine;
     status.machine_error = server->site.failure.message;
     status.machine_nodes = server->site.survey.nodes;
     status.connections = held[RESOURCE_CONNECTIONS] - 1; /* less the asker's */

@@ -16,6 +16,7 @@ static const struct settings defaults = {
     .socket = TA_DEFAULT_SOCKET,
     .cache = TA_LOCALSTATEDIR "/cache/topoaware",
     .routing = "",
+    .assume = "",
     .scontrol = "scontrol",
     .refresh_s = 300,
     .algorithm = "auto",
@@ -210,13 +211,14 @@ static int read_document(const struct ta_yaml *top, struct settings *settings,
                          struct ta_error *err)
 {
     if (ta_yaml_keys(top, "",
-                     "socket cache machine routing partitions scontrol "
+                     "socket cache machine routing assume partitions scontrol "
                      "refresh_s defaults advisory limits quotas worker",
                      err) ||
         ta_yaml_string(ta_yaml_get(top, "socket"), &settings->socket, err) ||
         ta_yaml_string(ta_yaml_get(top, "cache"), &settings->cache, err) ||
         ta_yaml_string(ta_yaml_get(top, "machine"), &settings->machine, err) ||
         read_routing(ta_yaml_get(top, "routing"), &settings->routing, err) ||
+        ta_yaml_string(ta_yaml_get(top, "assume"), &settings->assume, err) ||
         read_partitions(ta_yaml_get(top, "partitions"), &settings->partitions,
                         err) ||
         ta_yaml_string(ta_yaml_get(top, "scontrol"), &settings->scontrol,

@@ -29,6 +29,7 @@ struct settings {
 
     const char *machine; /* NULL asks Slurm */
     const char *routing;
+    const char *assume;
     struct ta_buffer partitions; /* lines, as in scontrol.h */
     const char *scontrol;
     double refresh_s;

@@ -1,7 +1,7 @@
 #include "mapd/site.h"
 
 #include <fcntl.h>
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -52,28 +52,25 @@ static void fail(struct site *site, const struct ta_error *err)
 }
 
 /* Records name the file, so it must be found from any folder. */
-static void name_source(struct site *site)
+static const char *name_source(struct site *site, char path[PATH_MAX])
 {
     const char *file = site->settings->machine;
 
     site->file = (struct stat){0};
-    if (file)
-        stat(file, &site->file);
-    if (!file || *file == '/' || !realpath(file, site->next_machine))
-        snprintf(site->next_machine, PATH_MAX, "%s%s",
-                 file && *file != '/' ? "./" : "",
-                 file ? file : MACHINE_FROM_SLURM);
-    snprintf(site->next_routing, sizeof(site->next_routing), "%s",
-             site->settings->routing);
+    if (!file)
+        return MACHINE_FROM_SLURM;
+    stat(file, &site->file);
+    return *file != '/' && realpath(file, path) ? path : file;
 }
 
 void site_survey(struct site *site)
 {
     const struct settings *settings = site->settings;
+    char path[PATH_MAX];
+    const char *source = name_source(site, path);
     struct ta_error err;
 
     end_survey(site);
-    name_source(site);
     site->started_s = ta_clock_now_s();
     site->next_text = memfd_create("machine", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (site->next_text < 0)
@@ -87,8 +84,9 @@ void site_survey(struct site *site)
         return;
     }
     task_encode(&site->process.stream.out,
-                &(struct task){.machine = site->next_machine,
-                               .routing = site->next_routing,
+                &(struct task){.machine = source,
+                               .routing = settings->routing,
+                               .assume = settings->assume,
                                .deadline_s = site->started_s + SURVEY_S,
                                .scontrol = settings->scontrol,
                                .partitions = settings->partitions.data});
@@ -145,15 +143,11 @@ static void adopt(struct site *site, struct survey *survey)
     site->next_text = -1;
     free(site->survey.storage);
     site->survey = *survey;
-    memcpy(site->machine, site->next_machine, sizeof(site->machine));
-    memcpy(site->routing, site->next_routing, sizeof(site->routing));
-    if (!survey->has_topology)
-        snprintf(site->machine, sizeof(site->machine), MACHINE_NONE);
     site->known = true;
     site->failure = (struct ta_error){0};
     site->stale_s = ta_clock_now_s() + site->settings->refresh_s;
-    if (news && survey->has_topology)
-        log_line("machine: %u nodes, from %s", survey->nodes, site->machine);
+    if (news && strcmp(survey->machine, MACHINE_NONE) != 0)
+        log_line("machine: %u nodes, from %s", survey->nodes, survey->machine);
     else if (news)
         log_line("machine: Slurm has no topology, so ranks are only grouped by "
                  "node");
@@ -212,10 +206,11 @@ void site_describe(const struct site *site, const char *partition,
 {
     ta_scontrol_topology_of(site->known ? site->survey.partitions : "",
                             partition, topology);
-    task->machine = site->known ? site->machine : MACHINE_NONE;
+    task->machine = site->known ? site->survey.machine : MACHINE_NONE;
     task->machine_hash = site->survey.hash;
     task->topology = topology;
-    task->routing = site->routing;
+    task->routing = site->survey.routing;
+    task->assume = site->survey.assume;
     task->note = site->known ? ""
                              : "mapd could not get the topology, so ranks are "
                                "only grouped by node";

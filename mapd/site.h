@@ -3,16 +3,13 @@
 #ifndef TA_MAPD_SITE_H
 #define TA_MAPD_SITE_H
 
-#include <limits.h>
 #include <sys/stat.h>
 
 #include "mapd/process.h"
 
 struct site {
     const struct settings *settings;
-    bool known;             /* some survey has succeeded */
-    char machine[PATH_MAX]; /* as in struct task */
-    char routing[16];
+    bool known;              /* some survey has succeeded */
     int text;                /* a sealed file in memory, or -1 */
     struct survey survey;    /* the last good one */
     struct ta_error failure; /* of the last survey; its code is TA_OK if none */
@@ -23,8 +20,6 @@ struct site {
     struct process process;
     double started_s;
     int next_text;
-    char next_machine[PATH_MAX];
-    char next_routing[16];
 };
 
 void site_init(struct site *site, const struct settings *settings);

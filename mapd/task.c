@@ -18,6 +18,7 @@ static const struct ta_field task_fields[] = {
     {13, TA_FIELD_HASH, offsetof(struct task, answer_key)},
     {14, TA_FIELD_STRING, offsetof(struct task, scontrol)},
     {15, TA_FIELD_STRING, offsetof(struct task, partitions)},
+    {16, TA_FIELD_STRING, offsetof(struct task, assume)},
 };
 static const struct ta_schema task_schema = {task_fields,
                                              TA_COUNT(task_fields)};
@@ -28,10 +29,20 @@ static const struct ta_field survey_fields[] = {
     {3, TA_FIELD_U32, offsetof(struct survey, nodes)},
     {4, TA_FIELD_STRING, offsetof(struct survey, partitions)},
     {5, TA_FIELD_LINES, offsetof(struct survey, warnings)},
-    {6, TA_FIELD_BOOL, offsetof(struct survey, has_topology)},
+    {6, TA_FIELD_LINE, offsetof(struct survey, machine)},
+    {7, TA_FIELD_STRING, offsetof(struct survey, routing)},
+    {8, TA_FIELD_STRING, offsetof(struct survey, assume)},
 };
 static const struct ta_schema survey_schema = {survey_fields,
                                                TA_COUNT(survey_fields)};
+
+struct ta_machine_options task_machine_options(const struct task *task)
+{
+    return (struct ta_machine_options){
+        .topology = *task->topology ? task->topology : NULL,
+        .routing = *task->routing ? task->routing : NULL,
+        .assume = *task->assume ? task->assume : NULL};
+}
 
 bool task_is_final(const struct ta_answer *answer)
 {

@@ -6,6 +6,7 @@
 #ifndef TA_MAPD_TASK_H
 #define TA_MAPD_TASK_H
 
+#include "lib/machine/machine.h"
 #include "lib/protocol/message.h"
 
 /* A worker's descriptors. Those that it does not need are /dev/null. */
@@ -27,6 +28,7 @@ struct task {
     struct ta_hash machine_hash;
     const char *topology;
     const char *routing;
+    const char *assume;
     const char *note; /* for the user */
 
     double deadline_s;
@@ -48,12 +50,17 @@ struct task {
 struct survey {
     const char *failure; /* "" if the machine is sound */
     struct ta_hash hash;
-    bool has_topology;
+    /* As in the task, but MACHINE_NONE if Slurm has no topology. */
+    const char *machine;
+    const char *routing;
+    const char *assume;
     uint32_t nodes; /* in the default topology */
     const char *partitions;
     struct ta_strings warnings;
     void *storage; /* free() it after decoding */
 };
+
+struct ta_machine_options task_machine_options(const struct task *task);
 
 /* Would every later run give the same? Only such an answer may be reused. */
 bool task_is_final(const struct ta_answer *answer);

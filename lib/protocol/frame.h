@@ -8,16 +8,11 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/error.h"
-#include "lib/base/limits.h"
 #include "lib/base/wire.h"
 
 /* New fields and new types leave the version as it is. */
 #define TA_PROTOCOL_VERSION 1
 #define TA_FRAME_HEADER_BYTES 16
-#ifndef TA_MAX_REQUEST_BYTES
-#define TA_MAX_REQUEST_BYTES 16777216ULL
-#define TA_MAX_ANSWER_BYTES 67108864ULL
-#endif
 
 /* These numbers are on the wire and in files. */
 enum ta_frame_type {

@@ -62,6 +62,7 @@ static const struct ta_field answer_fields[] = {
     {25, TA_FIELD_LINE, offsetof(struct ta_answer, topology)},
     {26, TA_FIELD_LINE, offsetof(struct ta_answer, routing)},
     {27, TA_FIELD_BOOL, offsetof(struct ta_answer, fitted)},
+    {28, TA_FIELD_LINE, offsetof(struct ta_answer, assume)},
 };
 static const struct ta_schema answer_schema = {answer_fields,
                                                TA_COUNT(answer_fields)};

@@ -108,6 +108,7 @@ struct ta_answer {
     const char *machine;  /* a file on mapd's node, "slurm" or "none" */
     const char *topology; /* which of several, or "" */
     const char *routing;  /* the site's choice, or "" */
+    const char *assume;   /* the same */
     bool fitted;          /* the best order did not fit request.pmi_bytes */
 
     void *storage;

@@ -34,9 +34,7 @@ static void unmap_file(struct ta_span file)
 static int load_machine(struct inputs *inputs, const struct task *task,
                         struct ta_error *err)
 {
-    struct ta_machine_options options = {
-        .topology = *task->topology ? task->topology : NULL,
-        .routing = *task->routing ? task->routing : NULL};
+    struct ta_machine_options options = task_machine_options(task);
     struct ta_span text;
 
     if (strcmp(task->machine, MACHINE_NONE) == 0)
@@ -46,7 +44,8 @@ static int load_machine(struct inputs *inputs, const struct task *task,
     inputs->machine = ta_machine_parse(text.at, text.size, task->machine,
                                        &options, NULL, err);
     unmap_file(text);
-    return inputs->machine ? 0 : -1;
+    /* A flat topology is as good as none. */
+    return inputs->machine || err->code == TA_EUNSUPPORTED ? 0 : -1;
 }
 
 static int load_nodes(struct inputs *inputs, const struct ta_request *request,

@@ -13,6 +13,8 @@
 #include "mapd/worker/inputs.h"
 #include "mapd/worker/worker.h"
 
+#pragma weak ta_locality_order
+
 /* The rest of the time is for winding up, and for the order inside nodes. */
 #define SEARCH_SHARE 0.85
 #define MAX_WARNINGS_SHOWN 2
@@ -66,9 +68,7 @@ static int set_options(struct work *work, struct ta_map_options *options,
     options->threads = work->task->threads;
     options->deadline_s =
         now_s + SEARCH_SHARE * (work->task->deadline_s - now_s);
-    options->time_model = work->inputs.machine
-                              ? ta_machine_time_model(work->inputs.machine)
-                              : NULL;
+    options->time_model = ta_machine_time_model(work->inputs.machine);
     options->better = send_better;
     options->context = work;
     if (ta_objective_parse(request->objective, &options->objective, err))
@@ -149,6 +149,8 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     /* If time runs out below, mapd has this much. */
     send_better(work, work->node_of, &result.after);
     answer->node_of = (struct ta_numbers){work->node_of, ranks};
+    if (!ta_locality_order)
+        return TA_CAUSE_NONE;
     return order_inside_nodes(work, err) ? TA_CAUSE_WORKER : TA_CAUSE_NONE;
 }
 
@@ -195,7 +197,8 @@ int worker_map(const struct task *task, const struct ta_request *request)
                                      .effort = request->effort,
                                      .machine = task->machine,
                                      .topology = task->topology,
-                                     .routing = task->routing};
+                                     .routing = task->routing,
+                                     .assume = task->assume};
     work.answer.cause = solve(&work, &err);
     if (work.answer.cause) {
         work.answer.refusal = err.message;

@@ -32,16 +32,33 @@ static int check(const struct task *task, const struct ta_buffer *text,
                  const char *topology, uint32_t *nodes,
                  struct ta_warnings *warnings, struct ta_error *err)
 {
-    struct ta_machine_options options = {
-        .topology = topology, .routing = *task->routing ? task->routing : NULL};
+    struct ta_machine_options options = task_machine_options(task);
+
+    options.topology = topology;
     struct ta_machine *machine = ta_machine_parse(
         text->data, text->size, task->machine, &options, warnings, err);
 
     if (!machine)
-        return -1;
+        return err->code == TA_EUNSUPPORTED ? 0 : -1;
     *nodes = ta_machine_network(machine)->nodes;
     ta_machine_destroy(machine);
     return 0;
+}
+
+/* Mappings open no files, so a file that includes others is handed on as the
+ * one machine that they make. */
+static int flatten(const struct task *task, struct ta_buffer *text,
+                   struct ta_error *err)
+{
+    struct ta_machine_options options = task_machine_options(task);
+    struct ta_machine *machine =
+        ta_machine_load(task->machine, &options, NULL, err);
+
+    ta_buffer_truncate(text, 0);
+    int status = machine ? ta_machine_write(machine, NULL, text, err) : -1;
+
+    ta_machine_destroy(machine);
+    return status;
 }
 
 /* Each topology that a job could get must be sound. */
@@ -75,16 +92,22 @@ static int look(const struct task *task, struct ta_scontrol *source,
                 struct survey *survey, struct ta_warnings *warnings,
                 struct ta_error *err)
 {
-    const struct ta_buffer *text = &source->text;
+    bool from_file = strcmp(task->machine, MACHINE_FROM_SLURM) != 0;
+    struct ta_buffer *text = &source->text;
 
     if (read_source(task, source, err))
         return -1;
-    survey->has_topology = text->size > 0;
+    if (text->size && check(task, text, NULL, &survey->nodes, warnings, err) &&
+        (!from_file || flatten(task, text, err) ||
+         check(task, text, NULL, &survey->nodes, warnings, err)))
+        return -1;
+    if (text->size && check_partitions(task, source, err))
+        return -1;
+    survey->machine = text->size ? task->machine : MACHINE_NONE;
+    survey->routing = task->routing;
+    survey->assume = task->assume;
     survey->hash = ta_hash_of(text->data, text->size);
     survey->partitions = source->partitions.data;
-    if (text->size && (check(task, text, NULL, &survey->nodes, warnings, err) ||
-                       check_partitions(task, source, err)))
-        return -1;
     if (ta_file_write_all(WORKER_MACHINE, text->data, text->size))
         return TA_FAIL_SYSTEM(err, "cannot hand the machine to mapd");
     return 0;
