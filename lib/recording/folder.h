@@ -1,0 +1,33 @@
+/* folder.h - where a recording lives until it is registered: a folder of its
+ * own under "recordings" in the user's store, which every node can reach. */
+#ifndef TA_RECORDING_FOLDER_H
+#define TA_RECORDING_FOLDER_H
+
+#include <limits.h>
+
+#include "lib/profile/profile.h"
+
+/* Make a folder for a recording called name, and give its absolute path.
+ * command is what the profile will be for; NULL leaves that to rank 0. */
+int ta_recording_create(const char *name, char *const *command,
+                        char folder[PATH_MAX], struct ta_error *err);
+
+/* The folder of that name whose files were made last, or TA_ENOTFOUND. */
+int ta_recording_find(const char *name, char folder[PATH_MAX],
+                      struct ta_error *err);
+
+/* Make the profile; see collector.h. missing and first_missing are as
+ * ta_collector_missing() gives them. */
+struct ta_recording {
+    struct ta_profile *profile; /* the caller's to destroy */
+    uint32_t missing;
+    uint32_t first_missing;
+};
+
+int ta_recording_read(const char *folder, struct ta_recording *recording,
+                      struct ta_warnings *warnings, struct ta_error *err);
+
+/* Remove the recorder's files, and the folder if it held no others. */
+void ta_recording_remove(const char *folder);
+
+#endif

@@ -1,0 +1,175 @@
+# Turn calls.tab into C: awk -v part=entries|wrappers -f generate.awk calls.tab
+#
+# An entry is the exported MPI_X or PMPI_X. It knows no MPI: it passes its
+# arguments on as machine words. A wrapper has the types of one mpi.h.
+
+BEGIN {
+    print "/* Generated from calls.tab. */"
+    print "#include \"tools/recorder/" (part == "entries" ? "entry" : "hooks") ".h\""
+}
+
+function fail(cause) {
+    printf "%s:%d: %s\n", FILENAME, FNR, cause >"/dev/stderr"
+    failed = 1
+    exit 1
+}
+
+function has(letter) {
+    return index(forms, letter) > 0
+}
+
+function join(list, item) {
+    return list == "" ? item : list ", " item
+}
+
+# Set kinds, declared, passed and zeros: four ways to list the parameters.
+function describe(parameters, large,    count, names, i, kind) {
+    kinds = declared = passed = zeros = ""
+    count = split(parameters, names, " ")
+    for (i = 1; i <= count; i++) {
+        if (names[i] ~ /^word/)
+            kind = "uintptr_t"
+        else if (names[i] in small_type)
+            kind = large ? large_type[names[i]] : small_type[names[i]]
+        else
+            fail("no type for " names[i])
+        if (part == "entries")
+            kind = "uintptr_t"
+        kinds = join(kinds, kind)
+        declared = join(declared, kind " " names[i])
+        passed = join(passed, names[i])
+        zeros = join(zeros, "0")
+    }
+    if (!count)
+        kinds = "void"
+}
+
+function entry(symbol, name,    head) {
+    head = "TA_EXPORT int " symbol "(" (passed ? declared : "void") ")"
+    print "\n" head ";\n" head "\n{"
+    print "    static struct ta_entry entry = {.symbol = \"" symbol "\", .wrapper_symbol = \"ta_wrap_" name "\"};"
+    print "    ta_function real = ta_entry_real(&entry);"
+    print "    ta_function wrapper = ta_entry_wrapper(&entry);\n"
+    print "    if (!real)\n        return ta_entry_absent(&entry);"
+    print "    if (!wrapper)\n        return ((int (*)(" kinds "))real)(" passed ");"
+    print "    return ((int (*)(ta_function" (passed ? ", " kinds : "") "))wrapper)(real" (passed ? ", " passed : "") ");"
+    print "}"
+}
+
+function check(name, recent) {
+    print (recent ? "\n#if MPI_VERSION >= 4" : "")
+    # Only the number of parameters is checked where their types are not given,
+    # or differ between releases.
+    if (kinds ~ /uintptr_t/ || name ~ /^(Pcontrol|Psend_init)$/)
+        print "_Static_assert(sizeof(PMPI_" name "(" zeros ")), \"" name "\");"
+    else
+        print "_Static_assert(__builtin_types_compatible_p(__typeof__(PMPI_" name "), int(" kinds ")), \"" name "\");"
+    if (recent)
+        print "#endif"
+}
+
+function wrapper(name, persistent,    head) {
+    head = "TA_EXPORT int ta_wrap_" name "(int (*real)(" kinds ")" (passed ? ", " declared : "") ")"
+    print head ";\n" head "\n{"
+    if (!has("u")) {
+        print "    struct ta_call call;\n"
+        print "    if (!ta_call_enter(&call))\n        return real(" passed ");"
+    }
+    printf "%s", before
+    print "    int result = real(" passed ");\n"
+    if (after != "") {
+        print "    if (result == MPI_SUCCESS) {"
+        if (!has("u"))
+            print "    ta_recorder_lock();"
+        if (persistent)
+            print "    ta_request_plan(&call, *request);"
+        printf "%s", after
+        if (!has("u"))
+            print "    ta_recorder_unlock();"
+        print "    }"
+    }
+    if (!has("u"))
+        print "    ta_call_leave();"
+    print "    return result;\n}"
+}
+
+function function_of(name, parameters, large, recent, persistent) {
+    describe(parameters, large)
+    if (part == "entries") {
+        entry("MPI_" name, name)
+        entry("PMPI_" name, name)
+    } else {
+        check(name, recent || has("4"))
+        wrapper(name, persistent)
+    }
+}
+
+function form(name, parameters, recent, persistent) {
+    function_of(name, parameters, 0, recent, persistent)
+    if (has("c"))
+        function_of(name "_c", parameters, 1, 1, persistent)
+}
+
+# Emit the call whose hooks have now all been read.
+function flush(    count, names, i, name) {
+    count = split(pending, names, ",")
+    for (i = 1; i <= count; i++) {
+        name = names[i]
+        if (has("b"))
+            form(name, listed, 0, has("n"))
+        if (has("i"))
+            form("I" tolower(name), listed " request", 0, 0)
+        if (has("p"))
+            form(name "_init", listed " request", 0, 1)
+        if (has("P"))
+            form(name "_init", listed " info request", 1, 1)
+        # Open MPI 4 has persistent collectives as an extension.
+        if (has("P") && part == "entries") {
+            entry("MPIX_" name "_init", name "_init")
+            entry("PMPIX_" name "_init", name "_init")
+        }
+    }
+    pending = before = after = forms = ""
+}
+
+function rest(first,    i, text) {
+    for (i = first; i <= NF; i++)
+        text = text (i > first ? " " : "") $i
+    return text
+}
+
+/^#/ || NF == 0 { next }
+
+$1 == "before" { before = before "    " rest(2) ";\n"; next }
+$1 == "after" { after = after "    " rest(2) ";\n"; next }
+
+{ flush() }
+
+$1 == "call" { pending = $2; forms = $3; listed = rest(4); next }
+
+$1 == "type" {
+    sides = split(rest(4), side, / \| /)
+    for (n = split($2, typed, ","); n; n--) {
+        small_type[typed[n]] = side[1]
+        large_type[typed[n]] = side[sides]
+    }
+    next
+}
+
+$1 == "time" {
+    for (field = 2; field <= NF; field++) {
+        recent_call = split($field, timed, "/") > 2
+        listed = ""
+        for (n = 0; n < timed[2] + 0; n++)
+            listed = listed " word" n
+        function_of(timed[1], listed, 0, recent_call, 0)
+    }
+    next
+}
+
+{ fail("expected type, call, before, after or time") }
+
+END {
+    if (!failed)
+        flush()
+}

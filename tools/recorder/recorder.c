@@ -1,0 +1,220 @@
+#include "tools/recorder/recorder.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "lib/base/file.h"
+#include "lib/base/text.h"
+#include "lib/recording/settings.h"
+#include "tools/recorder/writer.h"
+
+#define RELAXED memory_order_relaxed
+#define MAX_COMMAND_BYTES 16777216
+#define MAX_SKIP_S 1e9
+
+struct ta_tally ta_recorder_tally;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool running;
+static pid_t owner;        /* a forked child is not the rank */
+static bool threaded;      /* MPI_THREAD_MULTIPLE */
+static bool paused;        /* by MPI_Pcontrol */
+static bool late_calls;    /* the lock was taken since MPI_Finalize began */
+static uint64_t opens_ns;  /* the end of the time to skip */
+static atomic_uint inside; /* threads that are in MPI */
+static _Atomic uint64_t accounted_ns;
+static _Thread_local bool guarded;
+
+void ta_recorder_lock(void)
+{
+    pthread_mutex_lock(&lock);
+    late_calls = true;
+}
+
+void ta_recorder_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+bool ta_recorder_lock_outside(void)
+{
+    if (guarded || !running)
+        return false;
+    ta_recorder_lock();
+    return true;
+}
+
+bool ta_recorder_counting(void)
+{
+    return !paused && atomic_load_explicit(&accounted_ns, RELAXED) >= opens_ns;
+}
+
+/* This clock moves only at the kernel's ticks, and is several times cheaper
+ * than an exact one. Charging each tick to where it fell samples the run. */
+static uint64_t coarse_ns(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* No thread has entered or left MPI since the time that is accounted for. */
+static void account_time(void)
+{
+    uint64_t now_ns = coarse_ns();
+    uint64_t from_ns = accounted_ns > opens_ns ? accounted_ns : opens_ns;
+
+    if (!paused && now_ns > from_ns) {
+        ta_recorder_tally.run_ns += now_ns - from_ns;
+        if (inside)
+            ta_recorder_tally.mpi_ns += now_ns - from_ns;
+    }
+    accounted_ns = now_ns;
+}
+
+static void cross(bool inward)
+{
+    if (coarse_ns() != atomic_load_explicit(&accounted_ns, RELAXED)) {
+        pthread_mutex_lock(&lock);
+        account_time();
+        pthread_mutex_unlock(&lock);
+    }
+    guarded = inward;
+    if (threaded)
+        atomic_fetch_add_explicit(&inside, inward ? 1U : -1U, RELAXED);
+    else
+        atomic_store_explicit(&inside, inward, RELAXED);
+}
+
+bool ta_call_enter(struct ta_call *call)
+{
+    if (guarded || !running)
+        return false;
+    call->plan = NULL;
+    cross(true);
+    return true;
+}
+
+void ta_call_leave(void)
+{
+    cross(false);
+}
+
+static void encode(struct ta_buffer *out)
+{
+    pthread_mutex_lock(&lock);
+    account_time();
+    ta_tally_encode(&ta_recorder_tally, out);
+    pthread_mutex_unlock(&lock);
+}
+
+static void read_window(void)
+{
+    const char *skip = getenv(TA_ENV_RECORD_SKIP);
+    const char *pause = getenv(TA_ENV_RECORD_PAUSED);
+    double skip_s = 0;
+
+    if (skip && *skip &&
+        (!ta_span_double(ta_span_of(skip), &skip_s) || skip_s < 0 ||
+         skip_s > MAX_SKIP_S)) {
+        ta_error_set(&ta_recorder_tally.fault, TA_EINPUT,
+                     TA_ENV_RECORD_SKIP "=%.40s is not a number of seconds",
+                     skip);
+        skip_s = 0;
+    }
+    paused = pause && strcmp(pause, "1") == 0;
+    if (pause && *pause && !paused && strcmp(pause, "0") != 0)
+        ta_error_set(&ta_recorder_tally.fault, TA_EINPUT,
+                     TA_ENV_RECORD_PAUSED "=%.40s is neither 0 nor 1", pause);
+    accounted_ns = coarse_ns();
+    opens_ns = accounted_ns + (uint64_t)(skip_s * 1e9);
+}
+
+void ta_recorder_start(void)
+{
+    const char *folder = getenv(TA_ENV_RECORD_FOLDER);
+    MPI_Comm parent = MPI_COMM_NULL;
+    int initialized = 0;
+    int rank = 0;
+    int ranks = 0;
+    int level = MPI_THREAD_MULTIPLE;
+
+    /* The call may have been to a library's serial stand-in for MPI. */
+    if (owner || !folder || PMPI_Initialized(&initialized) || !initialized)
+        return;
+    owner = getpid();
+    /* Spawned processes are another job, with its own rank 0. */
+    PMPI_Comm_get_parent(&parent);
+    if (parent != MPI_COMM_NULL)
+        return;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    PMPI_Query_thread(&level);
+    threaded = level == MPI_THREAD_MULTIPLE;
+    if (rank == 0)
+        ta_file_read("/proc/self/cmdline", MAX_COMMAND_BYTES,
+                     &ta_recorder_tally.argv, NULL);
+    read_window();
+    ta_writer_start(folder, rank, ranks, encode);
+    running = true;
+}
+
+/* Also for a program that exits without MPI_Finalize. */
+__attribute__((destructor)) void ta_recorder_save(void)
+{
+    if (running && getpid() == owner)
+        ta_writer_flush();
+}
+
+void ta_recorder_control(int level)
+{
+    if (level == 2)
+        ta_recorder_save();
+    if ((level == 0 || level == 1) && ta_recorder_lock_outside()) {
+        account_time();
+        paused = level == 0;
+        ta_recorder_unlock();
+    }
+}
+
+/* Save before MPI_Finalize: once one rank is through it and exits with a
+ * failure, the launcher kills the rest. */
+void ta_recorder_finish(void)
+{
+    if (!running)
+        return;
+    pthread_mutex_lock(&lock);
+    if (guarded)
+        ta_error_set(&ta_recorder_tally.fault, TA_EUNSUPPORTED,
+                     "an MPI call never returned, as after an exception");
+    ta_recorder_tally.finished = true;
+    late_calls = false;
+    pthread_mutex_unlock(&lock);
+    ta_recorder_save();
+}
+
+/* MPI_Finalize runs the application's callbacks, which may communicate. */
+void ta_recorder_stop(void)
+{
+    if (!running)
+        return;
+    if (late_calls)
+        ta_recorder_save();
+    running = false;
+    ta_writer_stop();
+}
+
+uint64_t ta_bytes_of(MPI_Count count, MPI_Datatype type)
+{
+    MPI_Count size = 0;
+
+    if (count <= 0 || type == MPI_DATATYPE_NULL)
+        return 0;
+    PMPI_Type_size_x(type, &size);
+    return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
+}

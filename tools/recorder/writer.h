@@ -1,0 +1,22 @@
+/* writer.h - a thread that saves the rank's tally from time to time.
+ *
+ * Nothing can catch SIGKILL, so a killed job leaves what was saved last. The
+ * thread takes no signal and makes no MPI call, and a stalled file system
+ * stalls only it. */
+#ifndef TA_RECORDER_WRITER_H
+#define TA_RECORDER_WRITER_H
+
+#include <stdint.h>
+
+#include "lib/base/buffer.h"
+
+/* encode appends the tally as it stands; it is called from the thread. */
+void ta_writer_start(const char *folder, uint32_t rank, uint32_t ranks,
+                     void (*encode)(struct ta_buffer *out));
+
+/* Save now, and wait a limited time for that. */
+void ta_writer_flush(void);
+
+void ta_writer_stop(void);
+
+#endif

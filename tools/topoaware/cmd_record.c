@@ -1,0 +1,250 @@
+/* topoaware record: run an MPI program and register its traffic. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "lib/base/units.h"
+#include "lib/profile/store.h"
+#include "lib/recording/folder.h"
+#include "lib/recording/settings.h"
+#include "tools/topoaware/commands.h"
+#include "tools/topoaware/launcher.h"
+
+struct request {
+    const char *name;
+    const char *executable;
+    const char *finish;
+    double skip_s; /* below 0 if not given */
+    bool paused;
+    bool prepare;
+    bool recover;
+    bool quiet;
+};
+
+static bool has_complete_profile(const char *name)
+{
+    struct ta_store_entry entry;
+    struct ta_stored *stored =
+        !ta_store_find(name, &entry, NULL) && entry.scope == TA_SCOPE_USER
+            ? ta_stored_open(entry.path, NULL)
+            : NULL;
+    bool complete = stored && !ta_stored_header(stored)->about.partial;
+
+    ta_stored_close(stored);
+    return complete;
+}
+
+/* What only --recover overrides. */
+static int check_recording(const struct request *request,
+                           const struct ta_recording *recording,
+                           struct ta_error *err)
+{
+    if (recording->missing)
+        return TA_FAIL(err, TA_EINPUT,
+                       "%u of %u ranks left no recording, rank %u first (can "
+                       "every node write to the folder?)",
+                       recording->missing, recording->profile->ranks,
+                       recording->first_missing);
+    if (recording->profile->about.partial && !request->recover &&
+        has_complete_profile(request->name))
+        return TA_FAIL(err, TA_EINPUT,
+                       "the job did not finish, and a complete profile has "
+                       "that name");
+    return 0;
+}
+
+static void announce(const char *name, const struct ta_profile *profile)
+{
+    const struct ta_about *about = &profile->about;
+    double bytes = 0;
+
+    for (unsigned k = 0; k < TA_KINDS; k++) {
+        const struct ta_matrix *matrix = profile->kind[k].matrix;
+
+        for (size_t i = 0; matrix && i < matrix->first[matrix->ranks]; i++)
+            bytes += (double)matrix->bytes[i];
+    }
+    cli_note("recorded %s%s%s: %u ranks, %s in %s, %.0f%% of it in MPI%s", name,
+             *about->executable ? " for " : "", about->executable,
+             profile->ranks, ta_units_bytes(bytes).text,
+             ta_units_seconds(about->run_s).text, 100 * about->mpi_share,
+             about->partial ? "; partial: the job did not finish" : "");
+}
+
+static int add_profile(const struct request *request,
+                       const struct ta_recording *recording,
+                       struct ta_error *err)
+{
+    struct ta_about *about = &recording->profile->about;
+
+    if (check_recording(request, recording, err)) {
+        if (!request->recover)
+            return -1;
+        cli_note("warning: %s", err->message);
+        size_t used = strlen(about->origin);
+
+        snprintf(about->origin + used, sizeof(about->origin) - used,
+                 "; %u ranks are missing", recording->missing);
+    }
+    if (request->executable)
+        snprintf(about->executable, sizeof(about->executable), "%s",
+                 basename(request->executable));
+    about->created_s = time(NULL);
+    return ta_store_add(TA_SCOPE_USER, request->name, recording->profile, err);
+}
+
+static int register_folder(const struct request *request, const char *folder)
+{
+    struct ta_warnings warnings = {0};
+    struct ta_recording recording;
+    struct ta_error err;
+    bool readable = !ta_recording_read(folder, &recording, &warnings, &err);
+    bool added = readable && !add_profile(request, &recording, &err);
+    /* Keep what another try could still register. A job that is recovered may
+     * even be running still. */
+    bool keep = added ? request->recover && recording.profile->about.partial
+                      : readable || request->recover || err.code == TA_ENOMEM ||
+                            err.code == TA_ESYSTEM;
+
+    cli_warnings(&warnings);
+    if (added && (!request->quiet || recording.profile->about.partial))
+        announce(request->name, recording.profile);
+    if (!added)
+        cli_note("%s was not registered: %s", request->name, err.message);
+    if (!added && !readable && err.code == TA_ENOTFOUND)
+        cli_note("the program must call MPI_Init in a shared library, keep "
+                 "LD_PRELOAD, and be able to write to %s",
+                 folder);
+    if (!keep)
+        ta_recording_remove(folder);
+    else if (request->recover)
+        cli_note("remove %s once the job is over", folder);
+    else
+        cli_note("%s is kept; to register it as it is, run: topoaware record "
+                 "--name %s --recover",
+                 folder, request->name);
+    ta_profile_destroy(recording.profile);
+    return added ? CLI_OK : CLI_FAILED;
+}
+
+static int set_window(const struct request *request, struct ta_error *err)
+{
+    char seconds[32];
+
+    snprintf(seconds, sizeof(seconds), "%.6f", request->skip_s);
+    if ((request->skip_s >= 0 && setenv(TA_ENV_RECORD_SKIP, seconds, 1)) ||
+        (request->paused && setenv(TA_ENV_RECORD_PAUSED, "1", 1)))
+        return TA_FAIL_SYSTEM(err, "cannot set the job's environment");
+    return 0;
+}
+
+static int record(const struct request *request, char **argv)
+{
+    char folder[PATH_MAX];
+    struct ta_error err;
+    char **script;
+    int status = -1;
+
+    if (strcmp(basename(argv[0]), "sbatch") == 0)
+        return cli_usage("sbatch returns before its job runs: in the script, "
+                         "use srun --topoaware-record=%s",
+                         request->name);
+    if (launcher_inspect(argv + 1, &script, &err) ||
+        ta_recording_create(request->name, script, folder, &err))
+        return cli_fail(&err);
+    if (!set_window(request, &err) &&
+        !ta_recording_switch_on(NULL, folder, &err))
+        status = launcher_run(argv, &err);
+    if (status < 0) {
+        ta_recording_remove(folder);
+        return cli_fail(&err);
+    }
+    int registered = register_folder(request, folder);
+
+    return status ? status : registered;
+}
+
+static int prepare(const struct request *request, char **argv)
+{
+    char folder[PATH_MAX];
+    struct ta_error err;
+    char **script;
+
+    if (launcher_inspect(argv, &script, &err) ||
+        ta_recording_create(request->name, argv, folder, &err))
+        return cli_failf("%s will not be recorded: %s", request->name,
+                         err.message);
+    printf("%s\n", folder);
+    return CLI_OK;
+}
+
+static int run(const struct request *request, int count, char **argv)
+{
+    bool launches = !request->recover && !request->finish;
+    char folder[PATH_MAX];
+    struct ta_error err;
+
+    if (!request->name)
+        return cli_usage("record needs --name NAME");
+    if (ta_store_check_name(request->name, &err))
+        return cli_usage("%s", err.message);
+    if (request->prepare + request->recover + !!request->finish > 1)
+        return cli_usage("give only one of --prepare, --finish and --recover");
+    if (launches && !count)
+        return cli_usage("record needs a command, as in: topoaware record "
+                         "--name %s -- mpirun -n 64 ./app",
+                         request->name);
+    if (!launches && count)
+        return cli_usage("--finish and --recover run no command");
+    if ((!launches || request->prepare) &&
+        (request->paused || request->skip_s >= 0))
+        return cli_usage("--skip and --paused need a command to run");
+    if (request->prepare && request->executable)
+        return cli_usage("give --for to --finish, not to --prepare");
+    if (launches)
+        return request->prepare ? prepare(request, argv)
+                                : record(request, argv);
+    if (request->finish)
+        return register_folder(request, request->finish);
+    return ta_recording_find(request->name, folder, &err)
+               ? cli_fail(&err)
+               : register_folder(request, folder);
+}
+
+int cmd_record(int argc, char **argv)
+{
+    struct request request = {.skip_s = -1};
+    const struct ta_option options[] = {
+        {"name", "NAME", "register the profile under this name",
+         .text = &request.name},
+        {"for", "EXECUTABLE", "use it for this program (default: the one run)",
+         .text = &request.executable},
+        {"skip", "SECONDS", "leave out this long after MPI_Init",
+         .real = &request.skip_s, .max = 1e9},
+        {"paused", NULL, "leave out everything before MPI_Pcontrol(1)",
+         .flag = &request.paused},
+        {"recover", NULL, "register what the last recording of NAME left",
+         .flag = &request.recover},
+        {"prepare", NULL, "only make a folder to record PROGRAM in; print it",
+         .flag = &request.prepare},
+        {"finish", "FOLDER", "register the recording in a prepared folder",
+         .text = &request.finish},
+        {"quiet", NULL, "say nothing if all went well", .flag = &request.quiet,
+         .letter = 'q'},
+        {0},
+    };
+    const struct ta_usage usage = {
+        .program = "topoaware record",
+        .operands = "-- LAUNCHER ARG...",
+        .summary = "Run an MPI program and register its traffic as a profile.",
+        .options = options,
+        .max_operands = TA_ANY_OPERANDS,
+        .runs_command = true,
+        .notes = "Example: topoaware record --name lj -- mpirun -n 64 lmp -in "
+                 "in.lj\n",
+    };
+    int count = cli_parse(&usage, argc, argv);
+
+    return run(&request, count, argv);
+}
