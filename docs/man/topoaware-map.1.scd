@@ -1,0 +1,127 @@
+topoaware-map(1)
+
+# NAME
+
+topoaware-map - find a better placement of a job's ranks
+
+# SYNOPSIS
+
+*topoaware map* *--profile* _P_ *--machine* _FILE_ *--hostfile* _FILE_
+[_OPTION_...]
+
+*topoaware map* *--profile* _P_ *--machine* _FILE_ *--nodes* _LIST_
+[*--tasks-per-node* _COUNTS_] [_OPTION_...]
+
+*topoaware map* [*--profile* _P_] [_OPTION_...] (in a Slurm job)
+
+# DESCRIPTION
+
+Prints a placement on standard output, and its predicted gain on standard
+error. Each node keeps its count of ranks. The default algorithm's answer is
+never worse in its objective than the order that it was given.
+
+The same inputs give the same placement on any number of threads, unless
+*--time-limit* cuts the search short, which *map* then says. A long search shows
+its progress if standard error is a terminal.
+
+# THE PROBLEM
+
+*--profile* _P_
+	A registered name, a file, or a pattern such as _stencil:8x8x8_. The
+	default is *$TOPOAWARE_PROFILE*. See *topoaware-profile*(1).
+
+*--machine* _FILE_
+	The network, in any format of *topoaware-machine*(1). The word *slurm*
+	asks *scontrol*(1) for the topology of the job's partition, and is the
+	default in a Slurm job. The word *none* puts all nodes under one switch.
+	A file of either name wins over the word.
+
+*--topology* _NAME_
+	Which topology, where there are several.
+
+*--routing* *direct*|*indirect*|*adaptive*
+	How a dragonfly routes.
+
+*--assume* _KEY_=_VALUE_,...
+	What the machine's file does not say, such as _node_bandwidth=25_.
+
+*--hostfile* _FILE_
+	The nodes, their counts and the order to beat, in any format of
+	*topoaware-placement*(5).
+
+*--nodes* _LIST_
+	The job's nodes, as a Slurm hostlist in the launcher's order. Without
+	*--hostfile*, the order to beat is block order. The default in a Slurm job
+	is *$SLURM_JOB_NODELIST*.
+
+*--tasks-per-node* _COUNTS_
+	One number for all nodes, or a list such as _32(x3),16_. By default the
+	profile's ranks are spread evenly, the first nodes taking one more. On the
+	nodes of a Slurm job that asked for a number of tasks, the default is
+	*$SLURM_TASKS_PER_NODE*.
+
+# THE SEARCH
+
+*--algorithm* _NAME_
+	*auto* by default. Any other's answer is printed as it is, good or bad.
+
+*--list-algorithms*
+	List them and stop.
+
+*--set* _KEY_=_VALUE_
+	A setting of the algorithm. May be repeated.
+
+*--objective* *balanced*|*hops*|*congestion*|*time*
+	Lower hop-bytes, or the time on the busiest link, or (the default) both
+	while raising neither; or the machine's fitted model of time.
+
+*--effort* *fast*|*normal*|*best*
+	How much work to spend.
+
+*--time-limit* _SECONDS_
+	Then print the best so far. Reading the inputs counts. None by default.
+
+*--threads* _N_
+	By default the CPUs at hand, but at most 8.
+
+*--seed* _N_
+	For random choices; 0 by default.
+
+*--pin* _RANKS_
+	Ranks that stay on their node, such as _0,8-15_, beside those that the
+	profile pins.
+
+*--pmi-bytes* _N_
+	Accept only an order whose PMI rank map fits _N_ bytes, as the plugin does.
+
+# OUTPUT
+
+*--format* *hostfile*|*cray*|*rankfile*|*taskmap*|*json*
+	See *topoaware-placement*(5). The default is a hostfile.
+
+*--json*
+	The same as *--format json*.
+
+*-o*, *--output* _FILE_
+	Replace _FILE_ in one step. A failure leaves it as it was.
+
+*-q*, *--quiet*
+	Do not print the predicted gain.
+
+# EXAMPLES
+
+In a Slurm job, with no plugin:
+
+```
+topoaware map --profile stencil:4x4x2 -o hosts
+SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app
+mpirun --hostfile hosts --map-by seq ./app
+```
+
+# EXIT STATUS
+
+0 for success, 1 for a failure, 2 for bad usage.
+
+# SEE ALSO
+
+*topoaware*(1), *topoaware-score*(1), *topoaware-compare*(1)

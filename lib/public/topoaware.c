@@ -1,0 +1,333 @@
+#include "config.h"
+
+#include "lib/public/topoaware.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/clock.h"
+#include "lib/cli/options.h"
+#include "lib/graph/groups.h"
+#include "lib/mapping/algorithm.h"
+#include "lib/placement/placement.h"
+#include "lib/profile/load.h"
+
+struct topoaware {
+    struct ta_placement *placement;
+    bool *pinned;
+    struct ta_flow *flows;
+    size_t flow_count;
+    size_t flow_capacity;
+    struct ta_machine *machine;
+    struct ta_map_options options;
+    double time_limit_s; /* 0 for none */
+    bool mapped;
+    struct ta_map_result result;
+    struct ta_warnings warnings;
+    struct ta_error err;
+};
+
+const char *topoaware_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+struct topoaware *topoaware_create(void)
+{
+    struct topoaware *mapper = ta_alloc(1, sizeof(*mapper), NULL);
+
+    if (mapper)
+        mapper->options = ta_map_defaults();
+    return mapper;
+}
+
+void topoaware_destroy(struct topoaware *mapper)
+{
+    if (!mapper)
+        return;
+    ta_placement_destroy(mapper->placement);
+    ta_machine_destroy(mapper->machine);
+    free(mapper->pinned);
+    free(mapper->flows);
+    free(mapper);
+}
+
+const char *topoaware_error(const struct topoaware *mapper)
+{
+    return mapper->err.message;
+}
+
+const char *topoaware_warning(const struct topoaware *mapper, size_t index)
+{
+    return index < mapper->warnings.count ? mapper->warnings.lines[index] : NULL;
+}
+
+static int place(struct ta_placement *placement, const char *const *hosts,
+                 uint32_t ranks, struct ta_error *err)
+{
+    placement->ranks = ranks;
+    placement->node_of = ta_alloc(ranks, sizeof(*placement->node_of), err);
+    if (!placement->node_of)
+        return -1;
+    for (uint32_t r = 0; r < ranks; r++) {
+        if (!hosts[r] || !*hosts[r])
+            return TA_FAIL(err, TA_EINPUT, "rank %u has no host", r);
+        if (ta_names_add(placement->nodes, hosts[r], strlen(hosts[r]),
+                         &placement->node_of[r], err))
+            return -1;
+    }
+    return 0;
+}
+
+int topoaware_set_hosts(struct topoaware *mapper, const char *const *hosts,
+                        uint32_t ranks)
+{
+    struct ta_error *err = &mapper->err;
+
+    if (ranks == 0 || ranks > TA_MAX_RANKS)
+        return TA_FAIL(err, TA_EINPUT, "%u ranks; expected 1 to %d", ranks,
+                       TA_MAX_RANKS);
+    struct ta_placement *placement = ta_placement_create(err);
+    bool *pinned = placement ? ta_alloc(ranks, sizeof(*pinned), err) : NULL;
+
+    if (!pinned || place(placement, hosts, ranks, err)) {
+        ta_placement_destroy(placement);
+        free(pinned);
+        return -1;
+    }
+    ta_placement_destroy(mapper->placement);
+    free(mapper->pinned);
+    mapper->placement = placement;
+    mapper->pinned = pinned;
+    mapper->flow_count = 0;
+    mapper->mapped = false;
+    mapper->warnings.count = 0;
+    return 0;
+}
+
+static int check_rank(struct topoaware *mapper, uint32_t rank)
+{
+    if (!mapper->placement)
+        return TA_FAIL(&mapper->err, TA_EINPUT,
+                       "topoaware_set_hosts() must come first");
+    if (rank >= mapper->placement->ranks)
+        return TA_FAIL(&mapper->err, TA_EINPUT, "rank %u is not among 0 to %u",
+                       rank, mapper->placement->ranks - 1);
+    return 0;
+}
+
+static int reserve_flows(struct topoaware *mapper, size_t more)
+{
+    if (more > TA_MAX_ENTRIES - mapper->flow_count)
+        return TA_FAIL(&mapper->err, TA_ELIMIT,
+                       "more entries than the limit of %d", TA_MAX_ENTRIES);
+    return ta_grow(&mapper->flows, &mapper->flow_capacity,
+                   mapper->flow_count + more, sizeof(*mapper->flows),
+                   &mapper->err);
+}
+
+int topoaware_add_traffic(struct topoaware *mapper, uint32_t from, uint32_t to,
+                          double bytes)
+{
+    if (check_rank(mapper, from) || check_rank(mapper, to))
+        return -1;
+    if (!(bytes >= 0 && bytes <= 0x1p64))
+        return TA_FAIL(&mapper->err, TA_EINPUT, "%g is not a number of bytes",
+                       bytes);
+    if (reserve_flows(mapper, 1))
+        return -1;
+    mapper->flows[mapper->flow_count++] = (struct ta_flow){from, to, bytes, 1};
+    return 0;
+}
+
+static int add_flows(struct topoaware *mapper, const struct ta_traffic *traffic)
+{
+    if (reserve_flows(mapper, traffic->first[traffic->ranks]))
+        return -1;
+    for (uint32_t r = 0; r < traffic->ranks; r++) {
+        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++)
+            mapper->flows[mapper->flow_count++] =
+                (struct ta_flow){r, traffic->peer[e], traffic->bytes[e],
+                                 traffic->messages ? traffic->messages[e] : 1};
+    }
+    return 0;
+}
+
+int topoaware_add_profile(struct topoaware *mapper, const char *profile)
+{
+    if (check_rank(mapper, 0))
+        return -1;
+    struct ta_profile *loaded = ta_profile_load(
+        profile, mapper->placement->ranks, &mapper->warnings, &mapper->err);
+    struct ta_traffic *traffic =
+        loaded ? ta_profile_take_traffic(loaded, &mapper->err) : NULL;
+    int status = traffic ? add_flows(mapper, traffic) : -1;
+
+    if (status == 0)
+        ta_profile_mark_pins(loaded, mapper->pinned);
+    ta_traffic_destroy(traffic);
+    ta_profile_destroy(loaded);
+    return status;
+}
+
+int topoaware_load_machine(struct topoaware *mapper, const char *path)
+{
+    struct ta_machine *machine =
+        ta_machine_load(path, NULL, &mapper->warnings, &mapper->err);
+
+    /* A topology with no network is as good as none. */
+    if (!machine && mapper->err.code != TA_EUNSUPPORTED)
+        return -1;
+    ta_machine_destroy(mapper->machine);
+    mapper->machine = machine;
+    return 0;
+}
+
+int topoaware_pin(struct topoaware *mapper, uint32_t rank)
+{
+    if (check_rank(mapper, rank))
+        return -1;
+    mapper->pinned[rank] = true;
+    return 0;
+}
+
+int topoaware_set_option(struct topoaware *mapper, const char *name,
+                         const char *value)
+{
+    struct ta_map_options *options = &mapper->options;
+    struct ta_error *err = &mapper->err;
+    uint64_t threads;
+
+    if (strcmp(name, "objective") == 0)
+        return ta_objective_parse(value, &options->objective, err);
+    if (strcmp(name, "effort") == 0)
+        return ta_effort_parse(value, &options->effort, err);
+    if (strcmp(name, "seed") == 0)
+        return ta_options_number(name, value, 0, 0, &options->seed, err);
+    if (strcmp(name, "time-limit") == 0)
+        return ta_options_real(name, value, 1e-6, 0, &mapper->time_limit_s, err);
+    if (strcmp(name, "threads") == 0) {
+        if (ta_options_number(name, value, 1, TA_MAX_THREADS, &threads, err))
+            return -1;
+        options->threads = (unsigned)threads;
+        return 0;
+    }
+    if (strcmp(name, "algorithm") != 0)
+        return TA_FAIL(err, TA_EINPUT, "unknown option '%.60s'", name);
+    const struct ta_algorithm *algorithm = ta_algorithm_find(value, err);
+
+    if (!algorithm)
+        return -1;
+    options->algorithm = algorithm->name;
+    return 0;
+}
+
+/* A process whose rank stays on its node keeps it. The others take, in order,
+ * the ranks that have come to their node. */
+static int renumber(const struct ta_placement *old, const uint32_t *node_of,
+                    uint32_t *new_rank, struct ta_error *err)
+{
+    struct ta_groups arrived = {0};
+
+    if (ta_groups_init(&arrived, node_of, old->ranks, ta_names_count(old->nodes),
+                       err))
+        return -1;
+    for (uint32_t r = 0; r < old->ranks; r++) {
+        uint32_t node = old->node_of[r];
+
+        new_rank[r] = r;
+        if (node_of[r] == node)
+            continue;
+        do
+            new_rank[r] = arrived.member[arrived.first[node]++];
+        while (old->node_of[new_rank[r]] == node);
+    }
+    ta_groups_clear(&arrived);
+    return 0;
+}
+
+static int solve(struct topoaware *mapper, const struct ta_problem *problem,
+                 uint32_t *new_rank)
+{
+    struct ta_map_options options = mapper->options;
+    uint32_t *node_of =
+        ta_alloc(problem->traffic->ranks, sizeof(*node_of), &mapper->err);
+
+    options.time_model = ta_machine_time_model(mapper->machine);
+    if (mapper->time_limit_s > 0)
+        options.deadline_s = ta_clock_now_s() + mapper->time_limit_s;
+    bool failed =
+        !node_of ||
+        ta_map(problem, &options, node_of, &mapper->result, &mapper->err) ||
+        renumber(mapper->placement, node_of, new_rank, &mapper->err);
+
+    free(node_of);
+    return failed ? -1 : 0;
+}
+
+int topoaware_map(struct topoaware *mapper, uint32_t *new_rank)
+{
+    const struct ta_placement *placement = mapper->placement;
+    struct ta_error *err = &mapper->err;
+    struct ta_allocation *allocation = NULL;
+    struct ta_traffic *traffic = NULL;
+
+    mapper->mapped = false;
+    if (check_rank(mapper, 0))
+        return -1;
+    const char **names = ta_placement_names(placement, err);
+
+    if (names)
+        allocation = ta_allocation_create(mapper->machine, names,
+                                          ta_names_count(placement->nodes),
+                                          &mapper->warnings, err);
+    if (allocation)
+        traffic = ta_traffic_from_flows(placement->ranks, mapper->flows,
+                                        mapper->flow_count, err);
+    if (traffic) {
+        struct ta_problem problem = {traffic, allocation, placement->node_of,
+                                     mapper->pinned};
+
+        mapper->mapped = solve(mapper, &problem, new_rank) == 0;
+    }
+    ta_traffic_destroy(traffic);
+    ta_allocation_destroy(allocation);
+    free(names);
+    return mapper->mapped ? 0 : -1;
+}
+
+static const double *find_figure(const struct ta_score *score, const char *name)
+{
+    if (strcmp(name, "hop_bytes") == 0)
+        return &score->hop_bytes;
+    if (strcmp(name, "internode_bytes") == 0)
+        return &score->internode_bytes;
+    if (strcmp(name, "max_congestion") == 0)
+        return &score->max_congestion;
+    if (strcmp(name, "max_fabric_congestion") == 0)
+        return &score->max_fabric_congestion;
+    return NULL;
+}
+
+int topoaware_score(struct topoaware *mapper, const char *metric,
+                    double *before, double *after)
+{
+    const double *old_figure = find_figure(&mapper->result.before, metric);
+    const double *new_figure = find_figure(&mapper->result.after, metric);
+
+    if (!mapper->mapped)
+        return TA_FAIL(&mapper->err, TA_EINPUT,
+                       "topoaware_map() must come first");
+    if (!old_figure || !new_figure)
+        return TA_FAIL(&mapper->err, TA_EINPUT, "unknown metric '%.60s'",
+                       metric);
+    *before = *old_figure;
+    *after = *new_figure;
+    return 0;
+}
+
+int topoaware_cut_short(const struct topoaware *mapper)
+{
+    return mapper->mapped && mapper->result.cut_short;
+}
