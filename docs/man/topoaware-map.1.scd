@@ -6,11 +6,9 @@ topoaware-map - find a better placement of a job's ranks
 
 # SYNOPSIS
 
-*topoaware map* *--profile* _P_ *--machine* _FILE_ *--hostfile* _FILE_
-[_OPTION_...]
+*topoaware map* *--profile* _P_ *--machine* _FILE_ *--hostfile* _FILE_ [_OPTION_...]
 
-*topoaware map* *--profile* _P_ *--machine* _FILE_ *--nodes* _LIST_
-[*--tasks-per-node* _COUNTS_] [_OPTION_...]
+*topoaware map* *--profile* _P_ *--machine* _FILE_ *--nodes* _LIST_ [*--tasks-per-node* _COUNTS_] [_OPTION_...]
 
 *topoaware map* [*--profile* _P_] [_OPTION_...] (in a Slurm job)
 

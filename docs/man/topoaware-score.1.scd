@@ -6,11 +6,9 @@ topoaware-score - measure a placement
 
 # SYNOPSIS
 
-*topoaware score* *--profile* _P_ *--machine* _FILE_ *--hostfile* _FILE_
-[*--json*] [_OTHER_]
+*topoaware score* *--profile* _P_ *--machine* _FILE_ *--hostfile* _FILE_ [*--json*] [_OTHER_]
 
-*topoaware score* *--profile* _P_ *--machine* _FILE_ *--nodes* _LIST_
-[*--tasks-per-node* _COUNTS_] [*--json*] [_OTHER_]
+*topoaware score* *--profile* _P_ *--machine* _FILE_ *--nodes* _LIST_ [*--tasks-per-node* _COUNTS_] [*--json*] [_OTHER_]
 
 # DESCRIPTION
 

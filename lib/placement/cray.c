@@ -1,7 +1,6 @@
 /* MPICH_RANK_ORDER: the ranks that fill the slots of block order, in turn. */
 #include "lib/placement/codec.h"
 
-#include "lib/graph/groups.h"
 #include "lib/placement/ranks.h"
 
 /* Until the slots have been counted, node_of holds each rank's slot. */
@@ -65,21 +64,9 @@ int ta_cray_read(struct ta_reading *reading, struct ta_error *err)
     return status;
 }
 
-/* A line for each node. */
 int ta_cray_write(const struct ta_placement *placement, struct ta_buffer *out,
                   struct ta_error *err)
 {
-    uint32_t nodes = ta_names_count(placement->nodes);
-    struct ta_groups groups = {0};
-
-    if (ta_groups_init(&groups, placement->node_of, placement->ranks, nodes,
-                       err))
-        return -1;
-    for (uint32_t n = 0; n < nodes; n++) {
-        for (uint32_t i = groups.first[n]; i < groups.first[n + 1]; i++)
-            ta_buffer_printf(out, "%u%c", groups.member[i],
-                             i + 1 < groups.first[n + 1] ? ',' : '\n');
-    }
-    ta_groups_clear(&groups);
-    return ta_buffer_check(out, err);
+    return ta_ranks_write_by_node(placement->node_of, placement->ranks,
+                                  ta_names_count(placement->nodes), out, err);
 }

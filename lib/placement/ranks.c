@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "lib/graph/groups.h"
+
 int ta_ranks_range(struct ta_span item, uint64_t *low, uint64_t *high,
                    struct ta_error *err)
 {
@@ -41,4 +43,21 @@ int ta_ranks_mark(const char *list, uint32_t ranks, bool *marked,
             marked[low++] = true;
     }
     return 0;
+}
+
+int ta_ranks_write_by_node(const uint32_t *node_of, uint32_t ranks,
+                           uint32_t nodes, struct ta_buffer *out,
+                           struct ta_error *err)
+{
+    struct ta_groups groups = {0};
+
+    if (ta_groups_init(&groups, node_of, ranks, nodes, err))
+        return -1;
+    for (uint32_t n = 0; n < nodes; n++) {
+        for (uint32_t i = groups.first[n]; i < groups.first[n + 1]; i++)
+            ta_buffer_printf(out, "%u%c", groups.member[i],
+                             i + 1 < groups.first[n + 1] ? ',' : '\n');
+    }
+    ta_groups_clear(&groups);
+    return ta_buffer_check(out, err);
 }

@@ -17,4 +17,9 @@ int ta_ranks_range(struct ta_span item, uint64_t *low, uint64_t *high,
 int ta_ranks_mark(const char *list, uint32_t ranks, bool *marked,
                   struct ta_error *err);
 
+/* Append a line for each node that lists its ranks: MPICH_RANK_ORDER. */
+int ta_ranks_write_by_node(const uint32_t *node_of, uint32_t ranks,
+                           uint32_t nodes, struct ta_buffer *out,
+                           struct ta_error *err);
+
 #endif

@@ -60,7 +60,8 @@ const char *topoaware_error(const struct topoaware *mapper)
 
 const char *topoaware_warning(const struct topoaware *mapper, size_t index)
 {
-    return index < mapper->warnings.count ? mapper->warnings.lines[index] : NULL;
+    return index < mapper->warnings.count ? mapper->warnings.lines[index]
+                                          : NULL;
 }
 
 static int place(struct ta_placement *placement, const char *const *hosts,
@@ -206,7 +207,8 @@ int topoaware_set_option(struct topoaware *mapper, const char *name,
     if (strcmp(name, "seed") == 0)
         return ta_options_number(name, value, 0, 0, &options->seed, err);
     if (strcmp(name, "time-limit") == 0)
-        return ta_options_real(name, value, 1e-6, 0, &mapper->time_limit_s, err);
+        return ta_options_real(name, value, 1e-6, 0, &mapper->time_limit_s,
+                               err);
     if (strcmp(name, "threads") == 0) {
         if (ta_options_number(name, value, 1, TA_MAX_THREADS, &threads, err))
             return -1;
@@ -230,8 +232,8 @@ static int renumber(const struct ta_placement *old, const uint32_t *node_of,
 {
     struct ta_groups arrived = {0};
 
-    if (ta_groups_init(&arrived, node_of, old->ranks, ta_names_count(old->nodes),
-                       err))
+    if (ta_groups_init(&arrived, node_of, old->ranks,
+                       ta_names_count(old->nodes), err))
         return -1;
     for (uint32_t r = 0; r < old->ranks; r++) {
         uint32_t node = old->node_of[r];

@@ -90,15 +90,9 @@ int mapping_prepare(const struct mapping_args *args, struct problem *problem,
     return mark_pins(args->pin, problem);
 }
 
-struct progress {
-    double start_s;
-    double next_s;
-    bool shown;
-};
-
 static void show_progress(void *context, double fraction_done)
 {
-    struct progress *progress = context;
+    struct mapping_progress *progress = context;
     double now_s = ta_clock_now_s();
 
     if (now_s < progress->next_s)
@@ -109,21 +103,35 @@ static void show_progress(void *context, double fraction_done)
     progress->shown = true;
 }
 
+void mapping_watch(struct mapping_progress *progress,
+                   struct ta_map_options *options)
+{
+    double now_s = ta_clock_now_s();
+
+    *progress =
+        (struct mapping_progress){now_s, now_s + PROGRESS_DELAY_S, false};
+    if (isatty(STDERR_FILENO) && !options->progress && !options->better) {
+        options->progress = show_progress;
+        options->context = progress;
+    }
+}
+
+void mapping_unwatch(const struct mapping_progress *progress)
+{
+    if (progress->shown)
+        fputs("\r\033[K", stderr);
+}
+
 int mapping_run(const struct problem *problem,
                 const struct ta_map_options *options, uint32_t *node_of,
                 struct ta_map_result *result, struct ta_error *err)
 {
-    double now_s = ta_clock_now_s();
-    struct progress progress = {now_s, now_s + PROGRESS_DELAY_S, false};
     struct ta_map_options watched = *options;
+    struct mapping_progress progress;
 
-    if (isatty(STDERR_FILENO) && !options->progress && !options->better) {
-        watched.progress = show_progress;
-        watched.context = &progress;
-    }
+    mapping_watch(&progress, &watched);
     int status = ta_map(&problem->view, &watched, node_of, result, err);
 
-    if (progress.shown)
-        fputs("\r\033[K", stderr);
+    mapping_unwatch(&progress);
     return status;
 }

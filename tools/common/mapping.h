@@ -54,7 +54,19 @@ int mapping_options(struct mapping_args *args, struct ta_map_options *options);
 int mapping_prepare(const struct mapping_args *args, struct problem *problem,
                     struct ta_map_options *options);
 
-/* ta_map(), showing progress if stderr is a terminal and the run is long. */
+struct mapping_progress {
+    double start_s;
+    double next_s;
+    bool shown;
+};
+
+/* Make options show progress if stderr is a terminal and the run is long; and
+ * wipe the display afterwards. */
+void mapping_watch(struct mapping_progress *progress,
+                   struct ta_map_options *options);
+void mapping_unwatch(const struct mapping_progress *progress);
+
+/* ta_map() between those two. */
 int mapping_run(const struct problem *problem,
                 const struct ta_map_options *options, uint32_t *node_of,
                 struct ta_map_result *result, struct ta_error *err);

@@ -1,27 +1,11 @@
 /* topoaware score: measure a placement, alone or against a baseline. */
 #include <stdio.h>
-#include <string.h>
 
 #include "lib/base/units.h"
 #include "lib/metrics/metrics.h"
 #include "tools/common/problem.h"
 #include "tools/topoaware/commands.h"
-
-#define HISTOGRAM_BINS 8
-
-static struct ta_quantity show(enum ta_metric metric, double value)
-{
-    const char *unit = ta_metric_info(metric)->unit;
-    struct ta_quantity count;
-
-    if (strcmp(unit, "bytes") == 0)
-        return ta_units_bytes(value);
-    if (strcmp(unit, "seconds") == 0)
-        return ta_units_seconds(value);
-    snprintf(count.text, sizeof(count.text), value < 100 ? "%.3g" : "%.0f",
-             value);
-    return count;
-}
+#include "tools/topoaware/measures.h"
 
 static void print_metrics(const struct ta_metrics *judged,
                           const struct ta_metrics *baseline)
@@ -33,9 +17,10 @@ static void print_metrics(const struct ta_metrics *judged,
     for (enum ta_metric m = 0; m < TA_METRICS; m++) {
         const struct ta_metric_info *info = ta_metric_info(m);
 
-        printf("%-6s %10s", info->name, show(m, judged->value[m]).text);
+        printf("%-6s %10s", info->name,
+               measures_show(m, judged->value[m]).text);
         if (baseline)
-            printf(" %10s %6s", show(m, baseline->value[m]).text,
+            printf(" %10s %6s", measures_show(m, baseline->value[m]).text,
                    ta_units_change(baseline->value[m], judged->value[m]).text);
         printf("  %s\n", info->meaning);
     }
@@ -47,47 +32,17 @@ static void print_loads(const struct ta_metrics *metrics)
            "Link class", "In use", "Least", "Mean", "Most");
     for (unsigned c = 0; c < metrics->classes; c++) {
         const struct ta_class_load *load = &metrics->class_load[c];
-        size_t counts[HISTOGRAM_BINS];
+        size_t counts[MEASURES_BINS];
 
-        ta_class_load_histogram(load, load->max_bytes, counts, HISTOGRAM_BINS);
+        ta_class_load_histogram(load, load->max_bytes, counts, MEASURES_BINS);
         printf("%-12s %7zu %9s %9s %9s ", load->name, load->links,
                ta_units_bytes(load->min_bytes).text,
                ta_units_bytes(load->mean_bytes).text,
                ta_units_bytes(load->max_bytes).text);
-        for (unsigned b = 0; b < HISTOGRAM_BINS; b++)
+        for (unsigned b = 0; b < MEASURES_BINS; b++)
             printf(" %zu", counts[b]);
         printf("\n");
     }
-}
-
-static void put_load(struct ta_json *json, const struct ta_class_load *load)
-{
-    size_t counts[HISTOGRAM_BINS];
-
-    ta_json_open_object(json, NULL);
-    ta_json_put_string(json, "name", load->name);
-    ta_json_put_u64(json, "links", load->links);
-    ta_json_put_double(json, "min_bytes", load->min_bytes);
-    ta_json_put_double(json, "mean_bytes", load->mean_bytes);
-    ta_json_put_double(json, "max_bytes", load->max_bytes);
-    ta_json_put_double(json, "max_messages", load->max_messages);
-    ta_json_put_double(json, "max_seconds", load->max_seconds);
-    ta_class_load_histogram(load, load->max_bytes, counts, HISTOGRAM_BINS);
-    ta_json_open_array(json, "histogram");
-    for (unsigned b = 0; b < HISTOGRAM_BINS; b++)
-        ta_json_put_u64(json, NULL, counts[b]);
-    ta_json_close(json);
-    ta_json_close(json);
-}
-
-static void put_metrics(struct ta_json *json, const struct ta_metrics *metrics)
-{
-    for (enum ta_metric m = 0; m < TA_METRICS; m++)
-        ta_json_put_double(json, ta_metric_info(m)->key, metrics->value[m]);
-    ta_json_open_array(json, "link_classes");
-    for (unsigned c = 0; c < metrics->classes; c++)
-        put_load(json, &metrics->class_load[c]);
-    ta_json_close(json);
 }
 
 static int print_json(const struct problem *problem,
@@ -100,10 +55,10 @@ static int print_json(const struct problem *problem,
     ta_json_put_u64(&json, "version", 1);
     ta_json_put_u64(&json, "ranks", problem->traffic->ranks);
     ta_json_put_u64(&json, "nodes", problem->allocation->nodes);
-    put_metrics(&json, judged);
+    measures_put(&json, judged);
     if (baseline) {
         ta_json_open_object(&json, "baseline");
-        put_metrics(&json, baseline);
+        measures_put(&json, baseline);
     }
     return cli_output_json(&json);
 }

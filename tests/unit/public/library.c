@@ -1,0 +1,128 @@
+#include "tests/unit/runner.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "lib/base/parallel.h"
+#include "lib/base/random.h"
+#include "lib/public/topoaware.h"
+
+#define RANKS 24
+
+static const char *const names[] = {"a", "b", "c", "d"};
+
+static struct topoaware *scattered(uint64_t seed, const char *hosts[RANKS])
+{
+    struct topoaware *mapper = topoaware_create();
+    struct ta_random random = {seed};
+
+    for (uint32_t r = 0; r < RANKS; r++)
+        hosts[r] = names[ta_random_below(&random, 4)];
+    if (topoaware_set_hosts(mapper, hosts, RANKS) == 0 &&
+        topoaware_add_profile(mapper, "stencil:24,bytes=1") == 0)
+        return mapper;
+    topoaware_destroy(mapper);
+    return NULL;
+}
+
+static void check_new_ranks(uint64_t seed)
+{
+    const char *hosts[RANKS];
+    const char *host_of[RANKS] = {0};
+    uint32_t new_rank[RANKS];
+    struct topoaware *mapper = scattered(seed, hosts);
+    double crossing = 0;
+    double before;
+    double after;
+
+    ck_assert_int_eq(topoaware_pin(mapper, 5), 0);
+    ck_assert_int_eq(topoaware_map(mapper, new_rank), 0);
+    for (uint32_t r = 0; r < RANKS; r++) {
+        ck_assert_uint_lt(new_rank[r], RANKS);
+        ck_assert_ptr_null(host_of[new_rank[r]]);
+        host_of[new_rank[r]] = hosts[r];
+    }
+    for (uint32_t r = 0; r < RANKS; r++)
+        crossing += 2 * (host_of[r] != host_of[(r + 1) % RANKS]);
+    ck_assert_uint_eq(new_rank[5], 5);
+    ck_assert(!topoaware_score(mapper, "internode_bytes", &before, &after));
+    ck_assert_double_eq(after, crossing);
+    ck_assert_double_lt(after, before);
+    ck_assert_int_eq(topoaware_cut_short(mapper), 0);
+    topoaware_destroy(mapper);
+}
+
+START_TEST(new_ranks_are_a_permutation_with_the_stated_score)
+{
+    for (uint64_t seed = 0; seed < 10; seed++)
+        check_new_ranks(seed);
+}
+END_TEST
+
+static void assert_fails(const struct topoaware *mapper, int status,
+                         const char *message)
+{
+    ck_assert_int_eq(status, -1);
+    ck_assert_msg(strstr(topoaware_error(mapper), message), "%s",
+                  topoaware_error(mapper));
+}
+
+START_TEST(misuse_is_an_error_and_loses_nothing)
+{
+    struct topoaware *m = topoaware_create();
+    const char *const nameless[] = {"a", NULL};
+    uint32_t new_rank[4];
+    double figure;
+
+    assert_fails(m, topoaware_map(m, new_rank), "must come first");
+    ck_assert_int_eq(topoaware_set_hosts(m, names, 4), 0);
+    assert_fails(m, topoaware_set_hosts(m, nameless, 2), "rank 1 has no host");
+    assert_fails(m, topoaware_set_hosts(m, names, 0), "0 ranks");
+    assert_fails(m, topoaware_add_traffic(m, 0, 4, 1), "rank 4");
+    assert_fails(m, topoaware_add_traffic(m, 0, 1, NAN), "number of bytes");
+    assert_fails(m, topoaware_add_profile(m, "stencil:5"), "5");
+    assert_fails(m, topoaware_set_option(m, "speed", "1"), "unknown option");
+    assert_fails(m, topoaware_set_option(m, "threads", "0"), "from 1");
+    assert_fails(m, topoaware_score(m, "hop_bytes", &figure, &figure), "first");
+    ck_assert_int_eq(topoaware_map(m, new_rank), 0);
+    ck_assert_uint_eq(new_rank[3], 3);
+    assert_fails(m, topoaware_score(m, "joy", &figure, &figure), "'joy'");
+    topoaware_destroy(m);
+}
+END_TEST
+
+static int map_alone(void *context, size_t index, struct ta_error *err)
+{
+    uint32_t(*new_ranks)[RANKS] = context;
+    const char *hosts[RANKS];
+    struct topoaware *mapper = scattered(1, hosts);
+    bool failed = !mapper || topoaware_set_option(mapper, "threads", "2") ||
+                  topoaware_map(mapper, new_ranks[index]);
+
+    topoaware_destroy(mapper);
+    return failed ? TA_FAIL(err, TA_ESYSTEM, "no answer") : 0;
+}
+
+START_TEST(mappers_are_independent)
+{
+    uint32_t new_ranks[3][RANKS];
+
+    ck_assert_int_eq(ta_parallel_for(3, 3, map_alone, new_ranks, NULL), 0);
+    ck_assert_mem_eq(new_ranks[0], new_ranks[1], sizeof(new_ranks[0]));
+    ck_assert_mem_eq(new_ranks[0], new_ranks[2], sizeof(new_ranks[0]));
+}
+END_TEST
+
+int main(void)
+{
+    Suite *suite = suite_create("library");
+
+    add_tests(
+        suite, "interface",
+        (const TTest *[]){new_ranks_are_a_permutation_with_the_stated_score,
+                          misuse_is_an_error_and_loses_nothing, NULL});
+    add_tests(suite, "threads",
+              (const TTest *[]){mappers_are_independent, NULL});
+    return run_suite(suite);
+}
