@@ -32,7 +32,7 @@ its progress if standard error is a terminal.
 	The network, in any format of *topoaware-machine*(1). The word *slurm*
 	asks *scontrol*(1) for the topology of the job's partition, and is the
 	default in a Slurm job. The word *none* puts all nodes under one switch.
-	A file of either name wins over the word.
+	Write _./slurm_ for a file of that name.
 
 *--topology* _NAME_
 	Which topology, where there are several.

@@ -90,7 +90,8 @@ counts() {
     matrix 16 >silent.mtx
     for profile in alltoall:16 silent.mtx; do
         set -- --profile $profile --nodes 'n[1-4]'
-        same "$(map "$@")" "$(map "$@" --algorithm block)"
+        map "$@" -o hosts
+        same "$(uniq -c hosts | xargs)" "4 n1 4 n2 4 n3 4 n4"
         contains "$(topoaware map --machine topology.conf "$@" 2>&1)" \
             "the order is unchanged"
     done
@@ -98,7 +99,9 @@ counts() {
 
 @test "the answer does not depend on the threads" {
     set -- --profile stencil:8x8x4,shuffle=3 --nodes 'n[1-4]' --seed 5
-    same "$(map "$@" --threads 1)" "$(map "$@" --threads 3)"
+    map "$@" --threads 1 -o one
+    map "$@" --threads 3 -o three
+    cmp one three
 }
 
 @test "pinned ranks stay, under any algorithm" {
@@ -117,6 +120,13 @@ counts() {
     same "$(counts hosts)" "1024 n1 1024 n2 1024 n3 1024 n4"
     same "$(field '.cut_short and .after.hop_bytes <= .before.hop_bytes' \
         map "$@" --json)" true
+}
+
+@test "--pmi-bytes gives up an order whose rank map is too long" {
+    set -- --profile pairs.mtx --nodes n1,n2
+    topoaware map --machine none "$@" --pmi-bytes 1 -o hosts 2>said
+    contains "$(<said)" "needs a PMI map of"
+    same "$(xargs <hosts)" "n1 n1 n2 n2"
 }
 
 @test "the surrounding job gives the nodes and their counts" {

@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/clock.h"
 #include "lib/base/hostlist.h"
+#include "lib/machine/scontrol.h"
 #include "lib/placement/formats.h"
 #include "lib/profile/load.h"
+
+#define SCONTROL_LIMIT_S 60
 
 /* NULL if it is unset or empty. */
 static const char *variable(const char *name)
@@ -77,10 +80,31 @@ int problem_load_profile(const struct problem_args *args, uint32_t ranks,
     return status == CLI_OK ? take_traffic(problem) : status;
 }
 
-/* A file of that name wins over a keyword. */
-static bool is_keyword(const char *name, const char *keyword)
+/* Like ta_machine_load(), from the running Slurm. */
+static struct ta_machine *ask_slurm(struct ta_machine_options options,
+                                    struct ta_warnings *warnings,
+                                    struct ta_error *err)
 {
-    return strcmp(name, keyword) == 0 && access(name, F_OK) != 0;
+    struct ta_scontrol answer = {0};
+    struct ta_machine *machine = NULL;
+    char topology[TA_MAX_NAME_BYTES + 1];
+
+    if (ta_scontrol_read(NULL, ta_clock_now_s() + SCONTROL_LIMIT_S, &answer,
+                         err)) {
+        ta_error_prefix(err,
+                        "cannot get Slurm's topology (--machine takes a file)");
+    } else if (answer.text.size == 0) {
+        ta_error_set(err, TA_EUNSUPPORTED, "Slurm has no topology");
+    } else {
+        ta_scontrol_topology_of(answer.partitions.data,
+                                variable("SLURM_JOB_PARTITION"), topology);
+        if (!options.topology && *topology)
+            options.topology = topology;
+        machine = ta_machine_parse(answer.text.data, answer.text.size,
+                                   "Slurm's topology", &options, warnings, err);
+    }
+    ta_scontrol_clear(&answer);
+    return machine;
 }
 
 int problem_load_machine(const struct problem_args *args,
@@ -92,10 +116,13 @@ int problem_load_machine(const struct problem_args *args,
 
     if (!name)
         return require_machine(args);
-    if (is_keyword(name, "none"))
+    if (strcmp(name, "none") == 0)
         return CLI_OK;
-    problem->machine =
-        ta_machine_load(name, &args->machine_options, &warnings, &err);
+    if (strcmp(name, "slurm") == 0)
+        problem->machine = ask_slurm(args->machine_options, &warnings, &err);
+    else
+        problem->machine =
+            ta_machine_load(name, &args->machine_options, &warnings, &err);
     cli_warnings(&warnings);
     if (problem->machine)
         return CLI_OK;

@@ -6,6 +6,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/units.h"
 #include "lib/mapping/algorithm.h"
+#include "lib/mapping/within.h"
 #include "lib/placement/formats.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"
@@ -14,6 +15,7 @@ struct request {
     struct problem_args problem;
     struct mapping_args mapping;
     struct ta_map_options options;
+    unsigned pmi_bytes;
     enum ta_format format;
     const char *output;
     bool quiet;
@@ -80,6 +82,26 @@ static void tell_gain(const struct problem *problem, const uint32_t *node_of,
             ta_units_seconds(seconds).text);
 }
 
+static int search(const struct request *request, const struct problem *problem,
+                  uint32_t *node_of, struct ta_map_result *result,
+                  struct ta_error *err)
+{
+    struct ta_map_options options = request->options;
+    struct mapping_progress progress;
+    struct ta_within within;
+
+    mapping_watch(&progress, &options);
+    int status = ta_map_within(&problem->view, &options, request->pmi_bytes,
+                               node_of, result, &within, err);
+
+    mapping_unwatch(&progress);
+    if (status == 0 && within.fitted && !request->quiet)
+        cli_note("the best order needs a PMI map of %zu bytes, so this is "
+                 "another",
+                 within.best_bytes);
+    return status;
+}
+
 static int solve(const struct request *request, const struct problem *problem)
 {
     struct ta_placement answer = *problem->placement;
@@ -91,8 +113,7 @@ static int solve(const struct request *request, const struct problem *problem)
 
     answer.node_of = ta_alloc(answer.ranks, sizeof(*answer.node_of), &err);
     if (!answer.node_of ||
-        mapping_run(problem, &request->options, answer.node_of, &result,
-                    &err) ||
+        search(request, problem, answer.node_of, &result, &err) ||
         write_answer(request, &answer, &result, &text, &err)) {
         status = cli_fail(&err);
         goto out;
@@ -135,6 +156,9 @@ int cmd_map(int argc, char **argv)
     const struct ta_option options[] = {
         PROBLEM_OPTIONS(&request.problem),
         MAPPING_OPTIONS(&request.mapping),
+        {"pmi-bytes", "N",
+         "accept only an order whose PMI rank map fits N bytes",
+         .count = &request.pmi_bytes},
         {"format", "NAME",
          "hostfile (default), cray, rankfile, taskmap or json",
          .text = &format},
@@ -152,7 +176,7 @@ int cmd_map(int argc, char **argv)
         .options = options,
         .notes =
             "Examples:\n"
-            "  topoaware map --profile stencil:8x8x8 --machine "
+            "  topoaware map --profile lj512 --machine "
             "topology.conf --nodes 'n[1-16]'\n"
             "  topoaware map --profile lj512 -o hosts    # in a Slurm job\n"
             "  SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app\n",
