@@ -49,7 +49,8 @@ void ta_yaml_destroy(struct ta_yaml *root);
 const struct ta_yaml *ta_yaml_get(const struct ta_yaml *map, const char *key);
 
 /* Check for a map that has a value for each required key, and no key that is in
- * neither list. Lists are words parted by blanks. Empty is a map of nothing. */
+ * neither list. Lists are words parted by blanks. A NULL optional allows any
+ * key. */
 int ta_yaml_keys(const struct ta_yaml *map, const char *required,
                  const char *optional, struct ta_error *err);
 

@@ -79,7 +79,7 @@ int ta_yaml_keys(const struct ta_yaml *map, const char *required,
         return 0;
     if (ta_yaml_map(map, err))
         return -1;
-    for (size_t i = 0; i < map->count; i++) {
+    for (size_t i = 0; optional && i < map->count; i++) {
         const struct ta_yaml *item = &map->items[i];
 
         if (index_among(required, item->key) == NO_WORD &&

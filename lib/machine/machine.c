@@ -5,17 +5,8 @@
 
 #include "lib/base/file.h"
 #include "lib/machine/formats/native.h"
+#include "lib/machine/formats/sources.h"
 #include "lib/machine/networks/dragonfly.h"
-
-static int read_yaml(struct ta_reading *reading)
-{
-    struct ta_yaml *root =
-        ta_yaml_parse(reading->text, reading->name, reading->err);
-    int status = root ? ta_native_read(reading, root) : -1;
-
-    ta_yaml_destroy(root);
-    return status;
-}
 
 static int take_options(struct ta_reading *reading,
                         const struct ta_machine_options *options)
@@ -46,7 +37,7 @@ static int read_machine(struct ta_reading *reading)
     struct ta_machine *machine = reading->machine;
 
     machine->nodes = ta_hostlist_create(reading->err);
-    if (!machine->nodes || read_yaml(reading))
+    if (!machine->nodes || ta_sources_read(reading))
         return -1;
     if (reading->routing > TA_ROUTING_DIRECT &&
         strcmp(machine->network->kind, "dragonfly") != 0)
@@ -59,20 +50,15 @@ static int read_machine(struct ta_reading *reading)
 }
 
 /* Decodes bytes in place. */
-static struct ta_machine *parse_buffer(struct ta_buffer *bytes,
-                                       const char *name,
-                                       const struct ta_machine_options *options,
-                                       struct ta_warnings *warnings,
-                                       struct ta_error *err)
+static struct ta_machine *parse_buffer(struct ta_reading reading,
+                                       struct ta_buffer *bytes,
+                                       const struct ta_machine_options *options)
 {
-    struct ta_reading reading = {
-        .name = name, .warnings = warnings, .err = err};
-
     if (take_options(&reading, options) ||
-        ta_text_decode(bytes, name, TA_MAX_MACHINE_BYTES, err))
+        ta_text_decode(bytes, reading.name, TA_MAX_MACHINE_BYTES, reading.err))
         return NULL;
     reading.text = (struct ta_span){bytes->data, bytes->size};
-    reading.machine = ta_alloc(1, sizeof(*reading.machine), err);
+    reading.machine = ta_alloc(1, sizeof(*reading.machine), reading.err);
     if (reading.machine && !read_machine(&reading))
         return reading.machine;
     ta_machine_destroy(reading.machine);
@@ -85,6 +71,8 @@ struct ta_machine *ta_machine_parse(const void *bytes, size_t size,
                                     struct ta_warnings *warnings,
                                     struct ta_error *err)
 {
+    struct ta_reading reading = {
+        .name = name, .warnings = warnings, .err = err};
     struct ta_buffer copy = {0};
 
     if (size > TA_MAX_MACHINE_BYTES) {
@@ -93,8 +81,7 @@ struct ta_machine *ta_machine_parse(const void *bytes, size_t size,
         return NULL;
     }
     ta_buffer_add(&copy, bytes, size);
-    struct ta_machine *machine =
-        parse_buffer(&copy, name, options, warnings, err);
+    struct ta_machine *machine = parse_buffer(reading, &copy, options);
 
     ta_buffer_clear(&copy);
     return machine;
@@ -105,11 +92,13 @@ struct ta_machine *ta_machine_load(const char *path,
                                    struct ta_warnings *warnings,
                                    struct ta_error *err)
 {
+    struct ta_reading reading = {
+        .name = path, .may_open_files = true, .warnings = warnings, .err = err};
     struct ta_buffer bytes = {0};
     struct ta_machine *machine = NULL;
 
     if (!ta_file_read(path, TA_MAX_MACHINE_BYTES, &bytes, err))
-        machine = parse_buffer(&bytes, path, options, warnings, err);
+        machine = parse_buffer(reading, &bytes, options);
     ta_buffer_clear(&bytes);
     return machine;
 }

@@ -7,15 +7,14 @@
 #include "lib/metrics/time_model.h"
 
 #define FORMAT 1
-#define KINDS "torus mesh tree dragonfly"
+#define KINDS "torus mesh tree dragonfly graph matrix"
 
 static const struct {
     const char *name;
     const struct ta_native_kind *kind;
-} kinds[] = {{"torus", &ta_native_torus},
-             {"mesh", &ta_native_torus},
-             {"tree", &ta_native_tree},
-             {"dragonfly", &ta_native_dragonfly}};
+} kinds[] = {{"torus", &ta_native_torus}, {"mesh", &ta_native_torus},
+             {"tree", &ta_native_tree},   {"dragonfly", &ta_native_dragonfly},
+             {"graph", &ta_native_graph}, {"matrix", &ta_native_matrix}};
 
 static const struct ta_native_kind *kind_of(const struct ta_network *network)
 {
@@ -70,6 +69,7 @@ int ta_native_read(struct ta_reading *reading, const struct ta_yaml *root)
     struct ta_error *err = reading->err;
     uint32_t version = FORMAT;
     unsigned kind = 0;
+    double *within_node = &reading->machine->within_node_bandwidth;
 
     reading->machine->source = "machine YAML";
     if (ta_yaml_u32(format, 1, UINT32_MAX, &version, err))
@@ -84,8 +84,13 @@ int ta_native_read(struct ta_reading *reading, const struct ta_yaml *root)
                             KINDS);
     if (ta_yaml_choice(network, KINDS, &kind, err) ||
         read_assumptions(reading, ta_yaml_get(root, "assumptions")) ||
-        kinds[kind].kind->read(reading, root))
+        kinds[kind].kind->read(reading, root) ||
+        ta_native_bandwidth(ta_yaml_get(root, "within_node_bandwidth"),
+                            within_node, err))
         return -1;
+    if (*within_node > 0)
+        reading->machine->network->within_node_bandwidth =
+            *within_node * TA_GIGA;
     return read_time_model(reading->machine, ta_yaml_get(root, "time_model"),
                            err);
 }
@@ -107,6 +112,11 @@ int ta_machine_write(const struct ta_machine *machine,
         ta_buffer_puts(out, "\n");
     }
     kind_of(machine->network)->write(machine, out);
+    if (machine->within_node_bandwidth > 0)
+        ta_native_write_number(out, "within_node_bandwidth",
+                               machine->within_node_bandwidth);
+    if (machine->measurements.size)
+        ta_buffer_puts(out, machine->measurements.data);
     if (model || machine->time_model)
         ta_time_model_write(model ? model : machine->time_model, out);
     return ta_buffer_check(out, err);

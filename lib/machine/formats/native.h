@@ -7,8 +7,10 @@
 #include "lib/machine/formats/reading.h"
 #include "lib/machine/networks/seating.h"
 
-/* Optional keys of every kind. */
-#define TA_NATIVE_KEYS "format network node_bandwidth assumptions time_model "
+/* Optional keys of every kind, and of every kind but the matrix. */
+#define TA_NATIVE_COMMON_KEYS                                                  \
+    "format network assumptions time_model within_node_bandwidth "
+#define TA_NATIVE_KEYS TA_NATIVE_COMMON_KEYS "node_bandwidth "
 
 int ta_native_read(struct ta_reading *reading, const struct ta_yaml *root);
 /* Write the machine's summary. */
@@ -23,6 +25,8 @@ struct ta_native_kind {
 extern const struct ta_native_kind ta_native_torus;
 extern const struct ta_native_kind ta_native_tree;
 extern const struct ta_native_kind ta_native_dragonfly;
+extern const struct ta_native_kind ta_native_graph;
+extern const struct ta_native_kind ta_native_matrix;
 
 /* These readers accept NULL as the getters of yaml.h do. */
 int ta_native_bandwidth(const struct ta_yaml *value, double *bandwidth,
@@ -34,6 +38,13 @@ int ta_native_bandwidths(const struct ta_yaml *value, unsigned count,
 int ta_native_names(const struct ta_yaml *value, struct ta_hostlist *names,
                     struct ta_error *err);
 
+/* Index the names that value gave, which must be some and all different. */
+int ta_native_index(const struct ta_yaml *value, struct ta_hostlist *names,
+                    struct ta_error *err);
+/* Check and keep the root's measurements, once the nodes are known. Their
+ * bandwidths also go into the square table `pairs`, unless it is NULL. */
+int ta_native_measurements(struct ta_reading *reading,
+                           const struct ta_yaml *root, double *pairs);
 /* A list of 1 to `most` sizes, whose product is at most TA_MAX_SWITCHES. */
 int ta_native_sizes(const struct ta_yaml *value, unsigned most, uint32_t *sizes,
                     unsigned *count, struct ta_error *err);

@@ -80,13 +80,14 @@ int ta_native_node_bandwidth(struct ta_reading *reading,
     return ta_native_bandwidth(value, bandwidth, reading->err);
 }
 
-static int index_nodes(struct ta_reading *reading, const struct ta_yaml *value)
+int ta_native_index(const struct ta_yaml *value, struct ta_hostlist *names,
+                    struct ta_error *err)
 {
-    if (ta_hostlist_count(reading->machine->nodes) == 0)
-        return TA_FAIL_YAML(value, reading->err, "there are no nodes");
-    if (!ta_hostlist_index(reading->machine->nodes, reading->err))
+    if (ta_hostlist_count(names) == 0)
+        return TA_FAIL_YAML(value, err, "there are no names");
+    if (!ta_hostlist_index(names, err))
         return 0;
-    ta_yaml_blame(value, reading->err);
+    ta_yaml_blame(value, err);
     return -1;
 }
 
@@ -98,7 +99,7 @@ int ta_native_nodes(struct ta_reading *reading, const struct ta_yaml *root,
     if (!value)
         return TA_FAIL_YAML(root, reading->err, "the key 'nodes' is missing");
     if (ta_native_names(value, reading->machine->nodes, reading->err) ||
-        index_nodes(reading, value))
+        ta_native_index(value, reading->machine->nodes, reading->err))
         return -1;
     uint32_t count = ta_hostlist_count(reading->machine->nodes);
 
@@ -153,7 +154,7 @@ static int read_routers(struct ta_reading *reading, const struct ta_yaml *list,
         while (seating->nodes < ta_hostlist_count(nodes))
             seating->router_of[seating->nodes++] = router;
     }
-    return index_nodes(reading, list);
+    return ta_native_index(list, nodes, err);
 }
 
 int ta_native_seating(struct ta_reading *reading, const struct ta_yaml *root,

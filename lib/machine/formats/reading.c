@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/machine/networks/switched.h"
+
 static double *number_named(struct ta_assume *assume, struct ta_span key)
 {
     if (ta_span_is(key, "node_bandwidth"))
@@ -131,4 +133,45 @@ void ta_reading_note_uplinks(struct ta_reading *reading)
                         "a switch's uplinks carry 1/%g of the bandwidth of the "
                         "nodes below it, and at least one node's (taper)",
                         taper_of(reading));
+}
+
+void ta_reading_skip_title(struct ta_reading *reading, const char *file,
+                           size_t number, struct ta_span line)
+{
+    ta_warn(reading->warnings, "%s:%zu: passed over '%.*s'", file, number,
+            TA_SPAN_ARGS(line));
+}
+
+void ta_reading_no_nodes(struct ta_reading *reading)
+{
+    ta_error_set(reading->err, TA_EINPUT, "%s: it has no nodes", reading->name);
+}
+
+static int take_names(struct ta_reading *reading, const struct ta_names *names)
+{
+    struct ta_hostlist *nodes = reading->machine->nodes;
+
+    for (uint32_t n = 0; n < ta_names_count(names); n++)
+        if (ta_hostlist_add_name(nodes, ta_span_of(ta_names_get(names, n)),
+                                 reading->err))
+            return -1;
+    if (ta_names_count(names) > 0)
+        return ta_hostlist_index(nodes, reading->err);
+    ta_reading_no_nodes(reading);
+    return -1;
+}
+
+int ta_reading_finish_fabric(struct ta_reading *reading,
+                             struct ta_fabric *fabric, int status)
+{
+    if (status || take_names(reading, fabric->nodes)) {
+        ta_fabric_destroy(fabric);
+        return -1;
+    }
+    ta_fabric_merge(fabric);
+    reading->machine->network = ta_switched_create(fabric, reading->err);
+    if (reading->machine->network)
+        return 0;
+    ta_error_prefix(reading->err, "%s", reading->name);
+    return -1;
 }

@@ -6,6 +6,7 @@
 #include "lib/base/hostlist.h"
 #include "lib/base/text.h"
 #include "lib/machine/machine.h"
+#include "lib/machine/networks/fabric.h"
 
 /* Bandwidths are GB/s throughout the readers. */
 #define TA_LEAST_BANDWIDTH 1e-9
@@ -21,7 +22,8 @@ struct ta_machine {
     struct ta_buffer summary;
     struct ta_warnings assumptions;
     struct ta_time_model *time_model;
-    struct ta_buffer measurements; /* that section of the YAML, as written */
+    double within_node_bandwidth;  /* as the YAML gave it, or 0 */
+    struct ta_buffer measurements; /* those sections of the YAML */
 };
 
 /* The options' `assume`. A member is 0 if it was not given. */
@@ -42,6 +44,7 @@ struct ta_assume {
 struct ta_reading {
     const char *name;
     struct ta_span text;
+    bool may_open_files;  /* name is a path, and Include can be followed */
     const char *topology; /* the one asked for, or NULL */
     int routing;          /* the enum ta_routing asked for, or -1 */
     struct ta_assume assume;
@@ -65,6 +68,19 @@ void ta_reading_note_uplinks(struct ta_reading *reading);
 /* Note something that was guessed, unless it is noted already. */
 void ta_reading_note(struct ta_reading *reading, const char *format, ...)
     TA_PRINTF(2, 3);
+
+/* Warn that a line before the first record, such as a title or the command
+ * that printed the file, is not read. */
+void ta_reading_skip_title(struct ta_reading *reading, const char *file,
+                           size_t number, struct ta_span line);
+
+/* Set the error for a machine with no nodes. */
+void ta_reading_no_nodes(struct ta_reading *reading);
+
+/* Make a fabric the machine, unless status says that filling it failed. Takes
+ * the fabric over in either case. */
+int ta_reading_finish_fabric(struct ta_reading *reading,
+                             struct ta_fabric *fabric, int status);
 
 /* Put "FILE:LINE" before the error's message, and return -1. */
 static inline int ta_reading_blame(const struct ta_reading *reading,

@@ -1,0 +1,87 @@
+/* The first line that any format knows decides which one a file is in. */
+#include "lib/machine/formats/sources.h"
+
+#include "lib/machine/formats/native.h"
+#include "lib/machine/formats/slurm.h"
+
+static bool yaml_claims(struct ta_span line)
+{
+    static const char *const keys[] = {"format", "network", "topology",
+                                       "cluster_default"};
+    struct ta_span word;
+
+    /* Past the marks of a list, of flow style and of JSON. */
+    if (!ta_span_word(&line, "-[{\"':", &word))
+        return false;
+    while (line.size && (*line.at == '"' || *line.at == '\''))
+        line = (struct ta_span){line.at + 1, line.size - 1};
+    for (size_t i = 0; i < TA_COUNT(keys); i++)
+        if (ta_span_is(word, keys[i]))
+            return ta_span_starts(ta_span_trim(line), ":");
+    return false;
+}
+
+static int read_tree(struct ta_reading *reading, struct ta_yaml *root)
+{
+    int status = root->kind == TA_YAML_LIST ? ta_slurm_yaml_read(reading, root)
+                                            : ta_native_read(reading, root);
+
+    ta_yaml_destroy(root);
+    return status;
+}
+
+static int yaml_read(struct ta_reading *reading)
+{
+    struct ta_yaml *root =
+        ta_yaml_parse(reading->text, reading->name, reading->err);
+
+    return root ? read_tree(reading, root) : -1;
+}
+
+static const struct {
+    bool (*claims)(struct ta_span line);
+    int (*read)(struct ta_reading *reading);
+} sources[] = {
+    {yaml_claims, yaml_read},
+    {ta_slurm_conf_claims, ta_slurm_conf_read},
+};
+
+/* YAML that no line gave away: it is on one line, or lacks its first keys. */
+static int read_unclaimed(struct ta_reading *reading, struct ta_span first,
+                          size_t number)
+{
+    if (number == 0)
+        return TA_FAIL(reading->err, TA_EINPUT,
+                       "%s: it is empty, or holds only comments",
+                       reading->name);
+    struct ta_yaml *root = ta_yaml_parse(reading->text, reading->name, NULL);
+
+    if (root && root->count)
+        return read_tree(reading, root);
+    ta_yaml_destroy(root);
+    return TA_FAIL_LINE(reading, number,
+                        "'%.*s' starts no known kind of machine file; see "
+                        "topoaware-machine(1)",
+                        TA_SPAN_ARGS(first));
+}
+
+int ta_sources_read(struct ta_reading *reading)
+{
+    struct ta_lines lines = {.rest = reading->text};
+    struct ta_span first = {0};
+    struct ta_span line;
+    size_t first_number = 0;
+
+    while (ta_lines_next(&lines, &line)) {
+        if (line.size == 0 || *line.at == '#')
+            continue;
+        for (size_t i = 0; i < TA_COUNT(sources); i++)
+            if (sources[i].claims(line))
+                return sources[i].read(reading);
+        if (first_number == 0) {
+            first = line;
+            first_number = lines.number;
+        }
+    }
+    return read_unclaimed(reading, first, first_number);
+}

@@ -1,0 +1,15 @@
+/* sources.h - the formats that are read line by line. Each can tell whether a
+ * trimmed line is one of its own. */
+#ifndef TA_MACHINE_FORMATS_SOURCES_H
+#define TA_MACHINE_FORMATS_SOURCES_H
+
+#include "lib/machine/formats/reading.h"
+
+/* topology.conf, and `scontrol show topology`. */
+bool ta_slurm_conf_claims(struct ta_span line);
+int ta_slurm_conf_read(struct ta_reading *reading);
+
+/* Recognise the text's format, which may also be YAML, and read it. */
+int ta_sources_read(struct ta_reading *reading);
+
+#endif
