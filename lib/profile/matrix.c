@@ -148,8 +148,7 @@ int ta_builder_add(struct ta_builder *builder, uint32_t from, uint32_t to,
     return 0;
 }
 
-/* Past the limit, gives a count that the builder refuses. */
-static uint64_t weigh(uint64_t count, double weight)
+uint64_t ta_matrix_weigh(uint64_t count, double weight)
 {
     double product = (double)count * weight;
 
@@ -168,12 +167,14 @@ int ta_builder_add_matrix(struct ta_builder *builder,
         for (size_t e = matrix->first[r]; e < matrix->first[r + 1]; e++)
             if (ta_builder_add(
                     builder, offset + r, offset + matrix->peer[e],
-                    weigh(matrix->bytes[e], weight),
-                    matrix->messages ? weigh(matrix->messages[e], weight) : 0,
+                    ta_matrix_weigh(matrix->bytes[e], weight),
+                    matrix->messages
+                        ? ta_matrix_weigh(matrix->messages[e], weight)
+                        : 0,
                     err))
                 return -1;
     return ta_builder_add(builder, offset, offset,
-                          weigh(matrix->self_bytes, weight), 0, err);
+                          ta_matrix_weigh(matrix->self_bytes, weight), 0, err);
 }
 
 /* Replace an array by one that has item i at place[i]. */

@@ -26,6 +26,10 @@ struct ta_matrix {
 /* Accepts NULL. */
 void ta_matrix_destroy(struct ta_matrix *matrix);
 
+/* count times weight, rounded. Above 0 it stays so unless weight is 0. Past
+ * TA_MAX_TOTAL, the result is one that the builder refuses. */
+uint64_t ta_matrix_weigh(uint64_t count, double weight);
+
 /* The fields are the builder's own. */
 struct ta_builder {
     struct ta_matrix *matrix; /* first[r + 1] counts row r until the end */
@@ -46,8 +50,7 @@ int ta_builder_init(struct ta_builder *builder, uint32_t ranks, size_t expected,
 int ta_builder_add(struct ta_builder *builder, uint32_t from, uint32_t to,
                    uint64_t bytes, uint64_t messages, struct ta_error *err);
 
-/* Add all of matrix times weight, with its ranks moved up by offset. A count
- * above 0 stays so unless weight is 0. */
+/* Add all of matrix times weight, with its ranks moved up by offset. */
 int ta_builder_add_matrix(struct ta_builder *builder,
                           const struct ta_matrix *matrix, uint32_t offset,
                           double weight, struct ta_error *err);

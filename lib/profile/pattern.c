@@ -11,7 +11,6 @@
 #define DEFAULT_BYTES 1048576
 /* An edge against a face of a block that is 32 cells wide. */
 #define DEFAULT_DIAGONALS (1.0 / 32)
-#define MAX_BYTES (1ULL << 50)
 #define MAX_LEVELS 22
 
 #define ONLY(rule) (1U << TA_RULE_##rule)
@@ -199,7 +198,7 @@ static bool set_bytes(struct ta_pattern *pattern, struct ta_span value)
     int index = FIND(ta_span_trim(unit), units);
 
     if (index < 0 || !ta_span_u64(number, &pattern->bytes) || !pattern->bytes ||
-        pattern->bytes > MAX_BYTES >> (10 * (index % 4)))
+        pattern->bytes > TA_MAX_PATTERN_BYTES >> (10 * (index % 4)))
         return false;
     pattern->bytes <<= 10 * (index % 4);
     return true;

@@ -6,30 +6,12 @@
 #include <sys/stat.h>
 
 #include "lib/base/file.h"
-#include "lib/base/text.h"
+#include "lib/profile/formats/monitoring.h"
 #include "lib/profile/pattern.h"
 
 bool ta_spec_registered(const char *spec, struct ta_store_entry *entry)
 {
     return ta_store_find(spec, entry, NULL) == 0;
-}
-
-static int join_files(const glob_t *files, struct ta_buffer *out,
-                      struct ta_error *err)
-{
-    for (size_t i = 0; i < files->gl_pathc; i++) {
-        struct ta_buffer text = {0};
-        int status = ta_text_load(files->gl_pathv[i],
-                                  TA_MAX_FILE_BYTES - out->size, &text, err);
-
-        ta_buffer_add(out, text.data, text.size);
-        if (!status && text.size && text.data[text.size - 1] != '\n')
-            ta_buffer_puts(out, "\n");
-        ta_buffer_clear(&text);
-        if (status)
-            return -1;
-    }
-    return ta_buffer_check(out, err);
 }
 
 static void add_glob(struct ta_buffer *pattern, const char *path,
@@ -59,7 +41,7 @@ static int read_rank_files(const char *spec, bool folder, struct ta_buffer *out,
     if (ta_buffer_check(&pattern, err))
         status = -1;
     else if (files.gl_pathc)
-        status = join_files(&files, out, err);
+        status = ta_monitoring_join(files.gl_pathv, files.gl_pathc, out, err);
     else if (folder)
         status = TA_FAIL(err, TA_EINPUT,
                          "%s: a folder with no Open MPI .prof files", spec);

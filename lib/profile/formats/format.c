@@ -13,8 +13,11 @@
 #define ROUNDING_ALLOWED 0.001
 #define SCALED_DIGITS 9
 
+/* Those with a mark of their own come before those that are bare numbers. */
 static const struct ta_format *const formats[] = {
-    &ta_format_pattern, &ta_format_market, &ta_format_monitoring};
+    &ta_format_pattern,      &ta_format_market,       &ta_format_monitoring,
+    &ta_format_access_order, &ta_format_pattern_yaml, &ta_format_scotch,
+    &ta_format_metis,        &ta_format_table};
 
 int ta_reader_failed(const struct ta_reader *reader, struct ta_error *err)
 {
@@ -137,7 +140,8 @@ static struct ta_profile *read_as(const struct ta_format *format,
     struct ta_about *about = &reader->profile->about;
 
     if (!*about->origin)
-        snprintf(about->origin, sizeof(about->origin), "%s", format->name);
+        snprintf(about->origin, sizeof(about->origin), "%s",
+                 reader->origin ? reader->origin : format->name);
     return reader->profile;
 }
 

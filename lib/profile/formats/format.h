@@ -20,6 +20,7 @@ struct ta_reader {
     struct ta_lines lines; /* a NUL follows the text */
     struct ta_warnings *warnings;
     struct ta_profile *profile;
+    const char *origin; /* if more exact than the format's name */
     struct ta_builder builders[TA_KINDS];
     /* Amounts are multiplied by scale, and then rounded. */
     double scale;
@@ -38,6 +39,11 @@ struct ta_format {
 extern const struct ta_format ta_format_market;
 extern const struct ta_format ta_format_monitoring;
 extern const struct ta_format ta_format_pattern;
+extern const struct ta_format ta_format_pattern_yaml;
+extern const struct ta_format ta_format_access_order;
+extern const struct ta_format ta_format_scotch;
+extern const struct ta_format ta_format_metis;
+extern const struct ta_format ta_format_table;
 
 /* Each of these names the reader's file and line when it fails. */
 

@@ -30,4 +30,9 @@ int ta_market_header(struct ta_reader *reader, struct ta_market *market,
 int ta_market_entries(struct ta_reader *reader, const struct ta_market *market,
                       struct ta_error *err);
 
+/* Append "coordinate integer general". values is the matrix's bytes or its
+ * messages, and those that are 0 are left out. */
+int ta_market_write(const struct ta_matrix *matrix, const uint64_t *values,
+                    struct ta_buffer *out, struct ta_error *err);
+
 #endif

@@ -1,7 +1,10 @@
 /* Open MPI's monitoring: the .prof files of all ranks, joined in any order. */
+#include "lib/profile/formats/monitoring.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "lib/base/alloc.h"
 #include "lib/profile/formats/format.h"
@@ -243,3 +246,59 @@ static bool recognise(struct ta_lines lines)
 
 const struct ta_format ta_format_monitoring = {"Open MPI monitoring", recognise,
                                                read_monitoring};
+
+/* Load a file into text, and count the ranks' files in it. */
+static int load_checked(const char *path, uint64_t max_bytes,
+                        struct ta_buffer *text, uint64_t *files,
+                        struct ta_error *err)
+{
+    struct census census = {0};
+
+    if (ta_text_load(path, max_bytes, text, err))
+        return -1;
+    struct ta_lines lines = {.name = path, .rest = {text->data, text->size}};
+
+    if (!recognise(lines))
+        return TA_FAIL(err, TA_EINPUT,
+                       "%s:1: expected Open MPI's '# POINT TO POINT'", path);
+    int status = take_census(lines, &census, err);
+
+    *files = census.files;
+    free(census.owners);
+    return status;
+}
+
+bool ta_monitoring_is_rank_file(const char *path)
+{
+    struct ta_buffer text = {0};
+    struct stat status;
+    uint64_t files = 0;
+
+    /* A pipe can be read only once. */
+    if (!stat(path, &status) && S_ISREG(status.st_mode))
+        load_checked(path, TA_MAX_FILE_BYTES, &text, &files, NULL);
+    ta_buffer_clear(&text);
+    return files == 1;
+}
+
+int ta_monitoring_join(char *const *paths, size_t count, struct ta_buffer *out,
+                       struct ta_error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct ta_buffer text = {0};
+        uint64_t files;
+
+        if (load_checked(paths[i], TA_MAX_FILE_BYTES - out->size, &text, &files,
+                         err)) {
+            ta_buffer_clear(&text);
+            return -1;
+        }
+        const char *heading = memchr(text.data, '#', text.size);
+
+        ta_buffer_puts(out, heading);
+        if (text.data[text.size - 1] != '\n')
+            ta_buffer_puts(out, "\n");
+        ta_buffer_clear(&text);
+    }
+    return ta_buffer_check(out, err);
+}

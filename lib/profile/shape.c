@@ -1,0 +1,139 @@
+#include "lib/profile/shape.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/graph/hidden_grid.h"
+
+#define DIGITS 3
+#define MAX_SAMPLED_ROWS 4096
+/* Axes that differ by less than this carry the same traffic, plus noise. */
+#define NOISE 0.03
+
+static double to_digits(double value)
+{
+    double scale = pow(10, DIGITS - ceil(log10(value)));
+
+    return scale >= 1 ? round(value * scale) / scale
+                      : round(value * scale) * round(1 / scale);
+}
+
+/* The mean weight between ranks that are diagonal neighbours on two axes, as
+ * a part of what the lighter of those axes carries. */
+static double diagonal_factor(const struct ta_graph *graph,
+                              const struct ta_grid *grid)
+{
+    uint32_t step = graph->vertices / MAX_SAMPLED_ROWS + 1;
+    double diagonals = 0;
+    double faces = 0;
+
+    for (uint32_t v = 0; v < graph->vertices; v += step) {
+        for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+            uint32_t a = v;
+            uint32_t b = graph->peer[e];
+            double lighter = HUGE_VAL;
+            unsigned steps = 0;
+
+            for (unsigned axis = grid->axes; axis--;) {
+                uint32_t extent = grid->extent[axis];
+                int gap = abs((int)(a % extent) - (int)(b % extent));
+
+                steps += (unsigned)gap;
+                lighter =
+                    gap ? fmin(lighter, grid->face_weight[axis]) : lighter;
+                steps += gap > 1 ? 2 : 0;
+                a /= extent;
+                b /= extent;
+            }
+            diagonals += steps == 2 ? graph->weight[e] : 0;
+            faces += steps == 2 ? lighter : 0;
+        }
+    }
+    return diagonals > 0 ? fmin(to_digits(diagonals / faces), 1) : 0;
+}
+
+/* Two ranks on an axis look the same whether or not it is periodic, so such
+ * an axis is taken to be like the others. */
+static void describe_axes(const struct ta_grid *grid,
+                          struct ta_pattern *pattern)
+{
+    double bytes[TA_GRID_MAX_AXES];
+    double least = HUGE_VAL;
+    unsigned periodic = 0;
+    unsigned bounded = 0;
+
+    for (unsigned a = 0; a < grid->axes; a++) {
+        periodic += grid->periodic[a];
+        bounded += !grid->periodic[a] && grid->extent[a] > 2;
+    }
+    pattern->axes = grid->axes;
+    for (unsigned a = 0; a < grid->axes; a++) {
+        bool doubled = grid->extent[a] == 2 && periodic && !bounded;
+
+        pattern->extent[a] = grid->extent[a];
+        pattern->periodic[a] = grid->periodic[a] || doubled;
+        bytes[a] = grid->face_weight[a] / (doubled ? 4 : 2);
+        least = fmin(least, bytes[a]);
+    }
+    pattern->bytes =
+        (uint64_t)fmax(fmin(round(least), TA_MAX_PATTERN_BYTES), 1);
+    for (unsigned a = 0; a < grid->axes; a++) {
+        double weight = bytes[a] / (double)pattern->bytes;
+
+        pattern->weight[a] = fabs(weight - 1) < NOISE
+                                 ? 1
+                                 : fmin(to_digits(weight), TA_MAX_WEIGHT);
+    }
+}
+
+static void open_extents(struct ta_shape *shape, uint32_t ranks)
+{
+    struct ta_pattern *scaled = &shape->scaled;
+
+    *scaled = shape->pattern;
+    memset(scaled->extent, 0, sizeof(scaled->extent));
+    for (int split = TA_SPLIT_BALANCED; split <= TA_SPLIT_ASCENDING; split++) {
+        uint32_t extent[TA_GRID_MAX_AXES] = {0};
+
+        scaled->split = (enum ta_split)split;
+        shape->scales =
+            !ta_dims_create(ranks, scaled->axes, scaled->split, extent, NULL) &&
+            !memcmp(extent, shape->pattern.extent, sizeof(extent));
+        if (shape->scales)
+            return;
+    }
+}
+
+int ta_shape_find(const struct ta_traffic *traffic, struct ta_shape *shape,
+                  struct ta_error *err)
+{
+    struct ta_graph *graph = ta_graph_from_traffic(traffic, err);
+    uint32_t *cell_of = ta_alloc(traffic->ranks, sizeof(*cell_of), err);
+    struct ta_grid grid;
+    int status = -1;
+
+    *shape = (struct ta_shape){0};
+    if (!graph || !cell_of ||
+        ta_pattern_init(&shape->pattern, ta_span_of("stencil"), err))
+        goto out;
+    shape->is_grid = shape->in_order = ta_grid_recognise(graph, &grid);
+    if (!shape->is_grid &&
+        ta_hidden_grid_find(graph, &grid, cell_of, &shape->is_grid, err))
+        goto out;
+    if (shape->is_grid) {
+        shape->explained = grid.explained;
+        describe_axes(&grid, &shape->pattern);
+    }
+    if (shape->in_order) {
+        shape->pattern.diagonals =
+            grid.diagonals ? diagonal_factor(graph, &grid) : 0;
+        open_extents(shape, traffic->ranks);
+    }
+    status = 0;
+out:
+    ta_graph_destroy(graph);
+    free(cell_of);
+    return status;
+}

@@ -1,0 +1,237 @@
+/* topoaware profile: its table of subcommands, and list, export and remove. */
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/base/text.h"
+#include "lib/profile/formats/market.h"
+#include "lib/profile/load.h"
+#include "lib/profile/store.h"
+#include "tools/topoaware/commands.h"
+#include "tools/topoaware/profile_commands.h"
+
+enum ta_kind profile_kind(const char *name, size_t size)
+{
+    for (unsigned k = 0; k < TA_KINDS; k++)
+        if (ta_span_is((struct ta_span){name, size}, ta_kind_name(k)))
+            return k;
+    cli_usage("unknown kind '%.*s'; there are point-to-point, collective, "
+              "one-sided and file",
+              (int)size, name);
+    return TA_KINDS;
+}
+
+void profile_print_text(const char *text)
+{
+    for (; *text; text++)
+        putchar(*text == '\n'                                   ? ' '
+                : (unsigned char)*text < ' ' || *text == '\x7f' ? '?'
+                                                                : *text);
+}
+
+static void put_if_known(struct ta_json *json, const char *key, double value)
+{
+    if (value > 0)
+        ta_json_put_double(json, key, value);
+    else
+        ta_json_put_string(json, key, NULL);
+}
+
+void profile_put_about(struct ta_json *json, uint32_t ranks,
+                       const struct ta_about *about)
+{
+    put_if_known(json, "ranks", ranks);
+    ta_json_put_string(json, "executable",
+                       *about->executable ? about->executable : NULL);
+    ta_json_put_string(json, "arguments",
+                       about->has_arguments ? about->arguments : NULL);
+    ta_json_put_string(json, "origin", about->origin);
+    ta_json_put_bool(json, "partial", about->partial);
+    put_if_known(json, "created", (double)about->created_s);
+    put_if_known(json, "run_seconds", about->run_s);
+    put_if_known(json, "mpi_share", about->mpi_share);
+}
+
+static int read_header(const struct ta_store_entry *entry,
+                       struct ta_header *header, struct ta_error *err)
+{
+    if (entry->stored) {
+        struct ta_stored *stored = ta_stored_open(entry->path, err);
+
+        if (!stored)
+            return -1;
+        *header = *ta_stored_header(stored);
+        ta_stored_close(stored);
+        return 0;
+    }
+    struct ta_profile *profile = ta_profile_load(entry->path, 0, NULL, err);
+
+    if (!profile)
+        return -1;
+    header->ranks = profile->ranks;
+    header->about = profile->about;
+    ta_profile_destroy(profile);
+    return 0;
+}
+
+static void print_entry(const struct ta_store_entry *entry,
+                        const struct ta_header *header)
+{
+    const struct ta_about *about = &header->about;
+    char ranks[16] = "any";
+
+    if (header->ranks)
+        snprintf(ranks, sizeof(ranks), "%u", header->ranks);
+    printf("%-20s %-8s %7s  ", entry->name, ta_scope_name(entry->scope), ranks);
+    profile_print_text(*about->executable ? about->executable : "-");
+    if (*about->arguments)
+        putchar(' ');
+    profile_print_text(about->arguments);
+    puts(about->partial ? " (partial)" : "");
+}
+
+/* context is the document, or NULL for text. */
+static int list_entry(void *context, const struct ta_store_entry *entry,
+                      struct ta_error *err)
+{
+    struct ta_json *json = context;
+    struct ta_header header = {0};
+
+    if (read_header(entry, &header, err)) {
+        cli_note("warning: %s", err->message);
+    } else if (json) {
+        ta_json_open_object(json, NULL);
+        ta_json_put_string(json, "name", entry->name);
+        ta_json_put_string(json, "scope", ta_scope_name(entry->scope));
+        ta_json_put_string(json, "path", entry->path);
+        profile_put_about(json, header.ranks, &header.about);
+        ta_json_close(json);
+    } else {
+        print_entry(entry, &header);
+    }
+    return 0;
+}
+
+static int profile_list(int argc, char **argv)
+{
+    bool as_json = false;
+    const struct ta_option options[] = {CLI_JSON_OPTION(&as_json), {0}};
+    const struct ta_usage usage = {
+        .program = "topoaware profile list",
+        .summary = "List your profiles, the site's and the shipped ones.",
+        .options = options};
+    struct ta_json json = {0};
+    struct ta_error err;
+
+    cli_parse(&usage, argc, argv);
+    if (as_json) {
+        ta_json_open_object(&json, NULL);
+        ta_json_open_array(&json, "profiles");
+    } else {
+        printf("%-20s %-8s %7s  %s\n", "NAME", "SCOPE", "RANKS", "FOR");
+    }
+    if (ta_store_each(list_entry, as_json ? &json : NULL, &err)) {
+        ta_json_clear(&json);
+        return cli_fail(&err);
+    }
+    return as_json ? cli_output_json(&json) : CLI_OK;
+}
+
+/* only is a kind, or TA_KINDS for the weighted sum of all. */
+static int write_matrix(struct ta_profile *profile, enum ta_kind only,
+                        bool messages, struct ta_buffer *out,
+                        struct ta_error *err)
+{
+    for (unsigned k = 0; only != TA_KINDS && k < TA_KINDS; k++)
+        profile->kind[k].weight = k == only;
+    struct ta_matrix *matrix = ta_profile_total(profile, err);
+    int status = -1;
+
+    if (matrix && messages && !matrix->messages && matrix->first[matrix->ranks])
+        ta_error_set(err, TA_EINPUT, "the profile has no message counts");
+    else if (matrix)
+        status = ta_market_write(
+            matrix, messages ? matrix->messages : matrix->bytes, out, err);
+    ta_matrix_destroy(matrix);
+    return status;
+}
+
+static int profile_export(int argc, char **argv)
+{
+    const char *kind = NULL;
+    const char *path = NULL;
+    bool messages = false;
+    unsigned ranks = 0;
+    const struct ta_option options[] = {
+        {"kind", "KIND", "only point-to-point, collective, one-sided or file",
+         .text = &kind},
+        {"messages", NULL, "write message counts, not bytes",
+         .flag = &messages},
+        PROFILE_RANKS_OPTION(&ranks),
+        CLI_OUTPUT_OPTION(&path),
+        {0}};
+    const struct ta_usage usage = {
+        .program = "topoaware profile export",
+        .operands = "PROFILE",
+        .summary = "Write the bytes between ranks as Matrix Market.",
+        .options = options,
+        .min_operands = 1,
+        .max_operands = 1};
+    struct ta_warnings warnings = {0};
+    struct ta_buffer out = {0};
+    struct ta_error err;
+
+    cli_parse(&usage, argc, argv);
+    enum ta_kind only = kind ? profile_kind(kind, strlen(kind)) : TA_KINDS;
+
+    if (kind && only == TA_KINDS)
+        return CLI_USAGE;
+    struct ta_profile *profile =
+        ta_profile_load(argv[0], ranks, &warnings, &err);
+    int status =
+        profile ? write_matrix(profile, only, messages, &out, &err) : -1;
+
+    cli_warnings(&warnings);
+    ta_profile_destroy(profile);
+    if (!status)
+        return cli_output(&out, path);
+    ta_buffer_clear(&out);
+    return cli_fail(&err);
+}
+
+static int profile_remove(int argc, char **argv)
+{
+    bool site = false;
+    const struct ta_option options[] = {
+        {"site", NULL, "remove the site's profile, not yours", .flag = &site},
+        {0}};
+    const struct ta_usage usage = {.program = "topoaware profile remove",
+                                   .operands = "NAME...",
+                                   .summary = "Remove registered profiles.",
+                                   .options = options,
+                                   .min_operands = 1,
+                                   .max_operands = TA_ANY_OPERANDS};
+    int count = cli_parse(&usage, argc, argv);
+    int status = CLI_OK;
+    struct ta_error err;
+
+    for (int i = 0; i < count; i++)
+        if (ta_store_remove(site ? TA_SCOPE_SITE : TA_SCOPE_USER, argv[i],
+                            &err))
+            status = cli_fail(&err);
+    return status;
+}
+
+int cmd_profile(int argc, char **argv)
+{
+    static const struct cli_command commands[] = {
+        {"add", "register files or patterns under a name", profile_add},
+        {"list", "list the registered profiles", profile_list},
+        {"show", "describe a profile, a file or a pattern", profile_show},
+        {"export", "write a profile as Matrix Market", profile_export},
+        {"remove", "remove registered profiles", profile_remove},
+        {0}};
+
+    return cli_dispatch("topoaware profile",
+                        "Keep the traffic of your applications.", commands,
+                        argc, argv);
+}

@@ -1,0 +1,27 @@
+/* profile_commands.h - the larger subcommands of `topoaware profile`. */
+#ifndef TA_TOOL_PROFILE_COMMANDS_H
+#define TA_TOOL_PROFILE_COMMANDS_H
+
+#include "lib/profile/profile.h"
+#include "tools/common/cli.h"
+
+#define PROFILE_RANKS_OPTION(ranks)                                            \
+    {                                                                          \
+        "ranks", "N", "the rank count, for a pattern that fits many",          \
+            .count = (ranks), .min = 1, .max = TA_MAX_RANKS                    \
+    }
+
+int profile_add(int argc, char **argv);
+int profile_show(int argc, char **argv);
+
+/* The kind with this name, or TA_KINDS after a message about bad usage. */
+enum ta_kind profile_kind(const char *name, size_t size);
+
+/* Print text with its control characters replaced. */
+void profile_print_text(const char *text);
+
+/* Put the keys that `list` and `show` share. Unknown values are null. */
+void profile_put_about(struct ta_json *json, uint32_t ranks,
+                       const struct ta_about *about);
+
+#endif
