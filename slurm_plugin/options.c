@@ -53,6 +53,9 @@ static struct spank_option options[] = {
     {"topoaware-time-limit", "SECONDS",
      "The longest that a step waits for its order.", 1, TA_OPTION_TIME_LIMIT,
      take_value},
+    {"topoaware-record", "NAME",
+     "Record the step's MPI traffic, and register it as the profile NAME.", 1,
+     TA_OPTION_RECORD, take_value},
 };
 
 const char *ta_plugin_option_variable(enum ta_plugin_option option)
@@ -64,6 +67,7 @@ const char *ta_plugin_option_variable(enum ta_plugin_option option)
         [TA_OPTION_EFFORT] = "TOPOAWARE_EFFORT",
         [TA_OPTION_PIN] = "TOPOAWARE_PIN",
         [TA_OPTION_TIME_LIMIT] = "TOPOAWARE_TIME_LIMIT",
+        [TA_OPTION_RECORD] = "TOPOAWARE_RECORD",
     };
 
     return names[option];
@@ -106,7 +110,8 @@ void ta_plugin_options_collect(spank_t spank, struct ta_choice *choice)
             choice->option[option] = given[option];
             /* In the job's steps, the variable would win over the option. */
             unsetenv(ta_plugin_option_variable(option));
-        } else if (from_environment[option] && choice->distribution) {
+        } else if (from_environment[option] &&
+                   (choice->distribution || option == TA_OPTION_RECORD)) {
             choice->option[option] = from_environment[option];
         }
         given[option] = NULL;

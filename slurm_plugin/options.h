@@ -12,6 +12,7 @@ enum ta_plugin_option {
     TA_OPTION_EFFORT,
     TA_OPTION_PIN,
     TA_OPTION_TIME_LIMIT,
+    TA_OPTION_RECORD,
     TA_PLUGIN_OPTIONS,
 };
 

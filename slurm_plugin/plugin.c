@@ -19,6 +19,7 @@ SPANK_PLUGIN(topoaware, 1)
 #include "slurm_plugin/marker.h"
 #include "slurm_plugin/options.h"
 #include "slurm_plugin/pmi.h"
+#include "slurm_plugin/record.h"
 #include "slurm_plugin/site.h"
 #include "slurm_plugin/srun.h"
 
@@ -107,7 +108,17 @@ int slurm_spank_task_init(spank_t spank, int ac, char **argv)
     ta_marker_stamp(spank);
     ta_pmi_hide(spank);
     ta_cray_receive(spank);
+    ta_record_task(spank);
     if (ta_env_get(spank, TA_SELF_TEST_VARIABLE))
         ta_env_set(spank, TA_SELF_TEST_REPLY, PACKAGE_VERSION);
+    return 0;
+}
+
+int slurm_spank_exit(spank_t spank, int ac, char **argv)
+{
+    (void)spank;
+    (void)ac;
+    (void)argv;
+    ta_record_end();
     return 0;
 }

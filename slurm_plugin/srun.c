@@ -6,6 +6,7 @@
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/internals.h"
 #include "slurm_plugin/place.h"
+#include "slurm_plugin/record.h"
 #include "slurm_plugin/signals.h"
 
 static struct ta_step step;
@@ -64,6 +65,8 @@ void ta_srun_add_component(spank_t spank, const struct ta_site *site)
         return;
     step.site = site;
     step.components[step.count] = ta_choose_for_step(spank);
+    if (step.components[step.count].choice.option[TA_OPTION_RECORD])
+        ta_signals_hold();
     if (step.components[step.count++].choice.distribution)
         wanted = true;
     if (!wanted)
@@ -95,5 +98,6 @@ void ta_srun_before_launch(spank_t spank)
 {
     if (wanted && !placed)
         place_from_hook(spank);
+    ta_record_begin(spank, &step);
     ta_signals_release();
 }
