@@ -74,6 +74,7 @@ struct table {
     const struct ta_observation *runs;
     size_t count;
     size_t folds;
+    const bool *used;
     double *metrics; /* scratch, count by TA_METRICS */
     double *seconds;
 };
@@ -90,7 +91,8 @@ static void regress(const struct table *table, size_t held_out,
         if (i % table->folds == held_out)
             continue;
         for (size_t t = 0; t < TA_METRICS; t++)
-            table->metrics[rows * TA_METRICS + t] = table->runs[i].metrics[t];
+            table->metrics[rows * TA_METRICS + t] =
+                table->used[t] ? table->runs[i].metrics[t] : 0;
         table->seconds[rows++] = table->runs[i].seconds;
     }
 
@@ -149,11 +151,13 @@ static int validate(const struct table *table, struct ta_fit *fit,
 }
 
 int ta_fit_observations(const struct ta_observation *observations, size_t count,
-                        struct ta_fit *fit, struct ta_error *err)
+                        const bool used[TA_METRICS], struct ta_fit *fit,
+                        struct ta_error *err)
 {
     struct ta_observation *runs =
         ta_copy(observations, count, sizeof(*runs), err);
     struct table table = {.runs = runs,
+                          .used = used,
                           .metrics =
                               ta_alloc(count, TA_METRICS * sizeof(double), err),
                           .seconds = ta_alloc(count, sizeof(double), err)};

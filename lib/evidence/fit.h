@@ -31,8 +31,10 @@ struct ta_fit {
 };
 
 /* Observations with equal metrics are repeats of one run and become their
- * median, so that no run is predicted from its own repeats. */
+ * median, so that no run is predicted from its own repeats. Only the used
+ * metrics may get a weight. */
 int ta_fit_observations(const struct ta_observation *observations, size_t count,
-                        struct ta_fit *fit, struct ta_error *err);
+                        const bool used[TA_METRICS], struct ta_fit *fit,
+                        struct ta_error *err);
 
 #endif

@@ -12,6 +12,9 @@
 #define NEIGHBOUR_ROUNDS 8
 /* How many nodes each one considers for a partner. */
 #define CANDIDATES 256
+/* One slow reading may be noise, so groups meet this often before they are
+ * taken to be apart. */
+#define MEETINGS 3
 
 int ta_survey_add(struct ta_survey *survey, struct ta_sample sample,
                   struct ta_error *err)
@@ -63,15 +66,20 @@ static long plan_neighbours(uint32_t nodes, unsigned round, uint32_t *partner)
     return pairs;
 }
 
-/* The pairs of groups that have met, as a hash set with room to spare. */
+/* How often pairs of groups have met, as a hash table with room to spare. */
 struct meetings {
-    uint64_t *slots;
+    struct meeting {
+        uint64_t key;
+        unsigned count;
+    } * slots;
     size_t size;
     const uint32_t *group_of; /* NULL: each node is a group */
 };
 
-/* Note that the groups of a and b meet. False if that is nothing new. */
-static bool meet(struct meetings *meetings, uint32_t a, uint32_t b)
+/* Let the groups of a and b meet, unless they are one or have met `enough`
+ * times. */
+static bool meet(struct meetings *meetings, uint32_t a, uint32_t b,
+                 unsigned enough)
 {
     if (meetings->group_of) {
         a = meetings->group_of[a];
@@ -84,15 +92,17 @@ static bool meet(struct meetings *meetings, uint32_t a, uint32_t b)
     struct ta_random hash = {key};
     size_t slot = ta_random_next(&hash) % meetings->size;
 
-    for (; meetings->slots[slot]; slot = (slot + 1) % meetings->size)
-        if (meetings->slots[slot] == key)
-            return false;
-    meetings->slots[slot] = key;
+    while (meetings->slots[slot].count && meetings->slots[slot].key != key)
+        slot = (slot + 1) % meetings->size;
+    if (meetings->slots[slot].count >= enough)
+        return false;
+    meetings->slots[slot].key = key;
+    meetings->slots[slot].count++;
     return true;
 }
 
-static long match(struct meetings *meetings, uint32_t *order, uint32_t nodes,
-                  uint32_t *partner)
+static long match(struct meetings *meetings, const uint32_t *order,
+                  uint32_t nodes, unsigned enough, uint32_t *partner)
 {
     long pairs = 0;
 
@@ -101,7 +111,7 @@ static long match(struct meetings *meetings, uint32_t *order, uint32_t nodes,
                                  partner[order[i]] == TA_SURVEY_IDLE;
              j++)
             if (partner[order[j]] == TA_SURVEY_IDLE &&
-                meet(meetings, order[i], order[j]))
+                meet(meetings, order[i], order[j], enough))
                 pairs += join(partner, order[i], order[j]);
     return pairs;
 }
@@ -119,11 +129,14 @@ static long plan_strangers(const struct ta_survey *survey, unsigned round,
     if (order && meetings.slots && !ta_levels_infer(survey, &levels, err)) {
         meetings.group_of = levels.group_of[0];
         for (size_t i = 0; i < survey->count; i++)
-            meet(&meetings, survey->samples[i].a, survey->samples[i].b);
+            meet(&meetings, survey->samples[i].a, survey->samples[i].b,
+                 MEETINGS);
         for (uint32_t n = 0; n < survey->nodes; n++)
             order[n] = n;
         ta_random_shuffle(&random, order, survey->nodes);
-        pairs = match(&meetings, order, survey->nodes, partner);
+        pairs = 0;
+        for (unsigned enough = 1; enough <= MEETINGS; enough++)
+            pairs += match(&meetings, order, survey->nodes, enough, partner);
     }
     ta_levels_clear(&levels);
     free(meetings.slots);

@@ -1,0 +1,236 @@
+/* Heat maps of traffic, between ranks and between nodes. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/units.h"
+#include "lib/report/figures.h"
+#include "lib/report/sites.h"
+#include "lib/report/svg.h"
+
+#define MAX_CELLS 128
+#define MAX_MARKED_GROUPS 16
+/* Less than this part of the largest cell all gets the lightest shade. */
+#define RANGE 1e-6
+
+/* Steps of viridis, from light to dark. */
+static const char *const palette[] = {"#fde725", "#a0da39", "#4ac16d",
+                                      "#1fa187", "#277f8e", "#365c8d",
+                                      "#46327e", "#440154"};
+#define SHADES ((unsigned)TA_COUNT(palette))
+
+struct heat {
+    uint32_t items;
+    uint32_t per_cell;
+    unsigned cells; /* on a side */
+    double bytes[MAX_CELLS * MAX_CELLS];
+};
+
+struct scale {
+    double low;
+    double high;
+};
+
+/* Rank r is item r, or item_of[node_of[r]]. */
+static void gather(struct heat *heat, const struct ta_traffic *traffic,
+                   uint32_t items, const uint32_t *node_of,
+                   const uint32_t *item_of)
+{
+    heat->items = items;
+    heat->per_cell = (items + MAX_CELLS - 1) / MAX_CELLS;
+    heat->cells = (items + heat->per_cell - 1) / heat->per_cell;
+    for (uint32_t r = 0; r < traffic->ranks; r++) {
+        uint32_t row = (node_of ? item_of[node_of[r]] : r) / heat->per_cell;
+
+        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++) {
+            uint32_t peer = traffic->peer[e];
+            uint32_t item = node_of ? item_of[node_of[peer]] : peer;
+
+            heat->bytes[row * heat->cells + item / heat->per_cell] +=
+                traffic->bytes[e];
+        }
+    }
+}
+
+static struct scale scale_of(const struct heat *heats, size_t count)
+{
+    struct scale scale = {HUGE_VAL, 1};
+
+    for (const struct heat *heat = heats; heat < heats + count; heat++) {
+        for (unsigned i = 0; i < heat->cells * heat->cells; i++) {
+            if (heat->bytes[i] > 0)
+                scale.low = fmin(scale.low, heat->bytes[i]);
+            scale.high = fmax(scale.high, heat->bytes[i]);
+        }
+    }
+    scale.low = fmin(fmax(scale.low, scale.high * RANGE), scale.high / 4);
+    return scale;
+}
+
+/* Where an item's edge lies, from 0 to 1. The last cell may not be full. */
+static double edge_of(const struct heat *heat, uint32_t item)
+{
+    return (double)item / ((double)heat->cells * heat->per_cell);
+}
+
+static void draw_heat(struct ta_buffer *svg, struct ta_box box,
+                      const struct heat *heat, struct scale scale,
+                      const char *across, const char *down)
+{
+    unsigned char shades[MAX_CELLS * MAX_CELLS] = {0};
+    double end = (double)heat->cells * heat->per_cell - 0.5;
+
+    for (unsigned i = 0; i < heat->cells * heat->cells; i++) {
+        if (heat->bytes[i] > 0) {
+            double part =
+                log(heat->bytes[i] / scale.low) / log(scale.high / scale.low);
+
+            shades[i] =
+                (unsigned char)(1 + fmin(SHADES - 1, fmax(0, part * SHADES)));
+        }
+    }
+    ta_svg_cells(svg, box, shades, heat->cells, heat->cells, palette, SHADES);
+    ta_svg_frame(svg, box);
+    ta_svg_bottom_axis(
+        svg, box, &(struct ta_axis){-0.5, end, TA_UNIT_COUNT, across, false});
+    if (down)
+        ta_svg_left_axis(
+            svg, box, &(struct ta_axis){end, -0.5, TA_UNIT_COUNT, down, false});
+}
+
+static void draw_scale(struct ta_buffer *svg, struct ta_box beside,
+                       struct scale scale)
+{
+    double x = beside.x + beside.width + 20;
+    double step = beside.height / SHADES;
+
+    for (unsigned i = 0; i <= SHADES; i++) {
+        double y = beside.y + beside.height - i * step;
+        double bytes =
+            scale.low * pow(scale.high / scale.low, (double)i / SHADES);
+
+        if (i < SHADES)
+            ta_svg_rect(svg, (struct ta_box){x, y - step, 14, step},
+                        palette[i]);
+        if (i % 2 == 0)
+            ta_svg_text(svg, x + 19, y + 4, "", "%s",
+                        ta_units_bytes(bytes).text);
+    }
+    ta_svg_upright_text(svg, x + 92, beside.y + beside.height / 2,
+                        "Bytes sent (logarithmic)");
+}
+
+static void describe_cells(struct ta_buffer *caption, const struct heat *heat,
+                           const char *items)
+{
+    if (heat->per_cell > 1)
+        ta_buffer_printf(caption, " A cell sums %u by %u %s.", heat->per_cell,
+                         heat->per_cell, items);
+    ta_buffer_puts(caption, " White is no traffic.");
+}
+
+int ta_figure_ranks(const struct ta_report *report, struct ta_buffer *svg,
+                    struct ta_buffer *caption, struct ta_error *err)
+{
+    const struct ta_traffic *traffic = report->problem->traffic;
+    struct heat *heat = ta_alloc(1, sizeof(*heat), err);
+    struct ta_box box = {210, 14, 384, 384};
+
+    if (!heat)
+        return -1;
+    gather(heat, traffic, traffic->ranks, NULL, NULL);
+    ta_svg_open(svg, 448, "Bytes between ranks");
+    draw_heat(svg, box, heat, scale_of(heat, 1), "Receiving rank",
+              "Sending rank");
+    draw_scale(svg, box, scale_of(heat, 1));
+    ta_svg_close(svg);
+    ta_buffer_puts(caption, "Bytes between ranks, which no placement changes.");
+    describe_cells(caption, heat, "ranks");
+    free(heat);
+    return 0;
+}
+
+static bool mark_groups(struct ta_buffer *svg, struct ta_box box,
+                        const struct heat *heat, const struct ta_site *sites)
+{
+    unsigned groups = 1;
+
+    for (uint32_t i = 1; i < heat->items; i++)
+        groups += sites[i].at[0] != sites[i - 1].at[0];
+    if (groups == 1 || groups > MAX_MARKED_GROUPS || groups == heat->items)
+        return false;
+    for (uint32_t i = 1; i < heat->items; i++) {
+        double at = edge_of(heat, i) * box.width;
+
+        if (sites[i].at[0] == sites[i - 1].at[0])
+            continue;
+        ta_svg_line(svg, (struct ta_box){box.x + at, box.y, 0, box.height},
+                    "#777777", true);
+        ta_svg_line(svg, (struct ta_box){box.x, box.y + at, box.width, 0},
+                    "#777777", true);
+    }
+    return true;
+}
+
+static void draw_nodes(const struct ta_report *report, const struct heat *heats,
+                       const struct ta_site *sites, struct ta_buffer *svg,
+                       struct ta_buffer *caption)
+{
+    const struct ta_network *network = report->problem->allocation->network;
+    struct scale scale = scale_of(heats, 2);
+    struct ta_box box = {0, 44, 304, 304};
+    bool marked = false;
+
+    ta_svg_open(svg, 398, "Bytes between nodes, before and after");
+    for (int after = 0; after < 2; after++) {
+        const double *value = (after ? report->after : report->before)->value;
+
+        box.x = after ? 410 : 74;
+        ta_svg_text(
+            svg, box.x + box.width / 2, 17, TA_SVG_MIDDLE TA_SVG_BOLD, "%s: %s",
+            after ? "After" : "Before",
+            ta_svg_label(after ? report->method : report->baseline).text);
+        ta_svg_text(svg, box.x + box.width / 2, 35, TA_SVG_MIDDLE,
+                    "%s between nodes, %s hop-bytes",
+                    ta_units_bytes(value[TA_METRIC_ICV]).text,
+                    ta_units_bytes(value[TA_METRIC_WH]).text);
+        draw_heat(svg, box, &heats[after], scale, "Receiving node",
+                  after ? NULL : "Sending node");
+        if (network && !network->lattice)
+            marked = mark_groups(svg, box, &heats[after], sites);
+    }
+    draw_scale(svg, box, scale);
+    ta_svg_close(svg);
+    ta_buffer_puts(caption,
+                   "Bytes between nodes, which are numbered in the network's "
+                   "order. Traffic inside a node lies on the diagonal.");
+    if (marked)
+        ta_buffer_puts(caption,
+                       " Dashed lines part the network's outermost groups.");
+    describe_cells(caption, heats, "nodes");
+}
+
+int ta_figure_nodes(const struct ta_report *report, struct ta_buffer *svg,
+                    struct ta_buffer *caption, struct ta_error *err)
+{
+    const struct ta_problem *problem = report->problem;
+    uint32_t nodes = problem->allocation->nodes;
+    struct ta_site *sites =
+        ta_sites_sort(problem->allocation->network,
+                      problem->allocation->position, nodes, err);
+    uint32_t *item_of = ta_alloc(nodes, sizeof(*item_of), err);
+    struct heat *heats = ta_alloc(2, sizeof(*heats), err);
+    int status = sites && item_of && heats ? 0 : -1;
+
+    if (!status) {
+        for (uint32_t i = 0; i < nodes; i++)
+            item_of[sites[i].index] = i;
+        gather(&heats[0], problem->traffic, nodes, problem->initial, item_of);
+        gather(&heats[1], problem->traffic, nodes, report->node_of, item_of);
+        draw_nodes(report, heats, sites, svg, caption);
+    }
+    free(sites);
+    free(item_of);
+    free(heats);
+    return status;
+}

@@ -1,0 +1,101 @@
+/* Histograms of the bytes on each class of link. */
+#include <math.h>
+
+#include "lib/report/figures.h"
+#include "lib/report/svg.h"
+
+#define BINS 20
+#define MAX_PANELS 12
+#define PANEL_HEIGHT 236
+
+static void draw_panel(struct ta_buffer *svg, struct ta_box box,
+                       const struct ta_class_load *const load[2])
+{
+    static const char *const colour[] = {TA_SVG_BEFORE, TA_SVG_AFTER};
+    struct ta_axis bytes = {0, fmax(load[0]->max_bytes, load[1]->max_bytes),
+                            TA_UNIT_BYTES, "Load on a link", false};
+    struct ta_axis links = {0, 0, TA_UNIT_COUNT, "Links", true};
+    size_t counts[2][BINS];
+    double width = box.width / BINS;
+
+    bytes.high *= 1.02;
+    ta_axis_round(&bytes);
+    for (int side = 0; side < 2; side++) {
+        ta_class_load_histogram(load[side], bytes.high, counts[side], BINS);
+        for (unsigned bin = 0; bin < BINS; bin++)
+            links.high = fmax(links.high, (double)counts[side][bin]);
+    }
+    ta_axis_round(&links);
+    ta_svg_text(svg, box.x + box.width / 2, box.y - 16,
+                TA_SVG_MIDDLE TA_SVG_BOLD, "Links of class %s",
+                ta_svg_label(load[0]->name).text);
+    ta_svg_left_axis(svg, box, &links);
+    for (int side = 0; side < 2; side++) {
+        for (unsigned bin = 0; bin < BINS; bin++) {
+            double height =
+                fmax(1, box.height *
+                            ta_axis_part(&links, (double)counts[side][bin]));
+
+            if (counts[side][bin])
+                ta_svg_rect(
+                    svg,
+                    (struct ta_box){box.x + width * (bin + 0.06 + 0.44 * side),
+                                    box.y + box.height - height, 0.44 * width,
+                                    height},
+                    colour[side]);
+        }
+        if (load[side]->links)
+            ta_buffer_printf(
+                svg, "<path d=\"M%.1f %.1fl-5 -9h10z\" fill=\"%s\"/>\n",
+                box.x + box.width * ta_axis_part(&bytes, load[side]->max_bytes),
+                box.y + 4 * side - 3, colour[side]);
+    }
+    ta_svg_bottom_axis(svg, box, &bytes);
+}
+
+int ta_figure_links(const struct ta_report *report, struct ta_buffer *svg,
+                    struct ta_buffer *caption, struct ta_error *err)
+{
+    const struct ta_metrics *before = report->before;
+    const struct ta_metrics *after = report->after;
+    const struct ta_class_load *loads[MAX_PANELS][2];
+    struct ta_class_load idle = {.name = "unknown"};
+    unsigned panels = 0;
+
+    (void)err;
+    for (unsigned c = 0;
+         (c < before->classes || c < after->classes) && panels < MAX_PANELS;
+         c++) {
+        loads[panels][0] = c < before->classes ? &before->class_load[c] : &idle;
+        loads[panels][1] = c < after->classes ? &after->class_load[c] : &idle;
+        panels += loads[panels][0]->links || loads[panels][1]->links;
+    }
+    if (panels == 0) {
+        ta_buffer_puts(caption, "No traffic crosses a link.");
+        return 0;
+    }
+
+    unsigned across = panels == 3 || panels > 4 ? 3 : panels == 1 ? 1 : 2;
+    unsigned rows = (panels + across - 1) / across;
+    double width = (double)TA_SVG_WIDTH / across;
+
+    ta_svg_open(svg, 28 + rows * PANEL_HEIGHT, "The load on links");
+    ta_svg_key(svg,
+               ta_svg_key(svg, 66, 17, TA_SVG_BEFORE,
+                          ta_svg_label(report->baseline).text),
+               17, TA_SVG_AFTER, ta_svg_label(report->method).text);
+    for (unsigned i = 0; i < panels; i++) {
+        unsigned row = i / across;
+
+        draw_panel(svg,
+                   (struct ta_box){width * (i % across) + 66,
+                                   62 + row * PANEL_HEIGHT, width - 82, 154},
+                   loads[i]);
+    }
+    ta_svg_close(svg);
+    ta_buffer_puts(caption,
+                   "How many links carry how much, for each class of link. "
+                   "Each direction counts as a link, idle links are left out, "
+                   "and a triangle marks the most loaded.");
+    return 0;
+}

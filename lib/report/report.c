@@ -1,0 +1,201 @@
+#include "lib/report/report.h"
+
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/units.h"
+#include "lib/report/figures.h"
+#include "lib/report/svg.h"
+#include "lib/report/verdict.h"
+
+static const struct section {
+    const char *name;
+    const char *heading;
+    ta_figure *draw;
+} sections[] = {
+    {"replay", "Measured time", ta_figure_replay},
+    {"nodes", "Traffic between nodes", ta_figure_nodes},
+    {"links", "Load on the links", ta_figure_links},
+    {"methods", "Methods compared", ta_figure_methods},
+    {"ranks", "Traffic between ranks", ta_figure_ranks},
+    {"allocation", "The allocation", ta_figure_allocation},
+};
+
+static const char style[] =
+    "body{font:16px/1.5 Helvetica,Arial,sans-serif;color:#222;background:#fff;"
+    "max-width:840px;margin:2em auto;padding:0 1em;overflow-wrap:break-word}\n"
+    "header{border-left:6px solid #a6adb4;background:#f5f6f7;"
+    "padding:.8em 1.2em}\n"
+    "header.gain{border-color:" TA_SVG_AFTER "}\n"
+    "header.loss,header.mixed{border-color:" TA_SVG_BEFORE "}\n"
+    "h1{font-size:1.6em;margin:0}header p{margin:.3em 0 0}\n"
+    "h2{font-size:1.15em;margin:2em 0 .6em;break-after:avoid}\n"
+    "figure{margin:0;break-inside:avoid}svg{max-width:100%;height:auto}\n"
+    "figcaption,.note{font-size:.875em;color:#555}\n"
+    "table{border-collapse:collapse;width:100%;font-size:.9em}\n"
+    "th,td{padding:.3em .6em;text-align:right;border-bottom:1px solid #e3e6e9}"
+    "\nthead th{border-bottom-color:#222}td{white-space:nowrap}\n"
+    "th:first-child{text-align:left}tbody th{font-weight:normal}\n";
+
+static void put_element(struct ta_buffer *out, const char *open,
+                        const char *text, const char *close)
+{
+    ta_buffer_puts(out, open);
+    ta_svg_escape(out, text);
+    ta_buffer_puts(out, close);
+}
+
+static void put_head(const struct ta_report *report, struct ta_buffer *out)
+{
+    struct ta_report_verdict verdict = ta_report_judge(report);
+
+    put_element(out,
+                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n"
+                "<meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" "
+                "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                "<title>topoaware: ",
+                report->profile, "</title>\n");
+    ta_buffer_printf(out,
+                     "<style>\n%s</style>\n</head>\n<body>\n"
+                     "<header class=\"%s\">\n<h1>%s</h1>\n",
+                     style, verdict.key, verdict.headline);
+    put_element(out, "<p>", verdict.detail, "</p>\n</header>\n");
+    put_element(out, "<p class=\"note\">Profile <b>", report->profile, "</b>");
+    put_element(out, " on machine <b>", report->machine, "</b>");
+    ta_buffer_printf(out, ": %u ranks on %u nodes, sending %s in all.</p>\n",
+                     report->problem->traffic->ranks,
+                     report->problem->allocation->nodes,
+                     ta_units_bytes(report->before->value[TA_METRIC_TV]).text);
+}
+
+static void put_row(struct ta_buffer *out, const char *title,
+                    struct ta_quantity (*unit)(double), double before,
+                    double after)
+{
+    ta_buffer_printf(
+        out, "<tr><th>%s</th><td>%s</td><td>%s</td><td>%s</td></tr>\n", title,
+        unit(before).text, unit(after).text,
+        before == after ? "0%" : ta_units_change(before, after).text);
+}
+
+static void put_table(const struct ta_report *report, struct ta_buffer *out)
+{
+    static const struct {
+        const char *title;
+        enum ta_metric metric;
+        struct ta_quantity (*unit)(double);
+    } rows[] = {
+        {"Hop-bytes: bytes times the links they cross", TA_METRIC_WH,
+         ta_units_bytes},
+        {"Bytes between nodes", TA_METRIC_ICV, ta_units_bytes},
+        {"Time on the busiest link", TA_METRIC_MC, ta_units_seconds},
+        {"Time on the busiest link between switches", TA_METRIC_FMC,
+         ta_units_seconds},
+    };
+    const double *before = report->before->value;
+    const double *after = report->after->value;
+
+    put_element(out, "<table>\n<thead><tr><th>By the model</th><th>Before: ",
+                ta_svg_label(report->baseline).text, "</th>");
+    put_element(out, "<th>After: ", ta_svg_label(report->method).text,
+                "</th><th>Change</th></tr></thead>\n<tbody>\n");
+    for (size_t i = 0; i < TA_COUNT(rows); i++)
+        put_row(out, rows[i].title, rows[i].unit, before[rows[i].metric],
+                after[rows[i].metric]);
+    if (report->time_model)
+        put_row(out, "Time by the machine's fitted model", ta_units_seconds,
+                ta_time_model_predict(report->time_model, before),
+                ta_time_model_predict(report->time_model, after));
+    ta_buffer_puts(out, "</tbody>\n</table>\n");
+}
+
+static int put_section(const struct ta_report *report,
+                       const struct section *section, struct ta_buffer *out,
+                       struct ta_error *err)
+{
+    struct ta_buffer caption = {0};
+
+    ta_buffer_printf(out, "<h2>%s</h2>\n<figure id=\"%s\">\n", section->heading,
+                     section->name);
+
+    int status = section->draw(report, out, &caption, err) ||
+                 ta_buffer_check(&caption, err);
+
+    if (!status)
+        put_element(out, "<figcaption>", caption.data,
+                    "</figcaption>\n</figure>\n");
+    ta_buffer_clear(&caption);
+    return -status;
+}
+
+int ta_report_html(const struct ta_report *report, struct ta_buffer *out,
+                   struct ta_error *err)
+{
+    put_head(report, out);
+    put_table(report, out);
+    for (size_t i = 0; i < TA_COUNT(sections); i++)
+        if (put_section(report, &sections[i], out, err))
+            return -1;
+    ta_buffer_puts(out, "<p class=\"note\">To save a figure as SVG, run "
+                        "topoaware report again with --figure and one of:");
+    for (size_t i = 0; i < TA_COUNT(sections); i++)
+        ta_buffer_printf(out, "%s %s", i ? "," : "", sections[i].name);
+    ta_buffer_puts(out, ".</p>\n</body>\n</html>\n");
+    return ta_buffer_check(out, err);
+}
+
+int ta_report_figure(const struct ta_report *report, const char *name,
+                     struct ta_buffer *out, struct ta_error *err)
+{
+    const struct section *section = NULL;
+    struct ta_buffer caption = {0};
+    size_t size = out->size;
+
+    for (size_t i = 0; i < TA_COUNT(sections); i++)
+        if (!strcmp(name, sections[i].name))
+            section = &sections[i];
+    if (!section)
+        return TA_FAIL(err, TA_EINPUT,
+                       "no figure is named '%.60s'; choose replay, nodes, "
+                       "links, methods, ranks or allocation",
+                       name);
+    if (!report)
+        return 0;
+
+    int status = section->draw(report, out, &caption, err) ||
+                 ta_buffer_check(&caption, err) || ta_buffer_check(out, err);
+
+    if (!status && out->size == size) {
+        ta_error_set(err, TA_EINPUT, "figure %s is empty. %s", name,
+                     caption.data);
+        status = 1;
+    }
+    ta_buffer_clear(&caption);
+    return -status;
+}
+
+static void put_metrics(struct ta_json *json, const char *key,
+                        const struct ta_metrics *metrics)
+{
+    ta_json_open_object(json, key);
+    for (enum ta_metric m = 0; m < TA_METRICS; m++)
+        ta_json_put_double(json, ta_metric_info(m)->key, metrics->value[m]);
+    ta_json_close(json);
+}
+
+void ta_report_json(const struct ta_report *report, struct ta_json *json)
+{
+    struct ta_report_verdict verdict = ta_report_judge(report);
+
+    ta_json_open_object(json, NULL);
+    ta_json_put_u64(json, "version", 1);
+    ta_json_put_string(json, "verdict", verdict.key);
+    ta_json_put_bool(json, "measured", verdict.measured);
+    ta_json_put_string(json, "headline", verdict.headline);
+    ta_json_put_string(json, "detail", verdict.detail);
+    ta_json_put_string(json, "algorithm", report->method);
+    put_metrics(json, "before", report->before);
+    put_metrics(json, "after", report->after);
+}

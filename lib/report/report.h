@@ -1,0 +1,43 @@
+/* report.h - what a placement does, as a web page and as SVG figures. */
+#ifndef TA_REPORT_REPORT_H
+#define TA_REPORT_REPORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/buffer.h"
+#include "lib/base/json.h"
+#include "lib/evidence/timings.h"
+#include "lib/mapping/compare.h"
+#include "lib/metrics/time_model.h"
+
+/* Everything is borrowed. Strings may hold any bytes. */
+struct ta_report {
+    const char *profile;
+    const char *machine;
+    const char *baseline; /* what to call the initial placement */
+    const char *method;   /* and the new one */
+    const struct ta_problem *problem;
+    const uint32_t *node_of;
+    const struct ta_metrics *before;
+    const struct ta_metrics *after;
+    double mpi_share;                       /* of the recorded run, or 0 */
+    const struct ta_time_model *time_model; /* may be NULL */
+    size_t method_count;
+    const struct ta_method *methods;
+    const struct ta_timings *timings; /* judged; may be NULL */
+};
+
+/* Append one page that needs no other file. Its size does not grow with the
+ * job's. */
+int ta_report_html(const struct ta_report *report, struct ta_buffer *out,
+                   struct ta_error *err);
+
+/* Append one figure as an SVG file. A wrong name is TA_EINPUT and lists the
+ * rest; with a NULL report, that is all it checks. */
+int ta_report_figure(const struct ta_report *report, const char *name,
+                     struct ta_buffer *out, struct ta_error *err);
+
+void ta_report_json(const struct ta_report *report, struct ta_json *json);
+
+#endif

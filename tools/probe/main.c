@@ -1,0 +1,236 @@
+/* The MPI program behind topoaware probe. Process 0 leads, and the first
+ * process of each node measures for that node. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/evidence/findings.h"
+#include "lib/evidence/stats.h"
+#include "lib/graph/groups.h"
+#include "tools/probe/rounds.h"
+#include "tools/world/roster.h"
+
+struct probe {
+    struct rounds *rounds;
+    uint32_t nodes;
+    struct ta_groups processes; /* of each node */
+    struct ta_survey survey;
+    struct ta_levels levels;
+    struct ta_findings findings;
+    struct ta_error err;
+};
+
+static uint32_t agent_of(const struct probe *probe, uint32_t node)
+{
+    return probe->processes.member[probe->processes.first[node]];
+}
+
+static void pair_up(struct probe *probe, uint32_t process, uint32_t other)
+{
+    probe->rounds->partner_of[process] = other;
+    probe->rounds->partner_of[other] = process;
+}
+
+static double median(struct probe *probe, const double *values, size_t count)
+{
+    struct ta_summary summary = {0};
+
+    if (count && ta_stats_summarise(values, count, &summary, &probe->err))
+        roster_fail(&probe->err);
+    return summary.median;
+}
+
+static void measure_within(struct probe *probe)
+{
+    const struct ta_groups *processes = &probe->processes;
+    double *bandwidth = roster_alloc(probe->nodes, sizeof(*bandwidth));
+    double *latency_s = roster_alloc(probe->nodes, sizeof(*latency_s));
+    size_t count = 0;
+
+    for (uint32_t n = 0; n < probe->nodes; n++)
+        if (processes->first[n + 1] - processes->first[n] > 1)
+            pair_up(probe, agent_of(probe, n),
+                    processes->member[processes->first[n] + 1]);
+    rounds_run(probe->rounds, ROUND_PING_PONG);
+    for (uint32_t n = 0; n < probe->nodes; n++) {
+        struct reading reading = probe->rounds->reading_of[agent_of(probe, n)];
+
+        bandwidth[count] = reading.bandwidth;
+        latency_s[count] = reading.latency_s;
+        count += reading.bandwidth > 0;
+    }
+    probe->findings.within_bandwidth = median(probe, bandwidth, count);
+    probe->findings.within_latency_s = median(probe, latency_s, count);
+    free(bandwidth);
+    free(latency_s);
+}
+
+static void measure_pairs(struct probe *probe, const uint32_t *partner)
+{
+    for (uint32_t n = 0; n < probe->nodes; n++)
+        if (partner[n] != TA_SURVEY_IDLE)
+            pair_up(probe, agent_of(probe, n), agent_of(probe, partner[n]));
+    rounds_run(probe->rounds, ROUND_PING_PONG);
+    for (uint32_t n = 0; n < probe->nodes; n++) {
+        if (partner[n] == TA_SURVEY_IDLE || partner[n] < n)
+            continue;
+
+        uint32_t a = agent_of(probe, n);
+        uint32_t b = agent_of(probe, partner[n]);
+        struct reading reading = probe->rounds->reading_of[a < b ? a : b];
+
+        if (ta_survey_add(&probe->survey,
+                          (struct ta_sample){n, partner[n], reading.bandwidth,
+                                             reading.latency_s},
+                          &probe->err))
+            roster_fail(&probe->err);
+    }
+}
+
+static void measure_between(struct probe *probe)
+{
+    uint32_t *partner = roster_alloc(probe->nodes, sizeof(*partner));
+    unsigned most = probe->rounds->args->rounds;
+    unsigned round = 0;
+    long pairs;
+
+    while ((pairs = ta_survey_plan(&probe->survey, round, most, partner,
+                                   &probe->err)) > 0) {
+        measure_pairs(probe, partner);
+        round++;
+    }
+    if (pairs < 0 ||
+        ta_levels_infer(&probe->survey, &probe->levels, &probe->err))
+        roster_fail(&probe->err);
+    cli_note("measured %zu of %.0f pairs of nodes, in %u rounds",
+             probe->survey.count, probe->nodes * (probe->nodes - 1.0) / 2,
+             round);
+    if (round == most &&
+        ta_survey_plan(&probe->survey, round, round + 1, partner, NULL) > 0 &&
+        probe->levels.count)
+        cli_note("warning: the rounds ran out, so a group may be split; give "
+                 "more --rounds");
+    free(partner);
+}
+
+/* The bandwidth out of a group when its nodes flood those of another. */
+static double flood_rate(const struct probe *probe,
+                         const struct ta_groups *groups, uint32_t group)
+{
+    double slowest = HUGE_VAL;
+    unsigned senders = 0;
+
+    for (uint32_t i = groups->first[group]; i < groups->first[group + 1]; i++) {
+        uint32_t agent = agent_of(probe, groups->member[i]);
+        double bandwidth = probe->rounds->reading_of[agent].bandwidth;
+
+        if (bandwidth > 0) {
+            slowest = fmin(slowest, bandwidth);
+            senders++;
+        }
+    }
+    return senders ? slowest * senders : 0;
+}
+
+/* One pair says little of an uplink that many nodes share. So each group floods
+ * the next, then the one before, and keeps the better rate. */
+static double *measure_uplinks(struct probe *probe, unsigned level)
+{
+    uint32_t count = probe->levels.groups[level];
+    double *uplink = roster_alloc(count, sizeof(*uplink));
+    struct ta_groups groups;
+
+    if (ta_groups_init(&groups, probe->levels.group_of[level], probe->nodes,
+                       count, &probe->err))
+        roster_fail(&probe->err);
+    for (uint32_t turn = 0; turn < 2; turn++) {
+        for (uint32_t pair = 0; pair < count / 2; pair++) {
+            uint32_t g = 2 * pair + turn;
+            uint32_t h = (g + 1) % count;
+
+            for (uint32_t i = groups.first[g], j = groups.first[h];
+                 i < groups.first[g + 1] && j < groups.first[h + 1]; i++, j++)
+                pair_up(probe, agent_of(probe, groups.member[i]),
+                        agent_of(probe, groups.member[j]));
+        }
+        rounds_run(probe->rounds, ROUND_FLOOD);
+        for (uint32_t g = 0; g < count; g++)
+            uplink[g] = fmax(uplink[g], flood_rate(probe, &groups, g));
+    }
+    ta_groups_clear(&groups);
+    return uplink;
+}
+
+static int write_findings(struct probe *probe)
+{
+    const struct probe_args *args = probe->rounds->args;
+    const struct ta_levels *levels = &probe->levels;
+    struct ta_buffer out = {0};
+    struct ta_json json = {0};
+
+    if (levels->count == 0)
+        cli_note("the numbers show no switch groups");
+    for (unsigned level = 0; level < levels->count; level++)
+        cli_note("level %u: %u switch groups, by %s", level + 1,
+                 levels->groups[level],
+                 levels->by_latency ? "latency" : "bandwidth");
+    if (args->json)
+        ta_findings_json(&probe->findings, &json);
+    if (args->json ? ta_json_print(&json, TA_JSON_INDENTED, &out, &probe->err)
+                   : ta_findings_yaml(&probe->findings, &out, &probe->err))
+        roster_fail(&probe->err);
+    return measuring_output(&out, args->output);
+}
+
+static int lead(struct rounds *rounds, const struct ta_placement *roster)
+{
+    uint32_t nodes = ta_names_count(roster->nodes);
+    struct probe probe = {.rounds = rounds, .nodes = nodes, .survey = {nodes}};
+
+    if (nodes < 2)
+        return cli_failf("probe needs two nodes or more, and all its tasks "
+                         "are on %s",
+                         ta_names_get(roster->nodes, 0));
+
+    const char **names = ta_placement_names(roster, &probe.err);
+
+    if (!names || ta_groups_init(&probe.processes, roster->node_of,
+                                 roster->ranks, nodes, &probe.err))
+        roster_fail(&probe.err);
+    probe.findings = (struct ta_findings){
+        .names = names, .survey = &probe.survey, .levels = &probe.levels};
+    measure_within(&probe);
+    measure_between(&probe);
+    for (unsigned level = 0; level < probe.levels.count; level++)
+        probe.findings.uplink[level] = measure_uplinks(&probe, level);
+
+    int status = write_findings(&probe);
+
+    for (unsigned level = 0; level < probe.levels.count; level++)
+        free(probe.findings.uplink[level]);
+    ta_levels_clear(&probe.levels);
+    ta_survey_clear(&probe.survey);
+    ta_groups_clear(&probe.processes);
+    free(names);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct probe_args args;
+    struct rounds rounds;
+
+    probe_parse(argc, argv, &args);
+    world_start();
+    rounds_init(&rounds, &args);
+
+    struct ta_placement *roster = roster_take();
+    int status = roster ? lead(&rounds, roster) : CLI_OK;
+
+    /* The others follow until process 0 gets here. */
+    while (rounds_run(&rounds, ROUND_NONE) != ROUND_NONE)
+        ;
+    ta_placement_destroy(roster);
+    rounds_clear(&rounds);
+    world_finish();
+    return cli_finish(status);
+}

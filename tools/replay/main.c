@@ -1,0 +1,158 @@
+/* The MPI program behind topoaware replay. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/base/random.h"
+#include "lib/base/units.h"
+#include "tools/replay/plan.h"
+#include "tools/replay/role.h"
+#include "tools/world/roster.h"
+
+/* Say how long the rest will take, if it is longer than this. */
+#define LONG_WAIT_S 30
+
+static void announce(const struct plan *plan, unsigned rounds)
+{
+    const double *metrics = plan->timings.placements[0].metrics;
+
+    cli_note("timing %zu placements %u times each, with %s in %.0f messages",
+             plan->timings.count, rounds,
+             ta_units_bytes(metrics[TA_METRIC_TV]).text, metrics[TA_METRIC_TM]);
+}
+
+/* Each round takes the placements in a new order, so that neither a drift in
+ * the machine nor what ran just before favours one. Only process 0 has
+ * timings. */
+static void run_rounds(const struct role *roles, uint32_t count,
+                       unsigned rounds, struct ta_timings *timings)
+{
+    uint32_t *order = roster_alloc(count, sizeof(*order));
+    struct ta_random random = {0};
+    struct stage stage;
+    struct ta_error err;
+
+    stage_init(&stage, roles, count);
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = i;
+        role_rehearse(&roles[i], &stage);
+    }
+    for (unsigned round = 0; round < rounds; round++) {
+        double rest_s = 0;
+
+        ta_random_shuffle(&random, order, count);
+        for (uint32_t i = 0; i < count; i++) {
+            double seconds = fmax(1e-9, role_play(&roles[order[i]], &stage));
+
+            rest_s += seconds * (rounds - 1);
+            if (timings && ta_timed_add_round(&timings->placements[order[i]],
+                                              seconds, &err))
+                roster_fail(&err);
+        }
+        if (timings && round == 0 && rest_s > LONG_WAIT_S)
+            cli_note("the other rounds will take about %s",
+                     ta_units_seconds(rest_s).text);
+    }
+    stage_clear(&stage);
+    free(order);
+}
+
+static void write_table(const struct ta_timings *timings, struct ta_buffer *out)
+{
+    ta_buffer_printf(out, "%-16s %9s %20s %6s %7s  %s\n", "placement", "median",
+                     "range", "ratio", "p", "verdict");
+    for (size_t i = 0; i < timings->count; i++) {
+        const struct ta_timed *timed = &timings->placements[i];
+
+        ta_buffer_printf(out, "%-16s %9s %9s - %-8s %6.2f ", timed->name,
+                         ta_units_seconds(timed->summary.median).text,
+                         ta_units_seconds(timed->summary.min).text,
+                         ta_units_seconds(timed->summary.max).text,
+                         timed->ratio);
+        if (i == 0)
+            ta_buffer_printf(out, "%7s", "");
+        else if (timed->p_value < 0.001)
+            ta_buffer_printf(out, "%7s", "<0.001");
+        else
+            ta_buffer_printf(out, "%7.3f", timed->p_value);
+        ta_buffer_printf(out, "  %s\n", ta_outcome_name(timed->outcome));
+    }
+}
+
+/* Even samples that do not overlap arise by chance once in (2n choose n) / 2.
+ */
+static void warn_if_too_few(unsigned rounds, size_t placements)
+{
+    double least_p = 2.0 * (double)(placements - 1);
+
+    for (unsigned i = 1; i <= rounds; i++)
+        least_p *= (double)i / (rounds + i);
+    if (least_p >= TA_TIMINGS_LEVEL)
+        cli_note("warning: %u rounds are too few to tell any difference from "
+                 "noise",
+                 rounds);
+}
+
+static int write_results(const struct replay_args *args,
+                         struct ta_timings *timings)
+{
+    struct ta_buffer out = {0};
+    struct ta_json json = {0};
+    struct ta_error err;
+
+    if (ta_timings_judge(timings, &err))
+        return cli_fail(&err);
+    if (!args->samples)
+        warn_if_too_few(args->rounds, timings->count);
+    if (args->json) {
+        ta_timings_json(timings, &json);
+        out.failed |= ta_json_print(&json, TA_JSON_INDENTED, &out, &err) != 0;
+    } else if (args->csv) {
+        ta_timings_csv(timings, &out);
+    } else {
+        write_table(timings, &out);
+    }
+    return measuring_output(&out, args->output);
+}
+
+static void measure(const struct replay_args *args,
+                    const struct ta_placement *roster, struct plan *plan)
+{
+    uint32_t count = (uint32_t)world_share(plan->timings.count);
+    struct role *roles = roster_alloc(count, sizeof(*roles));
+
+    if (roster)
+        announce(plan, args->rounds);
+    for (uint32_t i = 0; i < count; i++) {
+        if (roster)
+            role_deal(&plan->script, roster, plan->node_of[i], &roles[i]);
+        else
+            role_collect(&roles[i]);
+    }
+    run_rounds(roles, count, args->rounds, roster ? &plan->timings : NULL);
+    for (uint32_t i = 0; i < count; i++)
+        free(roles[i].bursts);
+    free(roles);
+}
+
+int main(int argc, char **argv)
+{
+    struct replay_args args;
+    struct plan plan = {0};
+
+    replay_parse(argc, argv, &args);
+    world_start();
+
+    struct ta_placement *roster = roster_take();
+    int status = roster ? plan_make(&args, roster, &plan) : CLI_OK;
+
+    /* Only process 0 fails, so that the launcher reports one task. */
+    if (world_share((uint64_t)status) == CLI_OK) {
+        measure(&args, roster, &plan);
+        if (roster)
+            status = write_results(&args, &plan.timings);
+    }
+    plan_clear(&plan);
+    ta_placement_destroy(roster);
+    world_finish();
+    return cli_finish(status);
+}

@@ -1,0 +1,26 @@
+/* plan.h - the placements to time and the messages to send: process 0's. */
+#ifndef TA_REPLAY_PLAN_H
+#define TA_REPLAY_PLAN_H
+
+#include "lib/evidence/script.h"
+#include "lib/evidence/timings.h"
+#include "tools/common/measuring.h"
+
+/* Start from all zeros. */
+struct plan {
+    struct problem problem;
+    struct ta_script script;
+    struct ta_traffic *sent;   /* by the script */
+    struct ta_timings timings; /* a placement each, with no rounds yet */
+    uint32_t **node_of;        /* of each placement */
+    size_t capacity;
+};
+
+/* Prints its own errors, and returns an exit status. roster is where the
+ * processes run; every placement has its counts. */
+int plan_make(struct replay_args *args, const struct ta_placement *roster,
+              struct plan *plan);
+
+void plan_clear(struct plan *plan);
+
+#endif
