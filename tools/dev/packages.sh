@@ -10,7 +10,7 @@ TEST_PACKAGES=(bats jq python3 gfortran hwloc-nox man-db systemd)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
 BENCH_PACKAGES=(scotch time python3)
-PACKAGING_PACKAGES=(git dpkg-dev debhelper fakeroot bash-completion)
+PACKAGING_PACKAGES=(git dpkg-dev debhelper fakeroot rpm)
 
 as_root() {
     if [ "$EUID" -eq 0 ]; then
