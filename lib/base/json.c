@@ -217,10 +217,17 @@ bool ta_json_is_true(const struct ta_json_value *value)
 
 bool ta_json_u64(const struct ta_json_value *value, uint64_t *number)
 {
-    if (!json_is_integer(unwrap(value)) ||
-        json_integer_value(unwrap(value)) < 0)
+    const json_t *json = unwrap(value);
+    double real = json_number_value(json);
+
+    if (!json_is_number(json) || real < 0)
         return false;
-    *number = (uint64_t)json_integer_value(unwrap(value));
+    if (json_is_integer(json))
+        *number = (uint64_t)json_integer_value(json);
+    else if (real == floor(real) && real <= 0x1p53)
+        *number = (uint64_t)real; /* some programs write 3 as 3.0 */
+    else
+        return false;
     return true;
 }
 

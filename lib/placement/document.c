@@ -12,11 +12,12 @@ static int check_heading(const struct ta_json_value *root, struct ta_error *err)
     const char *format = ta_json_string(ta_json_member(root, "format"));
     uint64_t version;
 
-    if (!format || strcmp(format, FORMAT_NAME) != 0 ||
-        !ta_json_u64(ta_json_member(root, "version"), &version))
+    if (!format || strcmp(format, FORMAT_NAME) != 0)
         return TA_FAIL(err, TA_EINPUT,
                        "this JSON is neither a task map nor a placement that "
                        "'topoaware map' wrote");
+    if (!ta_json_u64(ta_json_member(root, "version"), &version))
+        return TA_FAIL(err, TA_EINPUT, "its version is not a whole number");
     if (version != FORMAT_VERSION)
         return TA_FAIL(err, TA_EUNSUPPORTED,
                        "it is a placement of version %" PRIu64

@@ -125,7 +125,7 @@ END_TEST
 START_TEST(keys_from_later_releases_are_ignored)
 {
     assert_hosts("{\"format\": \"topoaware-placement\", \"version\": 1, "
-                 "\"new\": {}, \"nodes\": [\"a\"], \"node_of\": [0]}",
+                 "\"new\": {}, \"nodes\": [\"a\"], \"node_of\": [0.0]}",
                  NULL, "a\n");
     assert_hosts("{\"version\": 1, \"map\": [[0, 3, 1, 1]], \"new\": 0}",
                  &three_nodes, "n1\nn2\nn3\n");
