@@ -35,6 +35,9 @@ Each has *--help*, and a page named *topoaware-*_COMMAND_(1).
 *machine*
 	Show, query and import a network.
 
+*cores*
+	Count the bytes that cross sockets, NUMA nodes and caches inside a node.
+
 *explain*
 	Tell what was done for a job step, and why.
 

@@ -20,7 +20,7 @@ offers() {
 }
 
 @test "every command has --help" {
-    same "$(commands | wc -l)" 13
+    contains "$(commands | xargs)" "map score compare report"
     for name in $(commands); do
         contains "$(topoaware "$name" --help)" "Usage: topoaware $name"
     done

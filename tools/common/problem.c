@@ -186,7 +186,7 @@ static int load_ranks(const struct problem_args *args, struct ta_job job,
     } else {
         status = place_in_block(&job, 0, problem);
     }
-    if (status != CLI_OK)
+    if (!problem->placement)
         return status;
     return problem_load_profile(args, problem->placement->ranks, problem);
 }

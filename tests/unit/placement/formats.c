@@ -60,8 +60,8 @@ START_TEST(each_format_converts_to_each_other)
             "rank 0=n2 slot=0\nrank 1=n3 slot=0\nrank 2=n1 slot=0\n",
         [TA_FORMAT_TASKMAP] = "[[1,2,1,1],[0,1,1,1]]\n",
         [TA_FORMAT_JSON] =
-            "{\"format\":\"topoaware-placement\",\"version\":1,\"nodes\":"
-            "[\"n1\",\"n2\",\"n3\"],\"node_of\":[1,2,0]}\n",
+            ("{\"format\":\"topoaware-placement\",\"version\":1,\"nodes\":"
+             "[\"n1\",\"n2\",\"n3\"],\"node_of\":[1,2,0]}\n"),
     };
 
     for (size_t from = 0; from < TA_COUNT(texts); from++) {
