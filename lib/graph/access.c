@@ -42,32 +42,3 @@ struct ta_traffic *ta_access_from_order(uint32_t ranks, const uint32_t *order,
     free(flows);
     return traffic;
 }
-
-struct ta_traffic *ta_access_cartesian(uint32_t rows, uint32_t row_ranks,
-                                       double pair_bytes, struct ta_error *err)
-{
-    uint64_t ranks = (uint64_t)rows * row_ranks;
-
-    if (ranks == 0 || ranks > TA_MAX_RANKS) {
-        ta_error_set(err, ranks ? TA_ELIMIT : TA_EINPUT,
-                     "%u rows of %u ranks; expected 1 to %d ranks in all", rows,
-                     row_ranks, TA_MAX_RANKS);
-        return NULL;
-    }
-    struct ta_traffic *traffic =
-        ta_traffic_create((uint32_t)ranks, ranks * (row_ranks - 1), 0, err);
-    size_t end = 0;
-
-    for (uint32_t r = 0; traffic && r < ranks; r++) {
-        uint32_t start = r - r % row_ranks;
-
-        for (uint32_t peer = start; peer < start + row_ranks; peer++) {
-            if (peer != r) {
-                traffic->peer[end] = peer;
-                traffic->bytes[end++] = pair_bytes;
-            }
-        }
-        traffic->first[r + 1] = end;
-    }
-    return traffic;
-}

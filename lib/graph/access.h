@@ -17,10 +17,4 @@ struct ta_traffic *ta_access_from_order(uint32_t ranks, const uint32_t *order,
                                         size_t count, double boundary_bytes,
                                         struct ta_error *err);
 
-/* The simplified matrix of a Cartesian grid with `rows` values of its
- * outermost coordinate, each shared by row_ranks consecutive ranks. Each
- * ordered pair within a row has one message of pair_bytes; others have none. */
-struct ta_traffic *ta_access_cartesian(uint32_t rows, uint32_t row_ranks,
-                                       double pair_bytes, struct ta_error *err);
-
 #endif

@@ -11,8 +11,8 @@
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/papers.h"
 
-/* Ranks times entries, the work of one pass: a second or so. */
-#define MOST_MPIPP_WORK 2e8
+/* Ranks times entries, the work of one pass: under a second. */
+#define MOST_MPIPP_WORK 5e7
 
 static struct ta_method *add_method(struct ta_comparison *comparison,
                                     struct ta_span name)

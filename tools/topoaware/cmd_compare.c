@@ -8,6 +8,7 @@
 #include "lib/mapping/compare.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"
+#include "tools/topoaware/measures.h"
 
 #define DEFAULT_COLUMNS "WH,TH,MC,MMC,ICV,FMC,BOB"
 
@@ -114,9 +115,7 @@ static void put_method(struct ta_json *json,
     ta_json_put_string(json, "algorithm", method->name);
     ta_json_put_double(json, "seconds", method->seconds);
     ta_json_put_bool(json, "cut_short", method->cut_short);
-    for (enum ta_metric m = 0; m < TA_METRICS; m++)
-        ta_json_put_double(json, ta_metric_info(m)->key,
-                           method->metrics->value[m]);
+    measures_put(json, method->metrics);
     ta_json_open_object(json, "relative");
     for (enum ta_metric m = 0; m < TA_METRICS; m++)
         ta_json_put_double(json, ta_metric_info(m)->key,
@@ -154,13 +153,17 @@ static int print_json(const struct problem *problem,
 
 static int compare(const struct compare_args *args,
                    const struct problem *problem,
-                   const struct ta_map_options *options, const char *list)
+                   struct ta_map_options *options, const char *list)
 {
     struct ta_error err;
     int status = CLI_OK;
+    struct mapping_progress progress;
+
+    mapping_watch(&progress, options);
     struct ta_comparison *comparison = ta_compare(
         &problem->view, options, list, args->mapping.time_limit_s, &err);
 
+    mapping_unwatch(&progress);
     if (!comparison)
         return cli_fail(&err);
     if (args->json)
@@ -215,6 +218,9 @@ int cmd_compare(int argc, char **argv)
     parse(&args, argc, argv);
     int status = mapping_options(&args.mapping, &options);
 
+    if (status == CLI_OK && options.settings && args.algorithms.count == 0)
+        status = cli_usage(
+            "--set needs a list of --algorithms that take the setting");
     if (status == CLI_OK)
         status = choose_columns(&args);
     if (status == CLI_OK)

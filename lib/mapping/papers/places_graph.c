@@ -55,21 +55,39 @@ static double find_radius(const struct builder *builder)
     return least[wanted - 1];
 }
 
+/* On a lattice, a place is no neighbour if another lies on the way to it. */
+static bool is_hidden(const struct builder *builder, uint32_t place,
+                      const uint32_t *near, unsigned count)
+{
+    for (unsigned i = 0; builder->places->network->lattice && i < count; i++)
+        if (near[i] != place &&
+            builder->gap[near[i]] +
+                    ta_places_gap(builder->places, near[i], place) <=
+                builder->gap[place])
+            return true;
+    return false;
+}
+
 static int join_nearest(struct builder *builder, uint32_t from,
                         struct ta_error *err)
 {
-    uint32_t count = builder->places->count;
+    uint32_t places = builder->places->count;
     double radius = find_radius(builder);
+    uint32_t near[MOST_NEAREST + MOST_TIES];
+    unsigned count = 0;
     unsigned ties = 0;
 
-    for (uint32_t step = 1; step < count; step++) {
-        uint32_t p = from + step - (from + step < count ? 0 : count);
+    for (uint32_t step = 1; step < places; step++) {
+        uint32_t p = from + step - (from + step < places ? 0 : places);
 
-        if ((builder->gap[p] < radius ||
-             (builder->gap[p] == radius && ties++ < MOST_TIES)) &&
-            add_edge(builder, from, p, err))
-            return -1;
+        if (builder->gap[p] < radius ||
+            (builder->gap[p] == radius && ties++ < MOST_TIES))
+            near[count++] = p;
     }
+    for (unsigned i = 0; i < count; i++)
+        if (!is_hidden(builder, near[i], near, count) &&
+            add_edge(builder, from, near[i], err))
+            return -1;
     return 0;
 }
 

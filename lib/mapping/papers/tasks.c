@@ -7,6 +7,7 @@
 #include "lib/mapping/partition.h"
 
 #define PARTS_OF_A_HOP 16
+#define UNDER_ONE_SWITCH (2 * PARTS_OF_A_HOP)
 #define MOST_DISTANCES (96U << 20)
 
 static int partition(struct ta_tasks *tasks, struct ta_error *err)
@@ -161,6 +162,9 @@ uint32_t ta_tasks_choose(struct ta_tasks *tasks, uint32_t task, uint32_t count,
     for (uint32_t i = 0; i < count; i++) {
         struct ta_candidate next = candidates[i];
 
+        /* The search is over switches, so it finds a switch's nodes at once. */
+        if (next.level < UNDER_ONE_SWITCH)
+            next.level = UNDER_ONE_SWITCH;
         if (kept < wanted)
             kept++;
         else if (!comes_before(next, candidates[kept - 1]))
@@ -177,19 +181,11 @@ uint32_t ta_tasks_choose(struct ta_tasks *tasks, uint32_t task, uint32_t count,
 uint32_t ta_tasks_choose_swaps(struct ta_tasks *tasks, uint32_t task,
                                uint32_t wanted)
 {
-    const struct ta_graph *graph = tasks->graph;
     const uint32_t *slots = tasks->run->slots;
     uint32_t count = 0;
 
-    for (size_t e = graph->first[task]; e < graph->first[task + 1]; e++)
-        if (slots[graph->peer[e]] == slots[task])
-            tasks->candidates[count++].node = tasks->node_of[graph->peer[e]];
-    /* The search goes past level 0 only if that has too few nodes. */
-    if (count < wanted) {
-        count = 0;
-        for (uint32_t n = 0; n < tasks->count; n++)
-            if (slots[n] == slots[task] && n != tasks->node_of[task])
-                tasks->candidates[count++].node = n;
-    }
+    for (uint32_t n = 0; n < tasks->count; n++)
+        if (slots[n] == slots[task] && n != tasks->node_of[task])
+            tasks->candidates[count++].node = n;
     return ta_tasks_choose(tasks, task, count, wanted);
 }
