@@ -65,7 +65,7 @@ verdicts() {
     for settings in '' hook=no cray_mpich=yes; do
         plugin_settings $settings
         launch topoaware doctor --json
-        same "$(verdicts)" 'slurm=ok plugin=ok mapd=ok placement=ok nodes=ok release=ok'
+        same "$(verdicts)" 'slurm=ok plugin=ok mapd=ok placement=ok nodes=ok topology=ok release=ok'
     done
 }
 
