@@ -63,7 +63,7 @@ END
 @test "sub-steps are reordered within their own nodes and counts" {
     launch salloc -N4 --exclusive -m topoaware sh -c '
         srun -N2 -n4 -r2 --ntasks-per-node=2 ./where relative
-        srun -w n1,n4 -N2 -n4 -c2 ./where named'
+        srun -w n1,n4 -N2 -n4 --ntasks-per-node=2 -c2 ./where named'
     ran_on 'n3 n4 n3 n4' relative
     ran_on 'n1 n4 n1 n4' named
 }
@@ -84,7 +84,7 @@ END
 @test "jobs started from a job inherit neither the setting nor its options" {
     put alice parent.sh <<'END'
 #!/bin/bash
-other=(-w n3,n4 -N2 -n4)
+other=(-w n3,n4 -N2 -n4 --ntasks-per-node=2)
 unset SLURM_NTASKS SLURM_NPROCS
 ./batch "${other[@]}" --wrap 'srun ./where sbatch; srun -m topoaware ./where own'
 salloc "${other[@]}" srun ./where salloc
@@ -100,14 +100,14 @@ END
 }
 
 @test "srun --jobid does not carry the setting into another job" {
-    launch salloc -w n3,n4 -N2 -n4 sh -c '
-        salloc -w n1,n2 -N2 -n4 -m topoaware srun --jobid=$SLURM_JOB_ID -w n3,n4 ./where'
+    launch salloc -w n3,n4 -N2 -n4 --ntasks-per-node=2 sh -c '
+        salloc -w n1,n2 -N2 -n4 --ntasks-per-node=2 -m topoaware srun --jobid=$SLURM_JOB_ID -w n3,n4 ./where'
     ran_on 'n3 n3 n4 n4'
     said_nothing
 }
 
 @test "a bare heterogeneous srun reorders each component that asks" {
-    local second=(--nodelist 'n[3-4]' -N2 -n4)
+    local second=(--nodelist 'n[3-4]' -N2 -n4 --ntasks-per-node=2)
     launch srun "${STEP[@]}" -m topoaware : "${second[@]}" -m topoaware ./where
     ran_on "$PAIRED n3 n4 n3 n4"
     same "$(plugin_lines | cut -d: -f2,3)" ' component 0: pairs
@@ -123,9 +123,9 @@ END
     profile 4 0:3 1:2 | put alice ends.mtx
     put alice het.sh <<'END'
 #!/bin/sh
-#SBATCH -w n[1-2] -N2 -n4
+#SBATCH -w n[1-2] -N2 -n4 --ntasks-per-node=2
 #SBATCH hetjob
-#SBATCH -w n[3-4] -N2 -n4 -m topoaware --topoaware-profile=ends.mtx
+#SBATCH -w n[3-4] -N2 -n4 --ntasks-per-node=2 -m topoaware --topoaware-profile=ends.mtx
 srun --het-group=0,1 ./where both
 srun ./where : ./where colon
 srun --het-group=1 ./where second
@@ -139,13 +139,13 @@ END
     }
     launch ./batch het.sh
     check
-    launch salloc "${STEP[@]}" : -w n3,n4 -N2 -n4 -m topoaware \
+    launch salloc "${STEP[@]}" : -w n3,n4 -N2 -n4 --ntasks-per-node=2 -m topoaware \
         --topoaware-profile=ends.mtx ./het.sh
     check
 }
 
 @test "a heterogeneous step inside an ordinary job inherits the setting" {
     launch salloc -N4 --exclusive -m topoaware \
-        srun "${STEP[@]}" ./where : -w n3,n4 -N2 -n4 ./where
+        srun "${STEP[@]}" ./where : -w n3,n4 -N2 -n4 --ntasks-per-node=2 ./where
     ran_on "$PAIRED n3 n4 n3 n4"
 }

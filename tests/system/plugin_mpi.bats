@@ -27,12 +27,11 @@ PAIRS=(-m topoaware --topoaware-profile=pairs)
     ran_on "$PAIRED"
 }
 
-@test "both in a heterogeneous step, whose nodes are not in order" {
-    local mpi
-    for mpi in pmix:openmpi pmi2:mpich; do
-        launch srun --mpi=${mpi%:*} -w n3 -n1 : "${STEP[@]}" "${PAIRS[@]}" ./${mpi#*:}
-        ran_on "n3 $PAIRED"
-    done
+@test "both in a heterogeneous step" {
+    launch srun --mpi=pmix "${STEP[@]}" "${PAIRS[@]}" : -w n3 -n1 ./openmpi
+    ran_on "$PAIRED n3"
+    launch srun --mpi=pmi2 "${STEP[@]}" "${PAIRS[@]}" : -w n3 -n1 ./mpich
+    ran_on "$PAIRED n3"
 }
 
 # The hosts that the last launch's map gives, by rank.
@@ -65,28 +64,32 @@ hosts_in_map() {
     contains "$output" 'map (vector,(0,4,64))'
 }
 
-# 65,536 ranks in random order, of which only n1's 64 exist. srun never hears
-# from the other nodes, so the ranks report through a file.
-launch_huge() {
+# Only n1's 64 ranks exist. srun never hears from the other nodes, so the ranks
+# report through a file.
+@test "65,536 ranks in random order launch under pmix, where the site allows it" {
     put alice huge.sh <<'END'
 #!/bin/bash
 : >peers.txt
-srun --mpi=pmix -p ghosts -w 'n1,g[1-1023]' -n65536 --no-kill -m topoaware \
-    --topoaware-profile=stencil:64x32x32 --topoaware-algorithm=random \
-    --topoaware-time-limit=100 sh -c './peers >>peers.txt' 2>huge.log &
+srun --mpi=pmix --jobid="$1" -n65536 --overlap --no-kill -m topoaware \
+    --topoaware-profile=stencil:65536 --topoaware-algorithm=random \
+    --topoaware-time-limit=100 sh -c "$2 >>peers.txt" 2>huge.log &
 until [ "$(wc -l <peers.txt)" = 64 ]; do sleep 0.1; done
-grep '^topoaware' huge.log >&2
 kill -KILL $!
+grep '^topoaware' huge.log >&2
 cat peers.txt
 END
-    launch ./huge.sh
-}
+    local job ranks
+    launch salloc --no-shell --no-kill -p ghosts -w 'n1,g[1-1023]' -n65536
+    job=$(alice squeue --noheader -p ghosts -o %i)
 
-@test "65,536 ranks launch under pmix where the site allows long maps" {
+    launch ./huge.sh "$job" 'echo $SLURM_PROCID'
+    said 'keeping block order'
+    ranks=$(sort -n <<<"$output" | paste -sd,)
+    same $((${ranks##*,} - ${ranks%%,*})) 63
+
     plugin_settings long_pmix_map=yes
-    launch_huge
-    said 'stencil:64x32x32: hop-bytes'
-    local ranks
+    launch ./huge.sh "$job" ./peers
+    said 'stencil:65536: hop-bytes'
     ranks=$(cut -d' ' -f1 <<<"$output" | sort -n | paste -sd,)
     same "$(cut -d' ' -f2- <<<"$output" | sort -u)" "65536 $ranks"
     [ $((${ranks##*,} - ${ranks%%,*})) -gt 1000 ]

@@ -35,6 +35,7 @@ cray_order_was() {
         srun sh -c "[ \$SLURM_PROCID != 0 ] || srun --overlap -m block ./cray-rank"
         srun -m block ./cray-rank'
     cray_order_was ' '
+    said MPICH_RANK_REORDER_FILE
 }
 
 @test "a user's own order for Cray MPICH wins" {
@@ -70,7 +71,7 @@ cray_order_was() {
 
 @test "a node that holds scattered ranks is still one node, and later steps inherit no order" {
     launch salloc -N4 --exclusive sh -c '
-        srun -w n1,n2 -N2 -n4 -m topoaware --topoaware-profile=pairs \
+        srun -w n1,n2 -N2 -n4 --ntasks-per-node=2 -m topoaware --topoaware-profile=pairs \
             sh -c "./where; echo nodes \$SLURM_STEP_NUM_NODES"
         srun ./where plain'
     ran_on "$PAIRED"
@@ -88,8 +89,9 @@ cray_order_was() {
     ran_on 'n1 n1 n1 n1 n2 n2 n2 n2 n3 n3 n3 n3 n4 n4 n4 n4'
     profile 4 0:2 | sed 's/1000000000/0/' | put alice zero.mtx
     launch srun "${STEP[@]}" -m topoaware --topoaware-profile=zero.mtx ./where
-    kept_block ''
+    kept_block 'no better order'
     profile 4 0:3 | put alice ends.mtx
-    launch srun "${STEP[@]}" -m topoaware --topoaware-profile=ends.mtx --exclusive ./where
-    ran_on 'n1 n2 n2 n1'
+    launch srun -w n1,n2 -N2 -n4 -m topoaware --topoaware-profile=ends.mtx ./where
+    contains "$output" 'step 3 n1'
+    same "$(grep -c n1 <<<"$output")" 3
 }

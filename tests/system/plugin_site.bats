@@ -25,8 +25,8 @@ teardown_file() { cluster_down; }
     ran_on "$PAIRED"
     ran_on "$BLOCK" block
     ran_on "$BLOCK" off
-    launch srun "${STEP[@]}" --topoaware -m plane=3 ./where
-    ran_on 'n1 n1 n1 n2'
+    launch srun "${STEP[@]}" --topoaware -m cyclic ./where
+    ran_on 'n1 n2 n1 n2'
     said 'the step has another distribution'
 }
 

@@ -6,7 +6,7 @@ load ../cluster/helpers
 load ../command/helper
 
 FILES=$BATS_TEST_DIRNAME/plugin
-STEP=(--nodelist 'n[1-2]' -N2 -n4)
+STEP=(--nodelist 'n[1-2]' -N2 -n4 --ntasks-per-node=2)
 BLOCK='n1 n1 n2 n2'
 PAIRED='n1 n2 n1 n2'
 
