@@ -6,6 +6,7 @@
 #include "lib/base/clock.h"
 #include "lib/protocol/self_test.h"
 #include "slurm_plugin/ask.h"
+#include "slurm_plugin/bind.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/layout.h"
@@ -23,6 +24,7 @@ struct attempt {
     struct ta_request request;
     struct ta_ask ask;
     struct ta_answer answer;
+    bool checked; /* the answer came, and is sound */
 };
 
 static const char *partition_of(unsigned group)
@@ -120,13 +122,25 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
         ta_ask(&attempt->ask, request, answer, NULL);
         return -1;
     }
-    if (ta_ask(&attempt->ask, request, answer, why_not) ||
-        ta_verdict_judge(answer, why_not))
+    attempt->checked = !ta_ask(&attempt->ask, request, answer, why_not);
+    if (!attempt->checked || ta_verdict_judge(answer, why_not))
         return -1;
     if (attempt->for_cray)
         return ta_cray_send(request, answer->node_of.at, why_not);
     return ta_pmi_apply(&attempt->pmi, attempt->component, answer->node_of.at,
                         why_not);
+}
+
+/* The order inside the nodes holds only for the layout that mapd gave. */
+static void order_cores(const struct attempt *attempt, bool applied)
+{
+    const struct ta_step *step = attempt->step;
+
+    if (attempt->checked && !attempt->answer.cause && step->site->bind &&
+        step->count == 1 && !attempt->for_cray &&
+        (applied || ta_verdict_is_block(&attempt->answer)))
+        ta_bind_send(&attempt->request, &attempt->answer,
+                     step->components[0].choice.distribution);
 }
 
 static void say(const struct ta_step *step, unsigned component,
@@ -162,6 +176,7 @@ void ta_place(struct ta_step *step, unsigned component)
         ta_buffer_puts(&line, "; through MPICH_RANK_REORDER_FILE");
     verdict.line = ta_buffer_check(&line, NULL) ? "out of memory" : line.data;
     say(step, component, verdict.line);
+    order_cores(&attempt, verdict.applied);
     ta_ask_finish(&attempt.ask, &verdict);
     step->waited_s += seconds;
 

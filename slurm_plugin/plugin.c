@@ -12,6 +12,7 @@ SPANK_PLUGIN(topoaware, 1)
 #include <stdlib.h>
 
 #include "lib/protocol/self_test.h"
+#include "slurm_plugin/bind.h"
 #include "slurm_plugin/choose.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
@@ -64,8 +65,10 @@ int slurm_spank_init(spank_t spank, int ac, char **argv)
             print_settings();
         ta_cray_forget();
         ta_choose_start(site.hook);
-    } else if (site.long_pmix_map) {
-        ta_pmi_receive(spank);
+    } else {
+        ta_bind_receive(spank);
+        if (site.long_pmix_map)
+            ta_pmi_receive(spank);
     }
     return 0;
 }
@@ -93,6 +96,16 @@ int slurm_spank_local_user_init(spank_t spank, int ac, char **argv)
     (void)argv;
     if (active && calls++ == 0)
         ta_srun_before_launch(spank);
+    return 0;
+}
+
+/* Runs in slurmstepd, once Slurm has bound the task. */
+int slurm_spank_task_post_fork(spank_t spank, int ac, char **argv)
+{
+    (void)ac;
+    (void)argv;
+    if (site.bind)
+        ta_bind_task_forked(spank, site.hwloc_xml);
     return 0;
 }
 

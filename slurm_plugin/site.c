@@ -59,6 +59,8 @@ static int read_setting(struct ta_site *site, const char *word,
         site->daemon_user = value;
     else if (ta_span_is(name, "releases"))
         site->releases = value;
+    else if (ta_span_is(name, "hwloc_xml"))
+        site->hwloc_xml = value;
     else if (ta_span_is(name, "time_limit"))
         return ta_time_limit_parse(value, &site->time_limit_s, err);
     else if (ta_span_is(name, "hook"))

@@ -23,7 +23,8 @@ struct ta_site {
     bool hook; /* on option parsing */
     bool long_pmix_map;
     bool advisory;
-    bool bind; /* ranks to cores by locality */
+    bool bind;             /* ranks to cores by locality */
+    const char *hwloc_xml; /* describes this node; NULL to ask hwloc */
     enum ta_cray_mode cray_mpich;
     /* The first setting that was wrong, if any. Steps then keep block. */
     struct ta_error fault;

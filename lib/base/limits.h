@@ -11,6 +11,11 @@
 #define TA_MAX_YAML_DEPTH 32
 #define TA_MAX_THREADS 256
 
+#define TA_MAX_TOTAL 0x7fffffffffffffffULL /* a profile's bytes, or messages */
+#define TA_MAX_PATTERN_BYTES (1ULL << 50)  /* a pattern's option "bytes" */
+#define TA_MAX_WEIGHT 1e12 /* of a kind of traffic, a source or an axis */
+#define TA_MAX_CPUS 8192   /* hardware threads in one node */
+
 #define TA_MAX_FILE_BYTES 4294967296ULL /* also after decompression */
 #define TA_MAX_MACHINE_BYTES 268435456ULL
 #define TA_MAX_MESSAGE_BYTES 1073741824ULL /* on mapd's socket */

@@ -7,9 +7,7 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
-
-/* The most bytes, or messages, in one matrix: JSON's integers are signed. */
-#define TA_MAX_TOTAL ((uint64_t)INT64_MAX)
+#include "lib/base/limits.h"
 
 /* Sparse, by rows. Row r is entries first[r] up to first[r + 1], with peers
  * ascending, none repeated and none equal to r. An entry has bytes, messages

@@ -13,7 +13,6 @@
 #include "lib/profile/profile.h"
 
 #define TA_PATTERNS "stencil, multigrid, alltoall, multicast and tileio"
-#define TA_MAX_PATTERN_BYTES (1ULL << 50)
 
 enum ta_rule {
     TA_RULE_STENCIL,

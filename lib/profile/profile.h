@@ -30,7 +30,6 @@ static inline unsigned ta_size_bin(uint64_t bytes)
 }
 
 #define TA_MAX_ARGUMENT_BYTES 4096
-#define TA_MAX_WEIGHT 1e12
 
 /* What does not bear on the placement. Unknown parts are 0 or "". */
 struct ta_about {

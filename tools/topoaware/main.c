@@ -25,6 +25,7 @@ static const struct cli_command commands[] = {
     {"score", "judge a placement", cmd_score},
     {"compare", "set the algorithms side by side on one problem", cmd_compare},
     {"report", "show a problem and its placement as a web page", cmd_report},
+    {"cores", "count the bytes between the parts of a node", cmd_cores},
     {"profile", "register, list, show, export and remove traffic profiles",
      cmd_profile},
     {"record", "run an MPI program and register its traffic", cmd_record},
