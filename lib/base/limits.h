@@ -10,6 +10,8 @@
 #define TA_MAX_NAME_BYTES 255 /* of a node, a switch or a profile */
 #define TA_MAX_YAML_DEPTH 32
 #define TA_MAX_THREADS 256
+#define TA_MAX_METHODS 256      /* algorithms in one comparison */
+#define TA_MAX_METHOD_BYTES 255 /* of one of them, with its settings */
 
 #define TA_MAX_TOTAL 0x7fffffffffffffffULL /* a profile's bytes, or messages */
 #define TA_MAX_PATTERN_BYTES (1ULL << 50)  /* a pattern's option "bytes" */

@@ -6,12 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lib/base/limits.h"
 #include "lib/mapping/map.h"
 #include "lib/metrics/metrics.h"
 
 #define TA_COMPARE_TIME_LIMIT_S 60
-#define TA_MAX_METHODS 256
-#define TA_MAX_METHOD_BYTES 255
 
 /* The name of the row for an initial placement that is not block order. */
 #define TA_METHOD_GIVEN "given"

@@ -19,7 +19,7 @@ struct blocking {
     bool at_random;
     bool has_grid;
     struct ta_grid grid;
-    struct ta_box box[TA_TIERS];
+    uint32_t usual[TA_TIERS]; /* ranks in a group */
     uint32_t *ranks;
     uint32_t *nodes;
     uint32_t *group_of; /* each node's, in the tier at hand */
@@ -94,25 +94,30 @@ static int sort_nodes(struct blocking *work, enum ta_tier tier, uint32_t *usual,
                   : -1;
 }
 
+/* Where a rank that fills no box goes among its like. Section 7 deals those
+ * that fill no supernode out by random drawers. */
+static double leftover_key(const struct blocking *work, enum ta_tier tier,
+                           uint32_t box, uint32_t place)
+{
+    uint32_t ranks = work->run->problem->traffic->ranks;
+    uint32_t drawer = work->usual[TA_TIER_DRAWER];
+
+    if (tier != TA_TIER_SUPERNODE)
+        return tier == TA_TIER_NODE ? box : 0;
+    return place < ranks - ranks % drawer ? draw(work, place / drawer) : 1;
+}
+
 static int sort_ranks(struct blocking *work, enum ta_tier tier,
-                      struct ta_error *err)
+                      const struct ta_box *shape, struct ta_error *err)
 {
     uint32_t ranks = work->run->problem->traffic->ranks;
 
-    for (uint32_t r = 0; r < ranks; r++) {
+    for (uint32_t i = 0; i < ranks; i++) {
         bool whole;
-        uint32_t box = ta_box_of(&work->grid, &work->box[tier], r, &whole);
+        uint32_t box = ta_box_of(&work->grid, shape, work->ranks[i], &whole);
 
-        work->key[r] = whole ? box : 2.0 * ranks;
-        if (whole || tier == TA_TIER_DRAWER)
-            continue;
-        /* Section 7: what fills no supernode is dealt out by random drawers. */
-        if (tier == TA_TIER_SUPERNODE) {
-            box = ta_box_of(&work->grid, &work->box[TA_TIER_DRAWER], r, &whole);
-            work->key[r] -= whole ? 1 - draw(work, box) / 2 : 0;
-        } else {
-            work->key[r] += box;
-        }
+        work->key[work->ranks[i]] =
+            whole ? box : ranks + leftover_key(work, tier, box, i);
     }
     return ta_sequence_sort(work->ranks, ranks, work->key, err);
 }
@@ -123,15 +128,13 @@ static int sort_tiers(struct blocking *work, struct ta_error *err)
 
     for (enum ta_tier tier = 0; tier <= work->top && !ta_run_expired(work->run);
          tier++) {
-        uint32_t usual;
-
-        if (sort_nodes(work, tier, &usual, err))
+        if (sort_nodes(work, tier, &work->usual[tier], err))
             return -1;
         if (!work->has_grid)
             continue;
-        inner = ta_box_choose(&work->grid, &inner, usual, work->at_random);
-        work->box[tier] = inner;
-        if (sort_ranks(work, tier, err))
+        inner = ta_box_choose(&work->grid, &inner, work->usual[tier],
+                              work->at_random);
+        if (sort_ranks(work, tier, &inner, err))
             return -1;
     }
     return 0;
