@@ -28,6 +28,7 @@ static int catch_signals(struct server *server, struct ta_error *err)
     sigaddset(&set, SIGHUP);
     sigaddset(&set, SIGCHLD);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
     if (sigprocmask(SIG_BLOCK, &set, NULL) == 0)
         server->signals = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
