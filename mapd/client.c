@@ -88,9 +88,12 @@ static void refuse_for_want(struct server *server, struct client *client,
 static void refuse_input(struct server *server, struct client *client,
                          const struct ta_error *err)
 {
-    refuse(server, client,
-           err->code == TA_ELIMIT ? TA_CAUSE_LIMIT : TA_CAUSE_REQUEST,
-           err->message);
+    enum ta_cause cause =
+        err->code == TA_ELIMIT ? TA_CAUSE_LIMIT : TA_CAUSE_REQUEST;
+
+    if (err->code == TA_ENOMEM || err->code == TA_ESYSTEM)
+        cause = TA_CAUSE_DAEMON;
+    refuse(server, client, cause, err->message);
 }
 
 static void reply(struct server *server, struct client *client,

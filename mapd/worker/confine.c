@@ -18,18 +18,6 @@
 #define NOBODY 65534
 #define SPARE_CPU_S 60
 
-/* Sanitizers reserve terabytes, and read /proc as they run and at exit. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED true
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED true
-#endif
-#endif
-#ifndef SANITIZED
-#define SANITIZED false
-#endif
-
 #if defined(__x86_64__) && !defined(__ILP32__)
 #define ARCHITECTURE AUDIT_ARCH_X86_64
 #elif defined(__aarch64__) && defined(__AARCH64EL__)
@@ -138,7 +126,7 @@ int confine(const struct task *task, struct ta_error *err)
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_FSIZE, TA_MAX_FILE_BYTES);
     lower_limit(RLIMIT_CPU, (rlim_t)(left_s + SPARE_CPU_S) * task->threads);
-    if (SANITIZED)
+    if (CONFINE_SANITIZED)
         return 0;
     lower_limit(RLIMIT_DATA, task->memory_bytes);
     if (stop_being_root(err))

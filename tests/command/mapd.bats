@@ -49,7 +49,8 @@ teardown() { mapd_teardown; }
 @test "the child finds a profile by executable, and records the step" {
     start_mapd --machine topology.conf
     topoaware profile add mine pairs --for solver
-    same "$(ask '[.profile, .why, .after]' --profile '' --job 7 /opt/solver -v)" \
+    same "$(field '[.profile, .why, .after]' \
+        "$HELPERS/step" --socket "$SOCKET" --job 7 /opt/solver -v)" \
         '["mine","registered for solver at 4 ranks",4000]'
     stop_mapd
     same "$(ask '[.cause, .profile]' --profile mine --job 8)" '["daemon","mine"]'
@@ -206,10 +207,10 @@ teardown() { mapd_teardown; }
 
 @test "the example settings load, and systemd accepts the unit" {
     local example=$TOPOAWARE_PREFIX/share/doc/topoaware/mapd.yaml
-    sed -E 's/^#([a-z ]+[a-z_]+:)/\1/' "$example" >all.yaml
+    sed -E 's/^#((  )?[a-z_]+:)/\1/' "$example" >all.yaml
     grep -q '^quotas:' all.yaml
     mapd --check --config "$example" --machine topology.conf
-    sed -i '/^partitions:/,+1d; /^  program:/d' all.yaml
+    sed -i '/^partitions:/,+1d' all.yaml
     mapd --check --config all.yaml --machine topology.conf
     command -v systemd-analyze >/dev/null || skip "systemd is not installed"
     run -0 systemd-analyze verify --man=no \

@@ -227,9 +227,10 @@ make_better_frame() {
     cpu=$(sed -n 's/^Cpus_allowed_list:.\([0-9]*\).*/\1/p' /proc/self/status)
     WORKER="nice: 19, cpus: $cpu, memory_mb: 999" configure
     # Its answer goes into a full pipe, so it stays to be looked at.
-    worker_does 'mkfifo pipe; exec 6<>pipe; dd if=/dev/zero of=pipe oflag=nonblock'
+    worker_does 'env >environ; ls /proc/self/fd/ >files
+        mkfifo pipe; exec 6<>pipe; dd if=/dev/zero of=pipe oflag=nonblock'
     SECRET=1 start_mapd --machine topology.conf
-    eventually maps_pairs
+    maps_pairs
     proc=/proc/$(<worker.pid)
     grep -x $'Seccomp:\t2' "$proc/status"
     grep -x $'NoNewPrivs:\t1' "$proc/status"
@@ -237,7 +238,8 @@ make_better_frame() {
     run -1 grep $'^Uid:\t0' "$proc/status"
     same "$(cut -d' ' -f19 "$proc/stat")" 19
     grep "Max data size *$((999 << 20))" "$proc/limits"
-    [ -r "$proc/environ" ] && cat "$proc/environ" >environ || return 0
+    grep -x SCOTCH_PTHREAD_NUMBER=1 environ
     run -1 grep -a SECRET environ
-    same "$(cd "$proc/fd" && echo *)" '0 1 2 3 4 5 6'
+    # The last is the folder that ls reads.
+    same "$(xargs <files)" '0 1 2 3 4 5 6 7'
 }

@@ -88,7 +88,7 @@ start_mapd() {
 stop_mapd() {
     local pid=$MAPD_PID
     MAPD_PID=
-    kill "$pid" && kill -CONT "$pid" 2>/dev/null
+    kill -CONT "$pid" && kill "$pid"
     wait "$pid"
 }
 
