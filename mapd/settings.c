@@ -1,6 +1,7 @@
 #include "mapd/settings.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -265,6 +266,9 @@ int settings_load(struct settings *settings,
         settings->socket = source->socket;
     if (source->machine)
         settings->machine = source->machine;
+    /* systemd names the folder that it has made. */
+    if (!ta_yaml_get(settings->document, "cache") && getenv("CACHE_DIRECTORY"))
+        settings->cache = getenv("CACHE_DIRECTORY");
     if (source->cache)
         settings->cache = source->cache;
     if (access(settings->worker.program, X_OK)) {

@@ -197,12 +197,13 @@ teardown() { mapd_teardown; }
 }
 
 @test "without --foreground, mapd returns once it listens" {
-    mapd --config mapd.yaml --machine topology.conf 3>&-
+    CACHE_DIRECTORY=$RUN/given mapd --socket "$SOCKET" --machine topology.conf 3>&-
     pid=$(ss -Hlxp src "$SOCKET" | sed 's/.*pid=\([0-9]*\).*/\1/')
     run maps_pairs
     kill "$pid"
     same "$status" 0
     eventually test ! -e "$SOCKET"
+    [ -d "$RUN/given/v1" ]
 }
 
 @test "the example settings load, and systemd accepts the unit" {

@@ -76,7 +76,7 @@ error_has() {
 }
 
 @test "with no topology, or none to be had, ranks are grouped by node" {
-    local problem=(--nodes n1,n2 --counts 2)
+    local problem=(--nodes 'n1,n2' --counts 2)
     sed -i 's/^1 2/1 3/; s/^3 4/2 4/' pairs
     echo 'slurm_load_topo error: Unable to contact slurm controller' >complaint
     start_mapd

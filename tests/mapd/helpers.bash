@@ -20,7 +20,7 @@ mapd_setup() {
     printf '%s\n' '%%MatrixMarket matrix coordinate integer general' \
         '4 4 2' '1 2 1000' '3 4 1000' >pairs
     worker_does ''
-    configure
+    configure ''
 }
 
 # mapd must have survived the test, and must stop cleanly.

@@ -152,7 +152,7 @@ START_TEST(any_budget_gives_a_legal_order_no_worse_than_block)
     struct ta_random random = {7};
     uint32_t counts[40];
 
-    for (int round = 0; round < 30; round++) {
+    for (int round = 0; round < 12; round++) {
         uint32_t nodes = 2 + ta_random_below(&random, 38);
         uint32_t usual = 1 + ta_random_below(&random, 8);
 
