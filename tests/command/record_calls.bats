@@ -57,6 +57,13 @@ setup() {
     exactly views file
 }
 
+@test "random nested types flatten to the bytes that MPI itself packs" {
+    for mpi in openmpi mpich; do
+        use "$mpi"
+        same "$("${launch[@]}" -n 1 "$program" layouts 2>errors)" "500 types agree"
+    done
+}
+
 @test "explicit offsets and file pointers" {
     exactly offsets file
 }

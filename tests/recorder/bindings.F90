@@ -3,10 +3,19 @@
 ! expected.RANK as traffic.h says.
 #ifdef BINDING_f08
 #define HANDLE(kind) type(kind)
+#define ADDRESS type(c_ptr)
 #else
 #define HANDLE(kind) integer
+#define ADDRESS integer(kind=MPI_ADDRESS_KIND)
+#endif
+! MPICH 4.0's older bindings store a status in an argument that MPI lacks.
+#if defined(WITH_MPICH) && !defined(BINDING_f08)
+#define PCONTROL(level) MPI_Pcontrol(level, ierr)
+#else
+#define PCONTROL(level) MPI_Pcontrol(level)
 #endif
 program bindings
+    use, intrinsic :: iso_c_binding, only: c_ptr
 #if defined(BINDING_f08)
     use mpi_f08
 #elif defined(BINDING_usempi)
@@ -17,7 +26,7 @@ program bindings
     include 'mpif.h'
 #endif
     integer, parameter :: note = 17
-    integer, asynchronous :: sent(4096), got(4096), exposed(4096)
+    integer, asynchronous :: sent(4096), got(4096), spare(4096)
     integer :: me, next, previous, ierr
     character(len=16) :: name
 
@@ -52,7 +61,7 @@ contains
 
         call MPI_Irecv(got, 1, MPI_INTEGER, previous, 0, MPI_COMM_WORLD, &
                        requests(1), ierr)
-        call MPI_Irecv(exposed, 2, MPI_INTEGER, previous, 1, MPI_COMM_WORLD, &
+        call MPI_Irecv(spare, 2, MPI_INTEGER, previous, 1, MPI_COMM_WORLD, &
                        requests(2), ierr)
         call MPI_Send(sent, 1, MPI_INTEGER, next, 0, MPI_COMM_WORLD, ierr)
         call MPI_Issend(sent, 2, MPI_INTEGER, next, 1, MPI_COMM_WORLD, &
@@ -75,6 +84,7 @@ contains
         call MPI_Waitall(2, requests, MPI_STATUSES_IGNORE, ierr)
         call MPI_Request_free(requests(1), ierr)
         call MPI_Request_free(requests(2), ierr)
+        call MPI_Type_free(column, ierr)
         call expect(me, next, 8, 2)
 
         ! The second communicator may get the handle of the first.
@@ -103,17 +113,18 @@ contains
         do peer = 1, 3
             call expect(me, mod(me + peer, 4), 192, 2)
         end do
-        call MPI_Pcontrol(0)
+        call PCONTROL(0)
         call MPI_Bcast(got, 999, MPI_INTEGER, 0, MPI_COMM_WORLD, ierr)
-        call MPI_Pcontrol(1)
+        call PCONTROL(1)
     end subroutine
 
     subroutine remote()
         integer(kind=MPI_ADDRESS_KIND), parameter :: bytes = 16384, start = 0
         HANDLE(MPI_Win) :: win
+        ADDRESS :: base
 
-        call MPI_Win_create(exposed, bytes, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &
-                            win, ierr)
+        call MPI_Win_allocate(bytes, 4, MPI_INFO_NULL, MPI_COMM_WORLD, base, &
+                              win, ierr)
         call MPI_Win_fence(0, win, ierr)
         call MPI_Put(sent, 256, MPI_INTEGER, next, start, 256, MPI_INTEGER, &
                      win, ierr)

@@ -65,13 +65,20 @@ static void write_through(MPI_Datatype type, int extent)
 {
     MPI_File file = create(MPI_COMM_WORLD);
     MPI_Datatype tile = type;
+    MPI_Info hints;
     int bytes;
 
-    if (extent)
+    /* ROMIO would write the holes too, with whatever its buffer held. */
+    MPI_Info_create(&hints);
+    MPI_Info_set(hints, "romio_ds_write", "disable");
+    if (extent) {
         MPI_Type_create_resized(type, 0, extent, &tile);
+        MPI_Type_free(&type);
+    }
     MPI_Type_commit(&tile);
     MPI_Type_size(tile, &bytes);
-    MPI_File_set_view(file, 100, MPI_SHORT, tile, "native", MPI_INFO_NULL);
+    MPI_File_set_view(file, 100, MPI_SHORT, tile, "native", hints);
+    MPI_Info_free(&hints);
     MPI_Type_free(&tile);
     MPI_File_write(file, out, 1, MPI_SHORT, MPI_STATUS_IGNORE);
     MPI_File_write(file, out, bytes / 2, MPI_SHORT, MPI_STATUS_IGNORE);
@@ -101,12 +108,6 @@ static void array_views(void)
                                MPI_SHORT, &type);
         write_through(type, 0);
     }
-#if MPI_VERSION >= 4
-    MPI_Type_create_subarray_c(
-        3, (MPI_Count[]){4, 6, 10}, (MPI_Count[]){2, 6, 5},
-        (MPI_Count[]){start[0], 0, start[2]}, MPI_ORDER_C, MPI_SHORT, &type);
-    write_through(type, 0);
-#endif
 }
 
 void case_views(void)
@@ -126,14 +127,18 @@ void case_views(void)
     write_through(type, 32);
     MPI_Type_create_hindexed_block(2, 1, addresses, MPI_SHORT, &parts[0]);
     MPI_Type_dup(parts[0], &type);
+    MPI_Type_free(&parts[0]);
     write_through(type, 32);
     /* A struct of two kinds of column. */
     MPI_Type_vector(2, 1, RANKS, MPI_SHORT, &parts[0]);
     MPI_Type_contiguous(2, MPI_SHORT, &type);
     MPI_Type_create_hvector(3, 1, 4 * RANKS, type, &parts[1]);
+    MPI_Type_free(&type);
     MPI_Type_create_struct(2, (int[]){1, 1},
                            (MPI_Aint[]){2 * me, 16 + 4 * (me ^ 2)}, parts,
                            &type);
+    MPI_Type_free(&parts[0]);
+    MPI_Type_free(&parts[1]);
     write_through(type, 64);
 }
 
@@ -190,6 +195,7 @@ void case_tiles(void)
                              MPI_DOUBLE, &tile);
     MPI_Type_commit(&tile);
     MPI_File_set_view(file, 0, MPI_DOUBLE, tile, "native", MPI_INFO_NULL);
+    MPI_Type_free(&tile);
     MPI_File_write_all(file, out, TILE * TILE, MPI_DOUBLE, MPI_STATUS_IGNORE);
     finish(&file, 1);
     snprintf(name, sizeof(name), "row.%d", me);

@@ -76,6 +76,7 @@ static const struct {
     {"neighbours", case_neighbours},
     {"collective", case_collective},
     {"views", case_views},
+    {"layouts", case_layouts},
     {"offsets", case_offsets},
     {"tiles", case_tiles},
     {"window", case_window},

@@ -46,6 +46,7 @@ void case_neighbours(void);
 void case_collective(void);
 
 void case_views(void);
+void case_layouts(void);
 void case_offsets(void);
 void case_tiles(void);
 
