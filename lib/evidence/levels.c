@@ -10,6 +10,8 @@
 #define LEAST_GAP 1.3
 /* The part of the pairs inside the groups that must be on the fast side. */
 #define LEAST_AGREEMENT 0.8
+/* Noise can make a pair or two look fast, but not this many. */
+#define BEYOND_LUCK 6
 
 struct pair {
     uint32_t a;
@@ -21,7 +23,8 @@ struct clustering {
     uint32_t nodes;
     size_t count;
     struct pair *pairs; /* cheapest first */
-    uint32_t *parent;   /* a forest whose roots are each group's first node */
+    uint32_t groups;
+    uint32_t *parent; /* a forest whose roots are each group's first node */
 };
 
 static int cheaper_first(const void *left, const void *right)
@@ -44,7 +47,7 @@ static uint32_t root_of(uint32_t *parent, uint32_t node)
 }
 
 /* Do the pairs that the present groups newly hold agree that they are near,
- * and are those pairs more than one lucky measurement? */
+ * and are they more than a few lucky readings? */
 static bool convincing(const struct clustering *c,
                        const struct ta_levels *levels, double far_cost)
 {
@@ -62,7 +65,13 @@ static bool convincing(const struct clustering *c,
         inside++;
         fast += pair.cost * LEAST_GAP <= far_cost;
     }
-    return fast > 1 && (double)fast >= LEAST_AGREEMENT * (double)inside;
+
+    uint32_t earlier = inner ? levels->groups[levels->count - 1] : c->nodes;
+    bool confirm_each_other = fast > earlier - c->groups;
+    bool join_most = fast > 1 && 2 * c->groups <= earlier + 1;
+
+    return (fast >= BEYOND_LUCK || confirm_each_other || join_most) &&
+           (double)fast >= LEAST_AGREEMENT * (double)inside;
 }
 
 static int add_level(const struct clustering *c, struct ta_levels *levels,
@@ -89,6 +98,7 @@ static int cluster(struct clustering *c, struct ta_levels *levels,
     double last_cost = 0;
 
     qsort(c->pairs, c->count, sizeof(*c->pairs), cheaper_first);
+    c->groups = c->nodes;
     for (uint32_t n = 0; n < c->nodes; n++)
         c->parent[n] = n;
     for (size_t i = 0; i < c->count && levels->count < TA_SURVEY_MAX_LEVELS;
@@ -103,6 +113,7 @@ static int cluster(struct clustering *c, struct ta_levels *levels,
             convincing(c, levels, pair.cost) && add_level(c, levels, err))
             return -1;
         c->parent[a > b ? a : b] = a > b ? b : a;
+        c->groups--;
         last_cost = pair.cost;
     }
     return 0;

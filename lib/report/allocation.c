@@ -204,9 +204,8 @@ static void describe(struct ta_buffer *caption, const struct plan *plan,
 
     for (uint32_t n = 0; n < allocation->nodes; n++)
         missing += allocation->position[n] == TA_NO_NODE;
-    ta_buffer_printf(caption, "The job holds %u of the %u nodes of this %s. ",
-                     allocation->nodes - missing, network->nodes,
-                     network->kind);
+    ta_buffer_printf(caption, "The job holds %u of the machine's %u nodes. ",
+                     allocation->nodes - missing, network->nodes);
     ta_buffer_puts(
         caption, network->lattice
                      ? "A panel is a plane, with x across and y down, and a "

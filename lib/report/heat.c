@@ -10,8 +10,6 @@
 
 #define MAX_CELLS 128
 #define MAX_MARKED_GROUPS 16
-/* Less than this part of the largest cell all gets the lightest shade. */
-#define RANGE 1e-6
 
 /* Steps of viridis, from light to dark. */
 static const char *const palette[] = {"#fde725", "#a0da39", "#4ac16d",
@@ -26,9 +24,11 @@ struct heat {
     double bytes[MAX_CELLS * MAX_CELLS];
 };
 
+/* Two or four decades, so that the labels are round. */
 struct scale {
     double low;
     double high;
+    bool clipped; /* some cells are below low */
 };
 
 /* Rank r is item r, or item_of[node_of[r]]. */
@@ -54,7 +54,7 @@ static void gather(struct heat *heat, const struct ta_traffic *traffic,
 
 static struct scale scale_of(const struct heat *heats, size_t count)
 {
-    struct scale scale = {HUGE_VAL, 1};
+    struct scale scale = {HUGE_VAL, 100, false};
 
     for (const struct heat *heat = heats; heat < heats + count; heat++) {
         for (unsigned i = 0; i < heat->cells * heat->cells; i++) {
@@ -63,8 +63,11 @@ static struct scale scale_of(const struct heat *heats, size_t count)
             scale.high = fmax(scale.high, heat->bytes[i]);
         }
     }
-    scale.low = fmin(fmax(scale.low, scale.high * RANGE), scale.high / 4);
-    return scale;
+
+    double top = pow(10, ceil(log10(scale.high)));
+    double bottom = top / (scale.low < top / 100 && top >= 1e4 ? 1e4 : 100);
+
+    return (struct scale){bottom, top, scale.low < bottom};
 }
 
 /* Where an item's edge lies, from 0 to 1. The last cell may not be full. */
@@ -112,8 +115,9 @@ static void draw_scale(struct ta_buffer *svg, struct ta_box beside,
         if (i < SHADES)
             ta_svg_rect(svg, (struct ta_box){x, y - step, 14, step},
                         palette[i]);
-        if (i % 2 == 0)
-            ta_svg_text(svg, x + 19, y + 4, "", "%s",
+        if (i % (scale.high > 1000 * scale.low ? 2 : 4) == 0)
+            ta_svg_text(svg, x + 19, y + 4, "", "%s%s",
+                        i == 0 && scale.clipped ? "≤ " : "",
                         ta_units_bytes(bytes).text);
     }
     ta_svg_upright_text(svg, x + 92, beside.y + beside.height / 2,

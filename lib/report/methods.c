@@ -1,5 +1,6 @@
 /* Bars that set the methods' placements against the initial one. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "lib/base/units.h"
@@ -42,9 +43,12 @@ static void draw_panel(const struct ta_report *report, struct ta_buffer *svg,
                        struct ta_box box, enum ta_metric metric,
                        const char *title)
 {
-    struct ta_axis axis = {0, 1, TA_UNIT_NONE, "Ratio to before", true};
+    char ratio[64];
+    struct ta_axis axis = {0, 1, TA_UNIT_NONE, ratio, true};
     struct ta_box row = box;
 
+    snprintf(ratio, sizeof(ratio), "Ratio to %s",
+             ta_svg_label(report->baseline).text);
     for (size_t i = 0; i < report->method_count; i++)
         if (report->methods[i].metrics)
             axis.high = fmax(
@@ -83,7 +87,7 @@ int ta_figure_methods(const struct ta_report *report, struct ta_buffer *svg,
     box.x = 450;
     draw_panel(report, svg, box, TA_METRIC_MC, "Time on the busiest link");
     ta_svg_text(svg, 826, 17, TA_SVG_END TA_SVG_BOLD, "Found in");
-    ta_buffer_puts(caption, "Each method's placement against the one before, "
+    ta_buffer_puts(caption, "Each method's placement against the first row, "
                             "by the model. Shorter is better.");
     for (size_t i = 0; i < report->method_count; i++) {
         const struct ta_method *method = &report->methods[i];

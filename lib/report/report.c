@@ -63,11 +63,11 @@ static void put_head(const struct ta_report *report, struct ta_buffer *out)
                      style, verdict.key, verdict.headline);
     put_element(out, "<p>", verdict.detail, "</p>\n</header>\n");
     put_element(out, "<p class=\"note\">Profile <b>", report->profile, "</b>");
-    put_element(out, " on machine <b>", report->machine, "</b>");
-    ta_buffer_printf(out, ": %u ranks on %u nodes, sending %s in all.</p>\n",
+    ta_buffer_printf(out, ": %u ranks on %u nodes, sending %s in all.",
                      report->problem->traffic->ranks,
                      report->problem->allocation->nodes,
                      ta_units_bytes(report->before->value[TA_METRIC_TV]).text);
+    put_element(out, " Network: ", report->machine, ".</p>\n");
 }
 
 static void put_row(struct ta_buffer *out, const char *title,

@@ -85,7 +85,7 @@ static void draw_violin(struct ta_buffer *svg, struct ta_box row,
     ta_svg_text(svg, right, row.y - 4, "", "%s, n = %zu",
                 ta_units_seconds(s.median).text, timed->rounds);
     if (timed->outcome != TA_OUTCOME_BASELINE)
-        ta_svg_text(svg, right, row.y + 13, "", "%.2f ×, %s", timed->ratio,
+        ta_svg_text(svg, right, row.y + 13, "", "ratio %.2f, %s", timed->ratio,
                     ta_outcome_name(timed->outcome));
 }
 
@@ -103,7 +103,7 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
     }
 
     size_t count = timings->count < MAX_VIOLINS ? timings->count : MAX_VIOLINS;
-    struct ta_box box = {140, 8, 540, (double)count * ROW};
+    struct ta_box box = {140, 8, 530, (double)count * ROW};
     struct ta_axis axis = {HUGE_VAL, 0, TA_UNIT_SECONDS, "Time of a round",
                            true};
 

@@ -1,6 +1,7 @@
 /* The MPI program behind topoaware replay. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/random.h"
 #include "lib/base/units.h"
@@ -111,7 +112,16 @@ static int write_results(const struct replay_args *args,
     } else {
         write_table(timings, &out);
     }
-    return measuring_output(&out, args->output);
+
+    int status = measuring_output(&out, args->output);
+
+    /* With the data in a file, the terminal is free for the table. */
+    if (status == CLI_OK && (args->json || args->csv) && args->output &&
+        strcmp(args->output, "-") != 0) {
+        write_table(timings, &out);
+        status = cli_output(&out, NULL);
+    }
+    return status;
 }
 
 static void measure(const struct replay_args *args,

@@ -1,0 +1,106 @@
+# probe, replay and explain on a cluster whose uplinks are a real bottleneck.
+# Gains are judged by the bytes that cross an uplink, never by the clock.
+# shellcheck disable=SC2154 # bats sets $stderr
+load ../cluster/helpers
+load ../command/helper
+
+setup_file() {
+    # Uplinks so slow that no load on this machine can hide them from probe.
+    sed 's/^UPLINK_RATE=.*/UPLINK_RATE=4mbit/; s/^NODE_RATE=.*/NODE_RATE=1gbit/' \
+        "$BATS_TEST_DIRNAME/../cluster/shaped.sh" >"$BATS_FILE_TMPDIR/hook"
+    cluster_up --nodes 6 --cores 2 --interleaved --hook "$BATS_FILE_TMPDIR/hook"
+}
+
+teardown_file() {
+    cluster_down
+}
+
+mpi() {
+    alice env OMPI_MCA_btl_tcp_if_include=data srun -Q --mpi=pmix "$@"
+}
+
+uplink_bytes() {
+    on head root tc -s -json qdisc show dev up0 | jq '.[0].bytes'
+}
+
+# crossing COMMAND...: the bytes that leave the first switch while it runs.
+crossing() {
+    local before
+    before=$(uplink_bytes)
+    "$@" >&2 && echo $(($(uplink_bytes) - before))
+}
+
+ring=stencil:6x2,weights=1x1,bytes=64k
+
+@test "probe finds the switch groups, in a file that map can use" {
+    mpi -N 6 -n 12 topoaware probe --bytes 131072 --repeats 3 -o probed.yaml
+    local node hops=()
+    for node in n2 n3 n4 n5 n6; do
+        hops+=("$(alice topoaware machine hops probed.yaml n1 $node)")
+    done
+    # Noise may add a level inside a group, but never joins the two.
+    ((hops[1] < hops[0] && hops[3] < hops[0]))
+    same "${hops[2]} ${hops[4]}" "${hops[0]} ${hops[0]}"
+    alice grep -q '^within_node_bandwidth:' probed.yaml
+    same "$(alice grep -c '^  - \[' probed.yaml)" 15
+}
+
+@test "replay sends the profile's bytes where each placement says" {
+    # In block order six flows of the ring, each of two ranks, leave a switch.
+    # At best, two do.
+    local flow=$((2 * 65536)) block both
+    block=$(crossing mpi -N 6 -n 12 topoaware replay --profile $ring \
+        --algorithms block --rounds 1)
+    both=$(crossing mpi -N 6 -n 12 topoaware replay --profile $ring \
+        --rounds 1 --json -o times.json)
+    echo "block: $block, block and auto: $both, a flow: $flow"
+    ((block >= 6 * flow && block < 7 * flow))
+    ((both >= 8 * flow && both < 10 * flow))
+    same "$(field '.placements | map([.name, (.seconds | length)])' \
+        alice cat times.json)" '[["block",1],["auto",1]]'
+}
+
+@test "replay's times go on to fit and report" {
+    mpi -N 6 -n 12 topoaware replay --profile $ring --scale 0.05 --rounds 2 \
+        --samples 8 --csv -o times.csv
+    same "$(alice cat times.csv | wc -l)" 21
+    (($(field .runs alice topoaware fit --json times.csv) >= 4))
+    contains "$(alice topoaware report --profile $ring --machine slurm \
+        --nodes 'n[1-6]' --replay times.csv --figure replay)" sample-8
+}
+
+@test "replay runs with MPICH too" {
+    same "$(field .ranks alice srun -Q --mpi=pmi2 -N 1 -n 2 topoaware replay \
+        --profile stencil:2,bytes=1k --rounds 1 --json)" 2
+}
+
+@test "replay and probe fail once, with the cause" {
+    run --separate-stderr -1 mpi -N 2 -n 2 topoaware replay --profile $ring
+    same "$(grep -c 'for 12 ranks, not 2' <<<"$stderr")" 1
+    run --separate-stderr -1 mpi -N 1 -n 2 topoaware probe
+    contains "$stderr" 'two nodes or more'
+}
+
+@test "explain tells where the ranks ran, and its command reproduces that" {
+    local ran job
+    # shellcheck disable=SC2016 # expanded by the tasks
+    ran=$(on n3 alice srun -Q -N 6 -n 12 -m topoaware --topoaware-profile=$ring \
+        sh -c 'echo $SLURM_PROCID $SLURMD_NODENAME $SLURM_JOB_ID' | sort -n)
+    job=${ran##* }
+    ran=$(cut -d ' ' -f 2 <<<"$ran")
+    eventually alice topoaware explain "$job.0"
+    same "$(alice topoaware explain "$job.0" --format hostfile)" "$ran"
+    same "$(alice bash -c "$(field '.steps[0].reproduce' \
+        alice topoaware explain --json "$job") -q")" "$ran"
+    contains "$(alice topoaware explain)" "$ring (named"
+    run -1 bob topoaware explain "$job.0"
+}
+
+@test "explain gives the reason for keeping block" {
+    local job
+    job=$(alice srun -Q -N 2 -n 2 -m topoaware printenv SLURM_JOB_ID | uniq)
+    eventually alice topoaware explain "$job.0"
+    run -0 alice topoaware explain "$job.0"
+    contains "$output" 'kept in block order'
+    contains "$output" 'no profile for printenv'
+}
