@@ -24,4 +24,8 @@
 #define TA_MAX_REQUEST_BYTES 16777216ULL
 #define TA_MAX_ANSWER_BYTES 67108864ULL
 
+/* A file of measured times, for fit and report. */
+#define TA_MAX_TIMINGS_BYTES 67108864
+#define TA_MAX_TIMED_PLACEMENTS 10000
+
 #endif

@@ -9,9 +9,9 @@
 struct ta_timed *ta_timings_add(struct ta_timings *timings, const char *name,
                                 struct ta_error *err)
 {
-    if (timings->count == TA_TIMINGS_MAX_PLACEMENTS) {
+    if (timings->count == TA_MAX_TIMED_PLACEMENTS) {
         ta_error_set(err, TA_ELIMIT, "more than %d placements",
-                     TA_TIMINGS_MAX_PLACEMENTS);
+                     TA_MAX_TIMED_PLACEMENTS);
         return NULL;
     }
     if (ta_grow(&timings->placements, &timings->capacity, timings->count + 1,

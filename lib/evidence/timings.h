@@ -7,13 +7,12 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/json.h"
+#include "lib/base/limits.h"
 #include "lib/evidence/stats.h"
 #include "lib/metrics/metrics.h"
 
 #define TA_TIMINGS_FORMAT "topoaware-replay"
 #define TA_TIMINGS_VERSION 1
-#define TA_TIMINGS_MAX_BYTES 67108864
-#define TA_TIMINGS_MAX_PLACEMENTS 10000
 /* A difference counts when noise would give it less often than this. */
 #define TA_TIMINGS_LEVEL 0.05
 

@@ -321,7 +321,7 @@ static int read_csv(struct ta_span text, const char *name,
 int ta_timings_parse(struct ta_buffer *bytes, const char *name,
                      struct ta_timings *timings, struct ta_error *err)
 {
-    if (ta_text_decode(bytes, name, TA_TIMINGS_MAX_BYTES, err))
+    if (ta_text_decode(bytes, name, TA_MAX_TIMINGS_BYTES, err))
         return -1;
 
     struct ta_span text = {bytes->data, bytes->size};
@@ -340,7 +340,7 @@ int ta_timings_load(const char *path, struct ta_timings *timings,
                     struct ta_error *err)
 {
     struct ta_buffer bytes = {0};
-    int status = ta_file_read(path, TA_TIMINGS_MAX_BYTES, &bytes, err) ||
+    int status = ta_file_read(path, TA_MAX_TIMINGS_BYTES, &bytes, err) ||
                  ta_timings_parse(&bytes, path, timings, err);
 
     ta_buffer_clear(&bytes);

@@ -151,7 +151,6 @@ int ta_report_figure(const struct ta_report *report, const char *name,
 {
     const struct section *section = NULL;
     struct ta_buffer caption = {0};
-    size_t size = out->size;
 
     for (size_t i = 0; i < TA_COUNT(sections); i++)
         if (!strcmp(name, sections[i].name))
@@ -164,6 +163,7 @@ int ta_report_figure(const struct ta_report *report, const char *name,
     if (!report)
         return 0;
 
+    size_t size = out->size;
     int status = section->draw(report, out, &caption, err) ||
                  ta_buffer_check(&caption, err) || ta_buffer_check(out, err);
 

@@ -33,7 +33,7 @@ crossing() {
 ring=stencil:6x2,weights=1x1,bytes=64k
 
 @test "probe finds the switch groups, in a file that map can use" {
-    mpi -N 6 -n 12 topoaware probe --bytes 131072 --repeats 3 -o probed.yaml
+    mpi -N 6 -n 12 topoaware probe --bytes 65536 --repeats 3 -o probed.yaml
     local node hops=()
     for node in n2 n3 n4 n5 n6; do
         hops+=("$(alice topoaware machine hops probed.yaml n1 $node)")

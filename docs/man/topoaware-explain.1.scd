@@ -1,0 +1,39 @@
+topoaware-explain(1)
+
+# NAME
+
+topoaware-explain - tell what was done for a job step, and why
+
+# SYNOPSIS
+
+*topoaware explain* [_JOB_[._STEP_]] [*--json* | *--format* _NAME_]
+
+# DESCRIPTION
+
+For one of your steps with *--distribution=topoaware*, running or ended, prints
+the profile and why it was chosen, the predicted gain or the reason for keeping
+block order, the command that reproduces the order, and the ranks on each node.
+
+_JOB_ alone means all its steps, and no operand your latest step. For a task of a
+job array, _JOB_ is the number that *sacct*(1) calls JobIDRaw.
+
+# OPTIONS
+
+*--format* *hostfile*|*cray*|*rankfile*|*taskmap*|*json*
+	Print only where the ranks ran; see *topoaware-placement*(5).
+
+*--json*
+	Print _steps_, each with _job_, _step_, _component_, _time_, _applied_,
+	_reason_, _argv_, _profile_, _profile_why_, _notes_ and _nodes_. A step for
+	which an order was found also has the mapper's settings, _before_, _after_
+	and _reproduce_.
+
+# FILES
+
+_$TOPOAWARE_HOME/steps/_
+	The records, by default under _~/.local/share/topoaware_. The last 512 are
+	kept, and at most 64 of one job or array.
+
+# SEE ALSO
+
+*topoaware*(1), *topoaware-map*(1)

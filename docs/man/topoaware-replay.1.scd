@@ -1,0 +1,57 @@
+topoaware-replay(1)
+
+# NAME
+
+topoaware-replay - time a profile's traffic under several placements
+
+# SYNOPSIS
+
+*srun* *--mpi=pmix* *-n* _RANKS_ *topoaware replay* *--profile* _P_ [_OPTION_...]
+
+# DESCRIPTION
+
+An MPI program, to be started with one task for each rank of the profile. It
+sends each pair's bytes in its number of non-blocking messages, with sizes from
+the profile's histogram, and with the kinds of traffic weighted as the profile
+says. It does so under block order and other placements, in interleaved rounds.
+
+For each placement it prints the median and range of the times, the ratio to
+block, and whether the difference is more than noise: p < 0.05 by the
+Mann-Whitney test, with Holm's correction.
+
+# OPTIONS
+
+The options for the profile, the machine and the search are those of
+*topoaware-map*(1). The nodes and their counts are the step's.
+
+*--algorithms* _LIST_
+	Whose placements to time. The default is *auto*, or none if there is a
+	*--placement*.
+
+*--placement* _FILE_
+	Also time this one, under the file's name. May be repeated.
+
+*--samples* _N_
+	Also time _N_ random variations of those, for *topoaware-fit*(1).
+
+*--rounds* _N_
+	How often to time each placement. The default is 10.
+
+*--scale* _FRACTION_
+	Send this part of the traffic. The default is all of it, which takes about
+	as long as the recorded run spent communicating, for every round of every
+	placement.
+
+*--json*, *--csv*
+	Print every round and each placement's metrics; see *topoaware-times*(5).
+
+*-o*, *--output* _FILE_
+	Write to _FILE_. With *--json* or *--csv*, the table is still printed. If
+	the file cannot be written, its content goes to standard output.
+
+*--mpi* *openmpi*|*mpich*
+	The default is Open MPI under PMIx, and MPICH under PMI.
+
+# SEE ALSO
+
+*topoaware*(1), *topoaware-fit*(1), *topoaware-report*(1)

@@ -1,0 +1,42 @@
+topoaware-report(1)
+
+# NAME
+
+topoaware-report - show what a placement gains, as a web page
+
+# SYNOPSIS
+
+*topoaware report* *--profile* _P_ *--machine* _FILE_ *--nodes* _LIST_ [_OPTION_...]
+
+# DESCRIPTION
+
+Finds a placement as *topoaware-map*(1) does, and takes the same options for the
+problem and the search. Writes one HTML page that needs no other file: a plain
+verdict, the model's figures before and after, and six SVG figures.
+
+# OPTIONS
+
+*--placement* _FILE_
+	Show this placement instead of finding one.
+
+*--algorithms* _LIST_|*all*
+	The methods to compare it with. Each gets *--time-limit*, or 60 seconds.
+
+*--replay* _FILE_
+	Measured times, in a format of *topoaware-times*(5). Those of a placement
+	with the name of the algorithm, or of the *--placement* file, decide the
+	verdict.
+
+*--figure* *replay*|*nodes*|*links*|*methods*|*ranks*|*allocation*
+	Write that figure alone, as SVG.
+
+*--json*
+	Print only _verdict_ (gain, none, mixed or loss), _measured_, _headline_,
+	_detail_, _algorithm_, and the metrics _before_ and _after_.
+
+*-o*, *--output* _FILE_
+	Write to _FILE_, not to standard output.
+
+# SEE ALSO
+
+*topoaware*(1), *topoaware-map*(1), *topoaware-replay*(1)

@@ -1,0 +1,46 @@
+topoaware-times(5)
+
+# NAME
+
+topoaware-times - measured times of placements
+
+# DESCRIPTION
+
+*topoaware-replay*(1) writes these files, and *topoaware-fit*(1) and
+*topoaware-report*(1) read them. The first placement is the baseline. Metrics
+have the keys of *topoaware-score*(1), and describe the traffic that was sent. A
+file holds at most 64 MiB and 10,000 placements.
+
+# JSON
+
+```
+{"format": "topoaware-replay", "version": 1,
+ "profile": "melt", "ranks": 32, "nodes": 8, "scale": 0.25,
+ "placements": [
+  {"name": "block", "seconds": [0.78, 0.77],
+   "metrics": {"hop_bytes": 15000000}}]}
+```
+
+Each placement also has _median_seconds_, _q1_seconds_, _q3_seconds_,
+_min_seconds_, _max_seconds_, _ratio_, _p_value_ and _verdict_ (baseline, faster,
+slower or within noise). Readers work those out again, and skip keys that they
+do not know.
+
+# CSV
+
+```
+placement,round,seconds,hop_bytes,max_congestion
+"block",1,0.78,15000000,0.74
+```
+
+The line of titles has _seconds_, and _placement_ or a metric's key or name, in
+any order and letter case. Other columns, lines above the titles and lines that
+start with # are skipped. Rows that agree in placement and metrics are rounds of
+one placement.
+
+Fields are parted by commas, semicolons, tabs, bars or blanks. With semicolons,
+a number may have a decimal comma.
+
+# SEE ALSO
+
+*topoaware*(1)
