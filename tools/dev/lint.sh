@@ -30,6 +30,17 @@ shell_files() {
     done
 }
 
+# Releases of clang-format disagree, so one of them decides.
+NO_FORMATTER="the layout is that of clang-format-14, which is not installed"
+have_formatter() {
+    command -v clang-format-14 >/dev/null
+}
+
+format_code() {
+    have_formatter || die "$NO_FORMATTER"
+    c_files | xargs -r clang-format-14 -i
+}
+
 tidy_file() {
     check "clang-tidy $1" clang-tidy --quiet "$1" -- "${TIDY_FLAGS[@]}"
 }
@@ -58,8 +69,10 @@ stage_lint() {
     mapfile -t TIDY_FLAGS < <(make_variable release LINT_FLAGS)
     say "linting"
     mapfile -t files < <(c_files)
-    if [ "${#files[@]}" -gt 0 ]; then
-        check clang-format clang-format --dry-run --Werror "${files[@]}"
+    if ! have_formatter; then
+        record skipped "clang-format: $NO_FORMATTER"
+    elif [ "${#files[@]}" -gt 0 ]; then
+        check clang-format clang-format-14 --dry-run --Werror "${files[@]}"
     fi
     mapfile -t files < <(shell_files)
     for_each shellcheck_file "${files[@]}"
