@@ -13,8 +13,6 @@
 #include "mapd/worker/inputs.h"
 #include "mapd/worker/worker.h"
 
-#pragma weak ta_locality_order
-
 /* The rest of the time is for winding up, and for the order inside nodes. */
 #define SEARCH_SHARE 0.85
 #define MAX_WARNINGS_SHOWN 2
@@ -149,8 +147,6 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     /* If time runs out below, mapd has this much. */
     send_better(work, work->node_of, &result.after);
     answer->node_of = (struct ta_numbers){work->node_of, ranks};
-    if (!ta_locality_order)
-        return TA_CAUSE_NONE;
     return order_inside_nodes(work, err) ? TA_CAUSE_WORKER : TA_CAUSE_NONE;
 }
 
