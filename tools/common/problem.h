@@ -26,15 +26,17 @@ struct problem_args {
 #define PROFILE_OPTION(args)                                                   \
     {"profile", "P", "a registered name, a file, or a pattern such as "        \
      "stencil:8x8x8 (default: $TOPOAWARE_PROFILE)", .text = &(args)->profile}
+#define MACHINE_READING_OPTIONS(options)                                       \
+    {"topology", "NAME", "which topology, where there are several",            \
+     .text = &(options)->topology},                                            \
+    {"routing", "KIND", "direct, indirect or adaptive, on a dragonfly",        \
+     .text = &(options)->routing},                                             \
+    {"assume", "KEY=VALUE,...", "what the machine's file does not say, such "  \
+     "as node_bandwidth=25", .text = &(options)->assume}
 #define MACHINE_OPTIONS(args)                                                  \
     {"machine", "FILE", "the network, in any supported format; or slurm (the " \
      "default in a Slurm job), or none", .text = &(args)->machine},            \
-    {"topology", "NAME", "which topology, where there are several",            \
-     .text = &(args)->machine_options.topology},                               \
-    {"routing", "KIND", "direct, indirect or adaptive, on a dragonfly",        \
-     .text = &(args)->machine_options.routing},                               \
-    {"assume", "KEY=VALUE,...", "what the machine's file does not say, such "  \
-     "as node_bandwidth=25", .text = &(args)->machine_options.assume}
+    MACHINE_READING_OPTIONS(&(args)->machine_options)
 #define PROBLEM_OPTIONS(args)                                                  \
     PROFILE_OPTION(args),                                                      \
     MACHINE_OPTIONS(args),                                                     \
