@@ -140,4 +140,3 @@ out:
     free(slots);
     return status;
 }
-const void *const ta_keep[] = {&ta_algorithm_auto, &ta_algorithm_scotch};

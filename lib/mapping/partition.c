@@ -1,10 +1,12 @@
 #include "lib/mapping/partition.h"
 
+#include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
 #include "lib/mapping/start/split.h"
 
 #define SLACK 0.01
 #define TRIES 4
+#define POLISH_PER_ARC 600
 
 int ta_partition(const struct ta_graph *graph, const uint32_t *sizes,
                  uint32_t parts, uint64_t seed, double deadline_s,
@@ -25,8 +27,20 @@ int ta_partition(const struct ta_graph *graph, const uint32_t *sizes,
                                  .seed = seed,
                                  .deadline_s = deadline_s};
 
-        if (!ta_split(&split, part_of, err))
-            status = ta_balance(graph, site, NULL, part_of, err);
+        struct ta_anneal polish = {
+            .graph = graph,
+            .site = site,
+            .goal = {0, INFINITY, INFINITY},
+            .moves = TA_MOVES_SHIFTS,
+            .hot = 1.5,
+            .cold = 0.3,
+            .work = POLISH_PER_ARC * (double)graph->first[graph->vertices],
+            .seed = seed,
+            .deadline_s = deadline_s};
+
+        if (!ta_split(&split, part_of, err) &&
+            !ta_balance(graph, site, NULL, deadline_s, part_of, err))
+            status = ta_anneal(&polish, part_of, err);
     }
     ta_site_destroy(site);
     ta_allocation_destroy(flat);

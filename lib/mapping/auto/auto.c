@@ -1,21 +1,20 @@
 /* The algorithm "auto": make several first placements, then anneal the best
  * of them in stages. plan.c says which, and for how long. */
-#include <stdio.h>
+
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/parallel.h"
 #include "lib/base/random.h"
+#include "lib/graph/hidden_grid.h"
 #include "lib/mapping/auto/judge.h"
 #include "lib/mapping/auto/plan.h"
 #include "lib/mapping/fitted.h"
 #include "lib/mapping/settings.h"
-#include "lib/mapping/tune.h"
 
 /* The search ignores the lightest pairs, up to this part of the bytes. */
-#define PRUNED_PART TUNE(PRUNE, 0.005)
+#define PRUNED_PART 0.005
 
 struct lane {
     uint32_t *node_of;
@@ -40,7 +39,6 @@ static int make_start(void *context, size_t index, struct ta_error *err)
     struct lane *lane = &search->lane[index];
     struct ta_start start = search->start;
     int made = 1;
-    double t0 = ta_clock_now_s();
 
     lane->rating = INFINITY;
     lane->ticket = index + 1;
@@ -58,13 +56,8 @@ static int make_start(void *context, size_t index, struct ta_error *err)
             lane->node_of[r] = start.site->number[initial[r]];
     if (made <= 0)
         return made;
-    double t1 = ta_clock_now_s();
-    made = ta_judge_offer(&search->judge, lane->node_of, lane->ticket,
+    return ta_judge_offer(&search->judge, lane->node_of, lane->ticket,
                           &lane->rating, err);
-    if (TUNE(TRACE, 0))
-        fprintf(stderr, "start %zu: %.5g  %.4f s + %.4f\n", index,
-                exp(lane->rating), t1 - t0, ta_clock_now_s() - t1);
-    return made;
 }
 
 static int refine_lane(void *context, size_t index, struct ta_error *err)
@@ -84,12 +77,17 @@ static int refine_lane(void *context, size_t index, struct ta_error *err)
     if (anneal.goal.congestion > 0 &&
         !(anneal.loads = ta_loads_create(start->site, err)))
         return -1;
-    lane->ticket = search->tickets + index + 1;
-    struct ta_random seeds = ta_random_stream(start->seed, lane->ticket);
+    struct lane fresh = {.node_of =
+                             ta_copy(lane->node_of, start->graph->vertices,
+                                     sizeof(uint32_t), err),
+                         .ticket = search->tickets + index + 1};
+    struct ta_random seeds = ta_random_stream(start->seed, fresh.ticket);
+
+    if (!fresh.node_of)
+        status = -1;
 
     for (size_t i = 0; !status && i < search->stage->passes; i++) {
         const struct ta_plan_pass *pass = &search->stage->pass[i];
-        double t0 = ta_clock_now_s();
 
         anneal.moves = pass->moves;
         anneal.work = pass->work;
@@ -98,21 +96,24 @@ static int refine_lane(void *context, size_t index, struct ta_error *err)
         anneal.first_squarings = pass->first_squarings;
         anneal.last_squarings = pass->last_squarings;
         anneal.goal.congestion =
-            pass->with_links ? search->plan.goal.congestion : 0;
+            pass->last_squarings ? search->plan.goal.congestion : 0;
         anneal.seed = ta_random_next(&seeds);
-        status = ta_anneal(&anneal, lane->node_of, err);
+        status = ta_anneal(&anneal, fresh.node_of, err);
         ta_judge_advance(&search->judge, pass->work);
-        if (TUNE(TRACE, 0))
-            fprintf(stderr, "lane %zu pass %zu: %.5g  %.4f s for %.4f\n", index,
-                    i,
-                    ta_seating_cost(start->graph, start->site, lane->node_of) /
-                        TA_HOP,
-                    ta_clock_now_s() - t0, pass->work / 1e9);
     }
     ta_loads_destroy(anneal.loads);
-    return status ? -1
-                  : ta_judge_offer(&search->judge, lane->node_of, lane->ticket,
-                                   &lane->rating, err);
+    if (!status)
+        status = ta_judge_offer(&search->judge, fresh.node_of, fresh.ticket,
+                                &fresh.rating, err);
+    /* Heat can melt a placement that was better than what sets again. */
+    if (!status && fresh.rating < lane->rating) {
+        struct lane old = *lane;
+
+        *lane = fresh;
+        fresh = old;
+    }
+    free(fresh.node_of);
+    return status;
 }
 
 static int by_rating(const void *a, const void *b)
@@ -181,25 +182,21 @@ static uint32_t *find_homes(const struct ta_problem *problem,
     return home;
 }
 
-static int search_on(struct ta_run *run, const struct ta_graph *graph,
-                     const struct ta_site *site, const uint32_t *home,
-                     struct ta_error *err)
+static int search_from(struct ta_run *run, const struct ta_start *start,
+                       struct ta_error *err)
 {
     const struct ta_map_options *options = run->options;
-    struct ta_grid grid;
+    const struct ta_graph *graph = start->graph;
+    const struct ta_site *site = start->site;
     struct ta_plan_facts facts = {.arcs = graph->first[graph->vertices],
                                   .ranks = graph->vertices,
                                   .nodes = site->nodes,
-                                  .grid = ta_grid_recognise(graph, &grid),
+                                  .grid = start->grid,
+                                  .lattice = site->halving.lattice,
                                   .flat = site->ports == 1,
                                   .before = run->before};
     struct search search = {
-        .start = {.graph = graph,
-                  .site = site,
-                  .home = home,
-                  .grid = facts.grid ? &grid : NULL,
-                  .seed = options->seed,
-                  .deadline_s = options->deadline_s},
+        .start = *start,
         .judge = {.run = run, .site = site, .lock = PTHREAD_MUTEX_INITIALIZER}};
 
     ta_plan_make(&search.plan, &facts, options);
@@ -210,6 +207,36 @@ static int search_on(struct ta_run *run, const struct ta_graph *graph,
     for (size_t i = 0; i < TA_PLAN_MAX_STARTS; i++)
         free(search.lane[i].node_of);
     pthread_mutex_destroy(&search.judge.lock);
+    return status;
+}
+
+/* Look for a grid in the graph, and search. */
+static int search_graph(struct ta_run *run, const struct ta_graph *graph,
+                        const struct ta_site *site, const uint32_t *home,
+                        struct ta_error *err)
+{
+    struct ta_grid grid;
+    bool found = ta_grid_recognise(graph, &grid);
+    uint32_t *cell_of = NULL;
+    int status = 0;
+
+    if (!found) {
+        cell_of = ta_alloc(graph->vertices, sizeof(*cell_of), err);
+        status = cell_of
+                     ? ta_hidden_grid_find(graph, &grid, cell_of, &found, err)
+                     : -1;
+    }
+    struct ta_start start = {.graph = graph,
+                             .site = site,
+                             .home = home,
+                             .grid = found ? &grid : NULL,
+                             .cell_of = cell_of,
+                             .seed = run->options->seed,
+                             .deadline_s = run->options->deadline_s};
+
+    if (!status)
+        status = search_from(run, &start, err);
+    free(cell_of);
     return status;
 }
 
@@ -239,7 +266,7 @@ static int run_auto(struct ta_run *run, struct ta_error *err)
             err);
     }
     if (site && (!problem->pinned || (home = find_homes(problem, site, err))))
-        status = search_on(run, graph, site, home, err);
+        status = search_graph(run, graph, site, home, err);
     run->cut_short = ta_clock_passed(options->deadline_s);
     free(home);
     ta_site_destroy(site);

@@ -10,13 +10,11 @@
 #include "lib/mapping/start/start.h"
 
 #define TA_PLAN_MAX_STARTS 32
-#define TA_PLAN_MAX_PASSES 12
-#define TA_PLAN_MAX_STAGES 4
+#define TA_PLAN_MAX_PASSES 4
+#define TA_PLAN_MAX_STAGES 8
 
 struct ta_plan_start {
-    /* NULL for the order to beat. */
-    int (*make)(const struct ta_start *start, uint32_t *node_of,
-                struct ta_error *err);
+    ta_start_fn *make; /* NULL for the order to beat */
     unsigned variant;
 };
 
@@ -25,7 +23,7 @@ struct ta_plan_pass {
     double work; /* for each placement */
     double hot;
     double cold;
-    bool with_links; /* false: hop-bytes only, whatever the goal */
+    /* Both 0 for a pass that sees only hop-bytes, whatever the goal. */
     unsigned first_squarings;
     unsigned last_squarings;
 };
@@ -53,6 +51,7 @@ struct ta_plan_facts {
     uint32_t ranks;
     uint32_t nodes;
     bool grid;
+    bool lattice;
     bool flat; /* all nodes are under one switch */
     struct ta_score before;
 };

@@ -1,7 +1,7 @@
 #include "lib/mapping/refine/anneal.h"
 
 #include <math.h>
-#include <stdio.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,17 +9,33 @@
 #include "lib/base/clock.h"
 #include "lib/mapping/refine/balance.h"
 #include "lib/mapping/refine/moves.h"
-#include "lib/mapping/tune.h"
 
 #define BATCH_VERTICES 512
 #define WORK_BETWEEN_CLOCKS 1e6
+#define WORK_PER_VERTEX 20.0
+#define WORK_WITH_LINKS 4 /* times that without */
+#define ENOUGH_NODE_SWEEPS 1000
+#define ENOUGH_RANK_SWEEPS 300
+#define MAX_EXTRA_HEAT 12
 #define MAX_ROUNDS 200
+#define ROUND_PER_STOCKTAKING 8
+
+/* In units of temperature. */
+#define FIRST_CROWDING 0.5
+#define LAST_CROWDING 1.5
+#define RENT_PER_CROWDING 0.05F
+
+/* The part of a vertex's blame that one move is expected to remove. */
+#define HOPE 0.4
+/* Over a ceiling, the strain's weight changes by e to this power in a pass. */
+#define PUSH 4
 
 struct annealer {
     const struct ta_anneal *plan;
     struct ta_mover mover;
     float unit_luck[TA_LUCK_VALUES];
     double unit; /* of temperature */
+    double hot;
     double
         congestion; /* the goal's, raised or lowered to get under a ceiling */
     uint32_t cursor;
@@ -42,7 +58,7 @@ static double typical_cost(const struct ta_graph *graph)
             squares += (double)graph->weight[e] * graph->weight[e];
         sum += sqrt(squares);
     }
-    return TA_HOP * sum / graph->vertices;
+    return sum / graph->vertices;
 }
 
 /* Measure the placement exactly, and keep it if it is the best so far. */
@@ -52,10 +68,11 @@ static void take_stock(struct annealer *annealer, unsigned squarings)
     const struct ta_graph *graph = mover->seating.graph;
     const uint32_t *node_of = mover->seating.node_of;
 
-    annealer->hop_bytes =
-        ta_seating_cost(graph, mover->seating.site, node_of) / TA_HOP;
+    annealer->hop_bytes = ta_seating_cost(graph, mover->seating.site, node_of) /
+                          mover->seating.site->hop;
     mover->work += (double)graph->first[graph->vertices] *
-                   (mover->seating.site->table ? 1.5 : 10);
+                   (mover->seating.site->table ? 1 : 0.25) *
+                   mover->work_per_arc;
     if (mover->loads)
         annealer->seconds =
             ta_loads_measure(mover->loads, graph, node_of, squarings);
@@ -77,11 +94,10 @@ static void weigh_strain(struct annealer *annealer, double progress,
                (annealer->hop_bytes > goal->max_hop_bytes);
 
     if (progress > 0.5)
-        annealer->congestion *= exp(TUNE(PUSH, 4) * push * step);
-    mover->strain_cost = annealer->congestion * annealer->hop_bytes * TA_HOP;
-    double hope = (annealer->plan->moves == TA_MOVES_NODES ? TUNE(NHOPE, 0.3)
-                                                           : TUNE(HOPE, 0.3)) *
-                  mover->strain_cost;
+        annealer->congestion *= exp(PUSH * push * step);
+    mover->strain_cost =
+        annealer->congestion * annealer->hop_bytes * mover->seating.site->hop;
+    double hope = HOPE * mover->strain_cost;
 
     for (uint32_t v = 0; v < mover->seating.graph->vertices; v++)
         mover->hope[v] =
@@ -89,26 +105,43 @@ static void weigh_strain(struct annealer *annealer, double progress,
     mover->work += ta_loads_take_work(mover->loads);
 }
 
+/* With few sweeps, what the heat melts would not set again in time. With
+ * plenty, the strain's steep ridges are worth more heat than was planned. */
+static double first_temperature(const struct ta_anneal *plan,
+                                const struct ta_mover *mover)
+{
+    const struct ta_graph *graph = plan->graph;
+    double sweep = WORK_PER_VERTEX * graph->vertices +
+                   mover->work_per_arc * (double)graph->first[graph->vertices];
+    double sweeps = plan->work / sweep / (mover->loads ? WORK_WITH_LINKS : 1);
+    double enough =
+        plan->moves == TA_MOVES_NODES ? ENOUGH_NODE_SWEEPS : ENOUGH_RANK_SWEEPS;
+
+    if (sweeps < enough)
+        return plan->cold *
+               pow(plan->hot / plan->cold, log(fmax(sweeps, 1)) / log(enough));
+    return plan->hot *
+           (mover->loads ? fmin(sweeps / enough, MAX_EXTRA_HEAT) : 1);
+}
+
 static void set_temperature(struct annealer *annealer, double progress)
 {
     const struct ta_anneal *plan = annealer->plan;
     struct ta_mover *mover = &annealer->mover;
-    double unit = annealer->unit * (1 + TUNE(AT, 1) * plan->goal.congestion);
+    double unit = annealer->unit * (1 + plan->goal.congestion);
     double temperature =
-        unit * (plan->hot + (plan->cold - plan->hot) * progress);
+        unit * annealer->hot * pow(plan->cold / annealer->hot, progress);
 
-    if (TUNE(GEO, 1))
-        temperature = unit * plan->hot * pow(plan->cold / plan->hot, progress);
     for (int i = 0; i < TA_LUCK_VALUES; i++)
         mover->luck[i] = (float)temperature * annealer->unit_luck[i];
-    mover->crowding = (float)(unit * TUNE(K0, 0.2) *
-                              pow(TUNE(K1, 0.5) / TUNE(K0, 0.2), progress));
+    mover->crowding = (float)(unit * FIRST_CROWDING *
+                              pow(LAST_CROWDING / FIRST_CROWDING, progress));
 }
 
 /* Rents rise where there is crowding, until the crowds move on. */
 static void review_rents(struct ta_mover *mover)
 {
-    float step = (float)TUNE(RENT, 0.05) * mover->crowding;
+    float step = RENT_PER_CROWDING * mover->crowding;
 
     for (uint32_t n = 0; n < mover->seating.site->nodes; n++)
         mover->rent[n] += step * (float)mover->seating.excess[n];
@@ -164,24 +197,12 @@ static void cool(struct annealer *annealer)
             return;
         if (mover->loads)
             weigh_strain(annealer, progress, step);
-        step = fmax(TUNE(STOCK, 8) * (mover->work - before) / plan->work,
+        step = fmax(ROUND_PER_STOCKTAKING * (mover->work - before) / plan->work,
                     1.0 / MAX_ROUNDS);
         step = progress + 1.5 * step > 1 ? 1 - progress : step;
         set_temperature(annealer, progress + step);
-        mover->accepted = 0;
+
         in_time = work_until(annealer, mover->work + 0.9 * step * plan->work);
-        if (TUNE(TRACE, 0) &&
-            (int)(progress * 10) != (int)((progress + step) * 10)) {
-            int off = 0;
-            for (uint32_t n = 0; mover->rent && n < plan->site->nodes; n++)
-                off +=
-                    mover->seating.excess[n] > 0 ? mover->seating.excess[n] : 0;
-            fprintf(
-                stderr,
-                "  m%d %.2f hops %.5g busiest %.5g accepted/v %.2f off %d\n",
-                plan->moves, progress, annealer->hop_bytes, annealer->seconds,
-                (double)mover->accepted / mover->seating.graph->vertices, off);
-        }
         progress = progress + step > 1 - 1e-9 ? 1 : progress + step;
     }
     if (annealer->best)
@@ -197,11 +218,12 @@ static int anneal_graph(const struct ta_anneal *plan, uint32_t *node_of,
         .plan = plan,
         .mover = {.random = ta_random_stream(plan->seed, 0),
                   .loads = plan->goal.congestion > 0 ? plan->loads : NULL,
+                  .work_per_arc = ta_moves_work_per_arc(plan->site),
                   .hope = ta_alloc(vertices, sizeof(float), err),
                   .rent = shifts
                               ? ta_alloc(plan->site->nodes, sizeof(float), err)
                               : NULL},
-        .unit = typical_cost(plan->graph),
+        .unit = plan->site->hop * typical_cost(plan->graph),
         .congestion = plan->goal.congestion,
         .best_rating = INFINITY,
         .best =
@@ -215,12 +237,13 @@ static int anneal_graph(const struct ta_anneal *plan, uint32_t *node_of,
         goto out;
     for (int i = 0; i < TA_LUCK_VALUES; i++)
         annealer.unit_luck[i] = (float)-log((i + 0.5) / TA_LUCK_VALUES);
+    annealer.hot = first_temperature(plan, mover);
     cool(&annealer);
     if (annealer.best)
         memcpy(node_of, annealer.best, vertices * sizeof(*node_of));
-    status = shifts
-                 ? ta_balance(plan->graph, plan->site, plan->home, node_of, err)
-                 : 0;
+    status = shifts ? ta_balance(plan->graph, plan->site, plan->home,
+                                 plan->deadline_s, node_of, err)
+                    : 0;
 out:
     ta_seating_clear(&mover->seating);
     free(mover->hope);

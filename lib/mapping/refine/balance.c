@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/clock.h"
 #include "lib/base/heap.h"
 #include "lib/mapping/refine/seating.h"
 
@@ -12,7 +13,7 @@
  * room. */
 #define MAX_EXITS 24
 #define MAX_VISITS 1024
-#define WORK_PER_ARC 400
+#define WORK_PER_ARC 200
 
 struct exit {
     uint32_t to;
@@ -187,7 +188,8 @@ static bool has_excess(const struct ta_seating *seating)
 }
 
 int ta_balance(const struct ta_graph *graph, const struct ta_site *site,
-               const uint32_t *home, uint32_t *node_of, struct ta_error *err)
+               const uint32_t *home, double deadline_s, uint32_t *node_of,
+               struct ta_error *err)
 {
     struct balancer balancer = {
         .work_left = WORK_PER_ARC * (int64_t)graph->first[graph->vertices]};
@@ -207,9 +209,12 @@ int ta_balance(const struct ta_graph *graph, const struct ta_site *site,
         if (!balancer.stop || !balancer.tried || !balancer.heap.entry ||
             !balancer.heap.place)
             goto out;
-        for (uint32_t n = 0; n < site->nodes; n++)
+        for (uint32_t n = 0; n < site->nodes; n++) {
+            if (balancer.seating.excess[n] > 0 && ta_clock_passed(deadline_s))
+                balancer.work_left = 0;
             while (balancer.seating.excess[n] > 0)
                 pass_along(&balancer, n, find_chain(&balancer, n));
+        }
     }
     status = 0;
 out:

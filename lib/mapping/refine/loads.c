@@ -1,7 +1,7 @@
 #include "lib/mapping/refine/loads.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/mapping/refine/routes.h"
@@ -9,6 +9,9 @@
 /* Lower times count as this, which keeps their powers out of the slow,
  * subnormal range. */
 #define FAINT 1e-4
+
+#define WORK_PER_STEP 3.5
+#define PORTS_IN_CACHE 1000.0
 
 struct link {
     double seconds;
@@ -282,7 +285,9 @@ bool ta_loads_settle(struct ta_loads *loads, double allowed)
 
 double ta_loads_take_work(struct ta_loads *loads)
 {
-    double work = 3 * (double)loads->steps + loads->routes.work;
+    double misses = fmin(loads->routes.site->ports / PORTS_IN_CACHE, 2);
+    double work = WORK_PER_STEP * (1 + misses) * (double)loads->steps +
+                  loads->routes.work;
 
     loads->steps = 0;
     loads->routes.work = 0;

@@ -1,13 +1,20 @@
 #include "lib/mapping/refine/moves.h"
 
-#include "lib/mapping/tune.h"
 #include <math.h>
 
 /* Work, in about nanoseconds. */
 #define WORK_PER_TRY 8
 #define WORK_PER_CHANGE 10
-#define WORK_PER_ARC 1.1
-#define WORK_PER_ARC_WITH_NO_TABLE 30
+#define WORK_PER_ARC 1.2
+#define WORK_PER_ARC_WITH_NO_TABLE 45
+#define NODES_IN_CACHE 1000
+
+double ta_moves_work_per_arc(const struct ta_site *site)
+{
+    return site->table
+               ? WORK_PER_ARC * (1 + (double)site->nodes / NODES_IN_CACHE)
+               : WORK_PER_ARC_WITH_NO_TABLE;
+}
 
 static float luck(const struct ta_mover *mover, uint64_t bits)
 {
@@ -42,10 +49,7 @@ static inline float change_of(struct ta_mover *mover, uint32_t v, uint32_t to)
     const struct ta_seating *seating = &mover->seating;
     size_t degree = seating->graph->first[v + 1] - seating->graph->first[v];
 
-    mover->work +=
-        WORK_PER_CHANGE +
-        (double)degree *
-            (seating->site->table ? WORK_PER_ARC : WORK_PER_ARC_WITH_NO_TABLE);
+    mover->work += WORK_PER_CHANGE + (double)degree * mover->work_per_arc;
     return ta_seating_change(seating, v, to);
 }
 
@@ -89,7 +93,6 @@ void ta_moves_shift(struct ta_mover *mover, uint32_t first, uint32_t end)
                 continue;
         }
         ta_seating_move(seating, v, to);
-        mover->accepted++;
         mover->work += WORK_PER_CHANGE;
     }
 }
@@ -115,7 +118,6 @@ static void exchange(struct ta_mover *mover, uint32_t v, uint32_t w,
     }
     ta_seating_move(seating, v, to);
     ta_seating_move(seating, w, from);
-    mover->accepted++;
 }
 
 void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
@@ -147,10 +149,10 @@ void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
             float back = change_of(mover, w, from);
             float rating = back - luck(mover, ta_random_next(&mover->random));
 
+            /* Noise lets the strain have a say in the partner. */
             if (mover->loads)
                 rating -= (mover->hope[w] + mover->hope[v]) *
-                          (float)ta_random_unit(&mover->random) *
-                          (float)TUNE(NOISE, 1);
+                          (float)ta_random_unit(&mover->random);
             if (rating < least) {
                 least = rating;
                 partner = w;
@@ -176,12 +178,13 @@ void ta_moves_swap_nodes(struct ta_mover *mover, uint32_t first, uint32_t end)
         uint32_t u = any_neighbour(seating->graph, v, bits);
         unsigned kind = (bits >> 8) % 8;
 
-        if (kind < TUNE(WALK, 2))
+        /* Mostly a node near a neighbour's; at times that of a neighbour, or of
+         * a neighbour's neighbour. */
+        if (kind == 0)
             u = any_neighbour(seating->graph, u,
                               ta_random_next(&mover->random));
-        uint32_t to = kind < TUNE(STAY, 4)
-                          ? seating->node_of[u]
-                          : any_node_near(mover, seating->node_of[u]);
+        uint32_t to = kind < 2 ? seating->node_of[u]
+                               : any_node_near(mover, seating->node_of[u]);
         uint32_t w = seating->head[to];
 
         if (to == from || slots[to] != slots[from] ||
@@ -189,8 +192,7 @@ void ta_moves_swap_nodes(struct ta_mover *mover, uint32_t first, uint32_t end)
             continue;
         float spare = luck(mover, bits) - change_of(mover, v, to);
 
-        if (TUNE(HALF, 1) &&
-            spare + hope_of(mover, v) < luck(mover, bits) / 2 - 0.0F)
+        if (spare + hope_of(mover, v) < luck(mover, bits) / 2)
             continue;
         seating->node_of[v] = to;
         spare -= change_of(mover, w, from);

@@ -10,7 +10,8 @@
 
 #define TA_LUCK_VALUES 256
 
-/* Costs are hop-bytes in units of TA_HOP, plus strain_cost times the strain. */
+/* Costs are hop-bytes in the site's units, plus strain_cost times the strain.
+ */
 struct ta_mover {
     struct ta_seating seating;
     struct ta_random random;
@@ -28,8 +29,11 @@ struct ta_mover {
     float *rent;
 
     double work;
-    uint64_t accepted;
+    double work_per_arc; /* from ta_moves_work_per_arc() */
 };
+
+/* The work of costing one arc of a move: more as the table outgrows caches. */
+double ta_moves_work_per_arc(const struct ta_site *site);
 
 /* Each tries one move for every vertex from first up to end. */
 

@@ -32,7 +32,7 @@ void ta_seating_clear(struct ta_seating *seating);
 
 void ta_seating_move(struct ta_seating *seating, uint32_t v, uint32_t to);
 
-/* Hop-bytes, in units of TA_HOP. */
+/* Hop-bytes, in the site's units. */
 double ta_seating_cost(const struct ta_graph *graph, const struct ta_site *site,
                        const uint32_t *node_of);
 
@@ -62,8 +62,8 @@ static inline float ta_seating_change(const struct ta_seating *seating,
         }
         return change;
     }
-    const uint16_t *after = site->table + (size_t)to * site->nodes;
-    const uint16_t *before = site->table + (size_t)node_of[v] * site->nodes;
+    const uint8_t *after = site->table + (size_t)to * site->nodes;
+    const uint8_t *before = site->table + (size_t)node_of[v] * site->nodes;
 
     for (size_t e = graph->first[v]; e < end; e++) {
         uint32_t there = node_of[graph->peer[e]];

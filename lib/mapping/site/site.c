@@ -5,15 +5,15 @@
 
 #include "lib/base/alloc.h"
 
-#define MAX_TABLE_NODES 4096 /* 32 MiB */
+#define MAX_TABLE_NODES 4096 /* 16 MiB */
 
 int ta_site_measure(const struct ta_site *site, uint32_t a, uint32_t b)
 {
-    double distance = TA_HOP * ta_allocation_distance(site->allocation,
-                                                      site->halving.order[a],
-                                                      site->halving.order[b]);
+    double distance = site->hop * ta_allocation_distance(
+                                      site->allocation, site->halving.order[a],
+                                      site->halving.order[b]);
 
-    return distance < UINT16_MAX ? (int)(distance + 0.5) : UINT16_MAX;
+    return (int)(distance + 0.5);
 }
 
 /* A sum that tells one way through the fabric from another. */
@@ -63,12 +63,20 @@ static int find_ports(struct ta_site *site, struct ta_error *err)
     return 0;
 }
 
+/* A route by way of a stop is two direct ones at most. */
+static uint32_t longest_distance(const struct ta_network *network)
+{
+    if (!network || network->diameter < 2)
+        return 2;
+    return network->diameter * (network->ops->distance ? 2 : 1);
+}
+
 static void fill_table(struct ta_site *site)
 {
     size_t nodes = site->nodes;
 
     for (uint32_t a = 0; a < nodes; a++) {
-        uint16_t *row = site->table + a * nodes;
+        uint8_t *row = site->table + a * nodes;
         uint32_t lead = site->port_node[site->port[a]];
 
         if (a != lead) {
@@ -81,7 +89,7 @@ static void fill_table(struct ta_site *site)
             if (b > 0 && b != a + 1 && site->port[b] == site->port[b - 1])
                 row[b] = row[b - 1];
             else
-                row[b] = (uint16_t)ta_site_measure(site, a, b);
+                row[b] = (uint8_t)ta_site_measure(site, a, b);
         }
     }
 }
@@ -109,9 +117,12 @@ struct ta_site *ta_site_create(const struct ta_allocation *allocation,
         site->number[site->halving.order[n]] = n;
         site->slots[n] = slots[site->halving.order[n]];
     }
-    if (nodes <= MAX_TABLE_NODES &&
+    uint32_t longest = longest_distance(allocation->network);
+
+    site->hop = longest < UINT8_MAX ? (int)(UINT8_MAX / longest) : 1;
+    if (nodes <= MAX_TABLE_NODES && longest <= UINT8_MAX &&
         (size_t)site->ports * site->ports <= table_steps) {
-        site->table = ta_alloc((size_t)nodes * nodes, sizeof(uint16_t), err);
+        site->table = ta_alloc((size_t)nodes * nodes, sizeof(uint8_t), err);
         if (!site->table)
             goto fail;
         fill_table(site);

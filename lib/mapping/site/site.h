@@ -9,9 +9,6 @@
 #include "lib/machine/allocation.h"
 #include "lib/mapping/site/halving.h"
 
-/* Distances are whole numbers of this part of a hop. */
-#define TA_HOP 32
-
 /* A site numbers its nodes in the halving's order, so that close numbers are
  * close nodes: its node n is the allocation's node halving.order[n]. */
 struct ta_site {
@@ -24,7 +21,8 @@ struct ta_site {
     uint32_t *port;
     uint32_t *port_node; /* the first node of each port */
     uint32_t ports;
-    uint16_t *table; /* nodes by nodes, or NULL where that would be large */
+    int hop;        /* distances are whole numbers, with this many to a hop */
+    uint8_t *table; /* nodes by nodes, or NULL where that would be large */
 };
 
 /* slots is in the allocation's order. The table is made only if filling it

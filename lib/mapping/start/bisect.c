@@ -7,12 +7,14 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/heap.h"
-#include "lib/mapping/tune.h"
 
 #define NONE UINT32_MAX
 #define COARSEST_VERTICES 24
 #define MAX_LEVELS 40
 #define MAX_PASSES 4
+/* A pass ends after this many fruitless moves, times the root of the count of
+ * vertices: enough to shift a boundary by a layer. */
+#define PATIENCE 2
 
 /* Working room, sized for the finest graph. */
 struct cutter {
@@ -239,7 +241,7 @@ static bool pass(struct cutter *cutter, struct ta_piece *piece,
 
 static void refine(struct cutter *cutter, struct ta_piece *piece)
 {
-    uint32_t patience = (uint32_t)(TUNE(PAT, 1.5) * sqrt(piece->vertices));
+    uint32_t patience = (uint32_t)(PATIENCE * sqrt(piece->vertices));
 
     for (int i = 0; i < MAX_PASSES; i++) {
         survey(cutter, piece);

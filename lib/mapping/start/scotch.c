@@ -81,7 +81,8 @@ static bool number_domains(const struct ta_halving *halving, uint32_t *number,
 }
 
 /* Write Scotch's description of the site, and return its longest distance. A
- * large site is given without distances: Scotch then fills nodes in order. */
+ * large site is given as equal nodes, which Scotch fills in order; with weights
+ * it would shuffle them. */
 static int describe(const struct ta_site *site, struct ta_buffer *target)
 {
     uint32_t number[MAX_DOMAIN_NUMBER];
@@ -91,10 +92,7 @@ static int describe(const struct ta_site *site, struct ta_buffer *target)
 
     if (site->halving.domains >= MAX_DOMAIN_NUMBER ||
         !number_domains(&site->halving, number, of_node, &largest)) {
-        ta_buffer_printf(target, "cmpltw %u", site->nodes);
-        for (uint32_t n = 0; n < site->nodes; n++)
-            ta_buffer_printf(target, " %u", site->slots[n]);
-        ta_buffer_puts(target, "\n");
+        ta_buffer_printf(target, "cmplt %u\n", site->nodes);
         return longest;
     }
     ta_buffer_printf(target, "deco 0\n%u %u\n", site->nodes, largest);
@@ -102,7 +100,8 @@ static int describe(const struct ta_site *site, struct ta_buffer *target)
         ta_buffer_printf(target, "%u %u %u\n", n, site->slots[n], of_node[n]);
     for (uint32_t a = 1; a < site->nodes; a++) {
         for (uint32_t b = 0; b < a; b++) {
-            int hops = (ta_site_distance(site, a, b) + TA_HOP / 2) / TA_HOP;
+            int hops =
+                (ta_site_distance(site, a, b) + site->hop / 2) / site->hop;
 
             longest = hops > longest ? hops : longest;
             ta_buffer_printf(target, "%d\n", hops > 0 ? hops : 1);

@@ -1,12 +1,17 @@
 #include "lib/mapping/start/split.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/mapping/start/bisect.h"
-#include "lib/mapping/tune.h"
+
+/* Centres are closer together than the nodes that will hold the vertices. */
+#define LEAN 1.5F
+/* What a large cut misses by must later be passed along many nodes. */
+#define MAX_SLACK_ROOTS 12
 
 struct splitter {
     const struct ta_split *split;
@@ -42,7 +47,7 @@ static float lean(struct splitter *splitter, uint32_t d, uint32_t other)
 
     if (holding->seen_from != d + 1) {
         holding->seen_from = d + 1;
-        holding->lean = (float)TUNE(LEAN, 1) *
+        holding->lean = LEAN *
                         (ta_halving_distance(halving, half, other) -
                          ta_halving_distance(halving, half + 1, other)) /
                         ta_halving_distance(halving, half, half + 1);
@@ -120,8 +125,9 @@ static int cut_domain(struct splitter *splitter, uint32_t d,
     uint32_t smaller = size < count - size ? size : count - size;
     struct ta_bisection wanted = {
         .size = size,
-        .slack = (uint32_t)(split->slack * smaller +
-                            (split->slack > 0) * TUNE(SLACK0, 0.5)),
+        .slack = (uint32_t)(split->slack *
+                                fmin(smaller, MAX_SLACK_ROOTS * sqrt(smaller)) +
+                            0.5),
         .tries = split->tries};
 
     if (ta_clock_passed(split->deadline_s)) {

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/mapping/refine/balance.h"
 #include "lib/mapping/refine/seating.h"
 #include "lib/mapping/start/split.h"
 #include "lib/mapping/start/tile.h"
@@ -57,9 +56,9 @@ static int by_cut(const void *a, const void *b)
 }
 
 /* Estimates miss diagonals and ragged ends, so the likeliest few are measured.
- * Returns false if there are too few tilings. */
-static bool cut_tiles(const struct ta_start *start, struct ta_tiling *chosen,
-                      uint32_t *tile_of)
+ * Returns as a start does. */
+static int cut_tiles(const struct ta_start *start, struct ta_tiling *chosen,
+                     uint32_t *tile_of, struct ta_error *err)
 {
     const struct ta_site *site = start->site;
     struct ta_tiling tilings[MAX_TILINGS];
@@ -69,15 +68,17 @@ static bool cut_tiles(const struct ta_start *start, struct ta_tiling *chosen,
                                   most < MAX_TILINGS ? most : MAX_TILINGS);
 
     if (start->variant >= count)
-        return false;
+        return 0;
     for (size_t i = 0; i < count; i++) {
         ta_tile_cut(start->grid, &tilings[i], site->slots, tile_of);
+        if (ta_start_leave_cells(start, tile_of, err))
+            return -1;
         tilings[i].cut = cut_weight(start->graph, tile_of);
     }
     qsort(tilings, count, sizeof(*tilings), by_cut);
     *chosen = tilings[start->variant];
     ta_tile_cut(start->grid, chosen, site->slots, tile_of);
-    return true;
+    return ta_start_leave_cells(start, tile_of, err) ? -1 : 1;
 }
 
 static int by_size(const void *a, const void *b, void *slots)
@@ -188,9 +189,10 @@ int ta_start_tiles(const struct ta_start *start, uint32_t *node_of,
     size_t nodes = start->site->nodes;
     uint32_t vertices = start->graph->vertices;
     struct ta_tiling tiling;
+    int made = start->grid ? cut_tiles(start, &tiling, node_of, err) : 0;
 
-    if (!start->grid || !cut_tiles(start, &tiling, node_of))
-        return 0;
+    if (made <= 0)
+        return made;
     uint32_t *room = ta_alloc(5 * nodes, sizeof(*room), err);
     struct ta_graph *tiles = ta_graph_fold(start->graph, node_of, nodes, err);
     int status = -1;
@@ -216,8 +218,7 @@ int ta_start_tiles(const struct ta_start *start, uint32_t *node_of,
     }
     free(room);
     ta_graph_destroy(tiles);
-    if (status ||
-        ta_balance(start->graph, start->site, start->home, node_of, err))
+    if (status || ta_start_balance(start, node_of, err))
         return -1;
     return 1;
 }

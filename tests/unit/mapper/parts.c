@@ -1,0 +1,263 @@
+/* The parts of auto, each alone. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/clock.h"
+#include "lib/base/random.h"
+#include "lib/mapping/partition.h"
+#include "lib/mapping/refine/anneal.h"
+#include "lib/mapping/refine/balance.h"
+#include "lib/mapping/start/start.h"
+#include "lib/mapping/start/tile.h"
+#include "tests/unit/mapper/cases.h"
+#include "tests/unit/papers/fixture.h"
+
+#define SCATTERED "n[50,1-3,9,17-19,22,40-43,60,62-63]"
+
+static const char *const machines[] = {TORUS, RING, TREE, DRAGONFLY("direct"),
+                                       DRAGONFLY("indirect")};
+
+struct bench {
+    struct fixture fixture;
+    struct ta_graph *graph;
+    struct ta_site *site;
+    uint32_t *node_of; /* on the site's nodes */
+};
+
+static void bench_init(struct bench *bench, struct ta_traffic *traffic,
+                       const char *machine, const char *nodes,
+                       size_t table_steps)
+{
+    uint32_t slots[64] = {0};
+
+    fixture_init(&bench->fixture, traffic, machine, nodes, NULL);
+    bench->node_of = bench->fixture.node_of;
+    for (uint32_t r = 0; r < traffic->ranks; r++)
+        slots[bench->node_of[r]]++;
+    bench->graph = ta_graph_from_traffic(traffic, NULL);
+    bench->site =
+        ta_site_create(bench->fixture.allocation, slots, table_steps, NULL);
+    for (uint32_t r = 0; r < traffic->ranks; r++)
+        bench->node_of[r] = bench->site->number[bench->node_of[r]];
+}
+
+static void bench_clear(struct bench *bench)
+{
+    ta_site_destroy(bench->site);
+    ta_graph_destroy(bench->graph);
+    fixture_clear(&bench->fixture);
+}
+
+/* By the true model, after checking every node's count. */
+static struct ta_score score_of(const struct bench *bench)
+{
+    uint32_t *placement =
+        ta_alloc(bench->graph->vertices, sizeof(uint32_t), NULL);
+    uint32_t counts[64] = {0};
+    struct ta_score score;
+
+    for (uint32_t r = 0; r < bench->graph->vertices; r++) {
+        placement[r] = bench->site->halving.order[bench->node_of[r]];
+        counts[bench->node_of[r]]++;
+    }
+    ck_assert_mem_eq(counts, bench->site->slots,
+                     bench->site->nodes * sizeof(*counts));
+    ta_score_placement(bench->fixture.traffic, bench->fixture.allocation,
+                       placement, &score, NULL);
+    free(placement);
+    return score;
+}
+
+START_TEST(the_site_and_its_loads_agree_with_the_model)
+{
+    for (size_t m = 0; m < TA_COUNT(machines); m++) {
+        struct bench bench;
+
+        bench_init(&bench, random_traffic(70, 400, m), machines[m], SCATTERED,
+                   SIZE_MAX);
+        struct ta_loads *loads = ta_loads_create(bench.site, NULL);
+        struct ta_score score = score_of(&bench);
+
+        for (uint32_t a = 0; a < bench.site->nodes; a++)
+            for (uint32_t b = 0; b < bench.site->nodes; b++)
+                ck_assert_int_eq(ta_site_distance(bench.site, a, b),
+                                 ta_site_measure(bench.site, a, b));
+        ck_assert_double_eq_tol(
+            ta_seating_cost(bench.graph, bench.site, bench.node_of) /
+                bench.site->hop / score.hop_bytes,
+            1, 0.01);
+        ck_assert_double_eq_tol(
+            ta_loads_measure(loads, bench.graph, bench.node_of, 2) /
+                score.max_congestion,
+            1, 1e-5);
+        ta_loads_destroy(loads);
+        bench_clear(&bench);
+    }
+}
+END_TEST
+
+/* A vertex's blame reads the loads on all its routes. */
+START_TEST(loads_kept_up_through_moves_equal_fresh_ones)
+{
+    for (size_t m = 0; m < TA_COUNT(machines); m++) {
+        struct ta_random random = {m};
+        struct ta_seating seating;
+        struct bench bench;
+
+        bench_init(&bench, random_traffic(70, 400, m), machines[m], SCATTERED,
+                   0);
+        struct ta_loads *kept = ta_loads_create(bench.site, NULL);
+        struct ta_loads *fresh = ta_loads_create(bench.site, NULL);
+        double cost = ta_seating_cost(bench.graph, bench.site, bench.node_of);
+
+        ta_seating_init(&seating, bench.graph, bench.site, NULL, bench.node_of,
+                        NULL);
+        ta_loads_measure(kept, bench.graph, bench.node_of, 2);
+        for (int i = 0; i < 300; i++) {
+            uint32_t v = ta_random_below(&random, 70);
+            uint32_t to =
+                (bench.node_of[v] + 1 + ta_random_below(&random, 15)) % 16;
+
+            ta_loads_propose(kept, &seating, v, to);
+            if (ta_loads_settle(kept, 0.01)) {
+                cost += ta_seating_change(&seating, v, to);
+                ta_seating_move(&seating, v, to);
+            }
+        }
+        ck_assert_double_eq_tol(
+            cost / ta_seating_cost(bench.graph, bench.site, bench.node_of), 1,
+            1e-5);
+        ta_loads_measure(fresh, bench.graph, bench.node_of, 2);
+        for (uint32_t v = 0; v < 70; v++)
+            ck_assert_float_eq_tol(ta_loads_blame(kept, &seating, v),
+                                   ta_loads_blame(fresh, &seating, v), 1e-5F);
+        ta_seating_clear(&seating);
+        ta_loads_destroy(kept);
+        ta_loads_destroy(fresh);
+        bench_clear(&bench);
+    }
+}
+END_TEST
+
+START_TEST(balance_passes_an_extra_rank_along_a_chain)
+{
+    static const uint32_t lopsided[] = {0, 0, 0, 1, 1, 2, 2, 3};
+    struct bench bench;
+
+    bench_init(&bench, pattern_traffic("stencil:8,periodic=no"), TREE, "n[0-3]",
+               SIZE_MAX);
+    memcpy(bench.node_of, lopsided, sizeof(lopsided));
+    ck_assert_int_eq(ta_balance(bench.graph, bench.site, NULL, TA_NO_DEADLINE,
+                                bench.node_of, NULL),
+                     0);
+    for (uint32_t r = 0; r < 8; r++)
+        ck_assert_uint_eq(bench.node_of[r], r / 2);
+    bench_clear(&bench);
+}
+END_TEST
+
+START_TEST(every_start_and_move_beats_a_shuffle)
+{
+    ta_start_fn *const starts[] = {ta_start_split, ta_start_scotch, NULL, NULL,
+                                   NULL};
+
+    for (size_t i = 0; i < TA_COUNT(starts); i++) {
+        struct bench bench;
+
+        bench_init(&bench, pattern_traffic("stencil:10x9,bytes=1G,shuffle=1"),
+                   RING, SCATTERED, SIZE_MAX);
+        struct ta_start start = {.graph = bench.graph,
+                                 .site = bench.site,
+                                 .tries = 2,
+                                 .deadline_s = TA_NO_DEADLINE};
+        struct ta_anneal anneal = {.graph = bench.graph,
+                                   .site = bench.site,
+                                   .goal = {0, INFINITY, INFINITY},
+                                   .moves = (enum ta_moves)(i % 3),
+                                   .hot = 2,
+                                   .cold = 0.1,
+                                   .work = 3e6,
+                                   .deadline_s = TA_NO_DEADLINE};
+        double before = score_of(&bench).hop_bytes;
+        bool nodes_only = !starts[i] && anneal.moves == TA_MOVES_NODES;
+
+        if (starts[i])
+            ck_assert_int_eq(starts[i](&start, bench.node_of, NULL), 1);
+        else
+            ck_assert_int_eq(ta_anneal(&anneal, bench.node_of, NULL), 0);
+        ck_assert_double_lt(score_of(&bench).hop_bytes,
+                            (nodes_only ? 0.95 : 0.6) * before);
+        bench_clear(&bench);
+    }
+}
+END_TEST
+
+START_TEST(tilings_fill_every_part_exactly)
+{
+    struct ta_random random = {7};
+
+    for (int round = 0; round < 200; round++) {
+        struct ta_grid grid = {.axes = 1 + ta_random_below(&random, 5)};
+        struct ta_tiling tilings[4];
+        uint32_t part_of[1024];
+        uint32_t sizes[1024] = {0};
+        uint32_t cells = 1;
+
+        for (unsigned axis = 0; axis < grid.axes; axis++) {
+            cells *= grid.extent[axis] = 2 + ta_random_below(&random, 3);
+            grid.periodic[axis] = ta_random_below(&random, 2);
+            grid.face_weight[axis] = 1 + ta_random_below(&random, 4);
+        }
+        uint32_t parts = 1 + ta_random_below(&random, cells / 2);
+        size_t count =
+            ta_tile_choose(&grid, parts, cells % parts == 0, tilings, 4);
+
+        ck_assert_uint_gt(count, 0);
+        for (size_t t = 0; t < count; t++) {
+            for (uint32_t c = 0; c < cells; c++)
+                sizes[c % parts]++;
+            memset(part_of, 0xff, sizeof(part_of));
+            ta_tile_cut(&grid, &tilings[t], sizes, part_of);
+            for (uint32_t c = 0; c < cells; c++)
+                ck_assert(part_of[c] < parts && sizes[part_of[c]]-- > 0);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_partition_finds_cliques_of_its_sizes)
+{
+    struct ta_traffic *traffic =
+        pattern_traffic("alltoall:4x6,weights=1x100,shuffle=3");
+    struct ta_graph *graph = ta_graph_from_traffic(traffic, NULL);
+    uint32_t sizes[] = {6, 12, 6};
+    uint32_t part_of[24];
+    float heaviest = 0;
+
+    ck_assert_int_eq(
+        ta_partition(graph, sizes, 3, 0, TA_NO_DEADLINE, part_of, NULL), 0);
+    for (size_t e = 0; e < graph->first[24]; e++)
+        heaviest = fmaxf(heaviest, graph->weight[e]);
+    for (uint32_t v = 0; v < 24; v++) {
+        ck_assert(sizes[part_of[v]]-- > 0);
+        for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++)
+            ck_assert(graph->weight[e] < heaviest ||
+                      part_of[graph->peer[e]] == part_of[v]);
+    }
+    ta_graph_destroy(graph);
+    ta_traffic_destroy(traffic);
+}
+END_TEST
+
+void add_part_tests(Suite *suite)
+{
+    add_tests(
+        suite, "parts",
+        (const TTest *const[]){the_site_and_its_loads_agree_with_the_model,
+                               loads_kept_up_through_moves_equal_fresh_ones,
+                               balance_passes_an_extra_rank_along_a_chain,
+                               every_start_and_move_beats_a_shuffle,
+                               tilings_fill_every_part_exactly,
+                               a_partition_finds_cliques_of_its_sizes, NULL});
+}
