@@ -17,6 +17,18 @@
 #define TA_MAX_PATTERN_BYTES (1ULL << 50)  /* a pattern's option "bytes" */
 #define TA_MAX_WEIGHT 1e12 /* of a kind of traffic, a source or an axis */
 #define TA_MAX_CPUS 8192   /* hardware threads in one node */
+#define TA_MAX_YAML_VALUES 8388608       /* in one file */
+#define TA_MAX_YAML_ALIAS_BYTES 16777216 /* all that a file's aliases copy */
+#define TA_MAX_INCLUDES 1024 /* files that a topology.conf includes */
+#define TA_MAX_INCLUDE_DEPTH 8
+#define TA_MAX_MATRIX_NODES 2048 /* in a machine of measured pairs */
+#define TA_MAX_CABLES 4194304 /* of a graph: to nodes, and between switches */
+#define TA_MAX_PARALLEL 65536 /* cables between the same two ends */
+#define TA_MAX_RAILS 64       /* switches that one node is on */
+/* In a graph that is not a forest: switches with nodes times the switches that
+ * they reach, and links from the highest switch to the farthest. */
+#define TA_MAX_SWITCH_PAIRS 1073741824
+#define TA_MAX_SWITCH_DEPTH 30000
 
 #define TA_MAX_FILE_BYTES 4294967296ULL /* also after decompression */
 #define TA_MAX_MACHINE_BYTES 268435456ULL

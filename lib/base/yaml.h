@@ -14,9 +14,6 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 
-#define TA_MAX_YAML_VALUES 8388608
-#define TA_MAX_YAML_ALIAS_BYTES 16777216 /* all that aliases copy */
-
 enum ta_yaml_kind {
     TA_YAML_EMPTY, /* nothing, ~ or null */
     TA_YAML_SCALAR,

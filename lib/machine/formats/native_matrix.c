@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/machine/formats/native.h"
-#include "lib/machine/networks/matrix.h"
+#include "lib/machine/networks/measured.h"
 
 #define MOST_MICROSECONDS 1e9
 
@@ -164,11 +164,11 @@ static int read_matrix(struct ta_reading *reading, const struct ta_yaml *root)
     }
     double within_node = mean_of_diagonal(pairs, nodes);
 
-    machine->network = ta_matrix_network_create(nodes, pairs, err);
+    machine->network = ta_measured_create(nodes, pairs, err);
     if (!machine->network)
         return ta_reading_blame(reading, root->line);
     machine->network->within_node_bandwidth = within_node * TA_GIGA;
-    if (ta_matrix_network_unknown(machine->network))
+    if (ta_measured_unknown(machine->network))
         ta_reading_note(reading, "a pair that was not measured is as fast as "
                                  "the median pair of its kind");
     return 0;
@@ -181,7 +181,7 @@ static void describe_matrix(const struct ta_network *network,
 
     ta_buffer_printf(out,
                      "%" PRIu64 " of %" PRIu64 " pairs measured, which show ",
-                     pairs - ta_matrix_network_unknown(network), pairs);
+                     pairs - ta_measured_unknown(network), pairs);
     if (network->switches > 1)
         ta_buffer_printf(out, "%u groups", network->switches);
     else

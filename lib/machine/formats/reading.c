@@ -115,13 +115,19 @@ static double taper_of(const struct ta_reading *reading)
     return reading->assume.taper > 0 ? reading->assume.taper : TA_USUAL_TAPER;
 }
 
+double ta_reading_tapered(const struct ta_reading *reading, double nodes,
+                          double node_bandwidth)
+{
+    return fmin(node_bandwidth * fmax(1, nodes / taper_of(reading)),
+                TA_MOST_BANDWIDTH);
+}
+
 double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
                                    double nodes, double node_bandwidth)
 {
-    if (reading->assume.link_bandwidth > 0)
-        return reading->assume.link_bandwidth;
-    return fmin(node_bandwidth * fmax(1, nodes / taper_of(reading)),
-                TA_MOST_BANDWIDTH);
+    return reading->assume.link_bandwidth > 0
+               ? reading->assume.link_bandwidth
+               : ta_reading_tapered(reading, nodes, node_bandwidth);
 }
 
 void ta_reading_note_uplinks(struct ta_reading *reading)
@@ -135,8 +141,26 @@ void ta_reading_note_uplinks(struct ta_reading *reading)
                         taper_of(reading));
 }
 
-void ta_reading_skip_title(struct ta_reading *reading, const char *file,
-                           size_t number, struct ta_span line)
+bool ta_reading_hex(struct ta_span word, uint64_t *value)
+{
+    size_t first = ta_span_starts(word, "0x") ? 2 : 0;
+
+    *value = 0;
+    for (size_t i = first; i < word.size; i++) {
+        int digit = word.at[i] - '0';
+        int letter = (word.at[i] | 0x20) - 'a';
+
+        if (letter >= 0 && letter < 6)
+            digit = 10 + letter;
+        else if (digit < 0 || digit > 9)
+            return false;
+        *value = *value << 4 | (unsigned)digit;
+    }
+    return word.size > first && word.size - first <= 16;
+}
+
+void ta_reading_skip_line(struct ta_reading *reading, const char *file,
+                          size_t number, struct ta_span line)
 {
     ta_warn(reading->warnings, "%s:%zu: passed over '%.*s'", file, number,
             TA_SPAN_ARGS(line));

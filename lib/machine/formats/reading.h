@@ -60,6 +60,9 @@ int ta_assume_parse(const char *text, struct ta_assume *assume,
 double ta_reading_node_bandwidth(struct ta_reading *reading, double usual);
 double ta_reading_link_bandwidth(struct ta_reading *reading, double usual);
 double ta_reading_global_bandwidth(struct ta_reading *reading, double usual);
+/* The part of so many nodes' bandwidth that the taper leaves. */
+double ta_reading_tapered(const struct ta_reading *reading, double nodes,
+                          double node_bandwidth);
 /* That of all the uplinks of a switch above so many nodes. */
 double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
                                    double nodes, double node_bandwidth);
@@ -69,10 +72,13 @@ void ta_reading_note_uplinks(struct ta_reading *reading);
 void ta_reading_note(struct ta_reading *reading, const char *format, ...)
     TA_PRINTF(2, 3);
 
-/* Warn that a line before the first record, such as a title or the command
- * that printed the file, is not read. */
-void ta_reading_skip_title(struct ta_reading *reading, const char *file,
-                           size_t number, struct ta_span line);
+/* Hexadecimal digits, with or without 0x. */
+bool ta_reading_hex(struct ta_span word, uint64_t *value);
+
+/* Warn that a line, such as a title or the command that printed the file, is
+ * not read. */
+void ta_reading_skip_line(struct ta_reading *reading, const char *file,
+                          size_t number, struct ta_span line);
 
 /* Set the error for a machine with no nodes. */
 void ta_reading_no_nodes(struct ta_reading *reading);

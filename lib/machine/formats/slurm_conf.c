@@ -7,9 +7,6 @@
 #include "lib/machine/formats/slurm.h"
 #include "lib/machine/formats/sources.h"
 
-#define MAX_INCLUDE_DEPTH 8
-#define MAX_INCLUDES 1024
-
 /* The keys that can start a line come first. */
 enum key {
     SWITCH_NAME,
@@ -343,10 +340,11 @@ static int include(struct conf *conf, const struct ta_slurm_unit *at,
         ta_error_set(err, TA_EINPUT,
                      "Include cannot be followed here; give the output of "
                      "`topoaware machine import` instead");
-    else if (depth == MAX_INCLUDE_DEPTH || ++conf->includes > MAX_INCLUDES)
+    else if (depth == TA_MAX_INCLUDE_DEPTH ||
+             ++conf->includes > TA_MAX_INCLUDES)
         ta_error_set(err, TA_ELIMIT,
                      "Include goes past the limit of %d deep or %d files",
-                     MAX_INCLUDE_DEPTH, MAX_INCLUDES);
+                     TA_MAX_INCLUDE_DEPTH, TA_MAX_INCLUDES);
     else
         path = include_path(conf, name);
     if (!path || ta_text_load(path, TA_MAX_MACHINE_BYTES - conf->included_bytes,
@@ -383,7 +381,7 @@ static int read_text(struct conf *conf, const char *file, struct ta_span text,
             if (include(conf, &unit, ta_span_trim(rest), depth))
                 return -1;
         } else if (!conf->topology.kind && !memchr(line.at, '=', line.size)) {
-            ta_reading_skip_title(conf->reading, file, number, line);
+            ta_reading_skip_line(conf->reading, file, number, line);
         } else if (read_record(conf, line, &unit)) {
             return ta_slurm_blame(&unit, err);
         } else if (unit.name.size &&

@@ -169,6 +169,23 @@ static int assume_bandwidths(struct ta_reading *reading,
     return 0;
 }
 
+static int warn_of_cycles(struct ta_reading *reading,
+                          const struct ta_fabric *fabric)
+{
+    size_t climbed;
+    uint32_t *order = ta_fabric_climb(fabric, &climbed, reading->err);
+
+    if (!order)
+        return -1;
+    if (climbed < fabric->trunks.count)
+        ta_warn(reading->warnings,
+                "%s: some switches are below themselves, which Slurm refuses; "
+                "reading them as plain cables",
+                reading->name);
+    free(order);
+    return 0;
+}
+
 static int fill_fabric(struct ta_reading *reading, struct ta_fabric *fabric,
                        const struct ta_slurm_topology *topology)
 {
@@ -186,6 +203,8 @@ static int fill_fabric(struct ta_reading *reading, struct ta_fabric *fabric,
                     topology->block_spans ? topology->block_spans
                                           : USUAL_BLOCK_SPANS))
         return ta_slurm_blame(units, reading->err);
+    if (warn_of_cycles(reading, fabric))
+        return -1;
     ta_fabric_merge(fabric);
     return assume_bandwidths(reading, fabric);
 }

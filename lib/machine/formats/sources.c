@@ -6,8 +6,9 @@
 
 static bool yaml_claims(struct ta_span line)
 {
-    static const char *const keys[] = {"format", "network", "topology",
-                                       "cluster_default"};
+    static const char *const keys[] = {"format",  "network",        "topology",
+                                       "nodes",   "switches",       "links",
+                                       "routers", "cluster_default"};
     struct ta_span word;
 
     /* Past the marks of a list, of flow style and of JSON. */
@@ -44,6 +45,10 @@ static const struct {
 } sources[] = {
     {yaml_claims, yaml_read},
     {ta_slurm_conf_claims, ta_slurm_conf_read},
+    {ta_ibnetdiscover_claims, ta_ibnetdiscover_read},
+    {ta_xtprocadmin_claims, ta_xtprocadmin_read},
+    {ta_xtdb2proc_claims, ta_xtdb2proc_read},
+    {ta_locations_claims, ta_locations_read},
 };
 
 /* YAML that no line gave away: it is on one line, or lacks its first keys. */

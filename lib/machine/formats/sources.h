@@ -9,6 +9,19 @@
 bool ta_slurm_conf_claims(struct ta_span line);
 int ta_slurm_conf_read(struct ta_reading *reading);
 
+bool ta_ibnetdiscover_claims(struct ta_span line);
+int ta_ibnetdiscover_read(struct ta_reading *reading);
+
+bool ta_xtprocadmin_claims(struct ta_span line);
+int ta_xtprocadmin_read(struct ta_reading *reading);
+
+bool ta_xtdb2proc_claims(struct ta_span line);
+int ta_xtdb2proc_read(struct ta_reading *reading);
+
+/* The nodes of a Cray, each with its xname, hsn addresses or coordinates. */
+bool ta_locations_claims(struct ta_span line);
+int ta_locations_read(struct ta_reading *reading);
+
 /* Recognise the text's format, which may also be YAML, and read it. */
 int ta_sources_read(struct ta_reading *reading);
 

@@ -9,6 +9,7 @@ enum {
     CLASS_ROW,
     CLASS_LOCAL,
     CLASS_GLOBAL,
+    CLASS_POOL,
     CLASSES
 };
 
@@ -294,15 +295,14 @@ static struct ta_link pool_link(const struct dragonfly *fly, uint32_t index)
     double along = (shape->row - 1) * shape->row_bandwidth;
     double across = (shape->chassis ? rows - 1 : shape->width - shape->row) *
                     shape->local_bandwidth;
-    bool is_row = index % fly->crossing == 1 || across == 0;
+    bool is_row = index % fly->crossing == 1;
     double bandwidth = fly->crossing == 1 ? along + across
                        : is_row           ? along
                                           : across;
 
     if (index / fly->crossing % (2 * shape->width + 1) == 2 * shape->width)
         bandwidth *= shape->width;
-    return (struct ta_link){bandwidth * TA_GIGA,
-                            is_row ? CLASS_ROW : CLASS_LOCAL, false};
+    return (struct ta_link){bandwidth * TA_GIGA, CLASS_POOL, false};
 }
 
 static struct ta_link dragonfly_link(const struct ta_network *network,
@@ -425,8 +425,8 @@ struct ta_network *ta_dragonfly_create(const struct ta_dragonfly_shape *shape,
 {
     static const struct ta_network_ops ops = {COMMON_OPS};
     static const char *const class_names[][CLASSES] = {
-        {"node", "drawer", "local", "global"},
-        {"node", "chassis", "local", "global"}};
+        {"node", "drawer", "local", "global", "pooled"},
+        {"node", "chassis", "local", "global", "pooled"}};
     struct dragonfly *fly = ta_alloc(1, sizeof(*fly), err);
 
     if (!fly)
@@ -444,7 +444,7 @@ struct ta_network *ta_dragonfly_create(const struct ta_dragonfly_shape *shape,
                             .switches = shape->groups * shape->width,
                             .diameter = 3 + 2 * fly->crossing,
                             .max_route = 3 + 2 * fly->crossing,
-                            .classes = CLASSES,
+                            .classes = shape->spread ? CLASSES : CLASS_POOL,
                             .class_names = class_names[shape->chassis],
                             .axes = shape->row > 1 ? 3 : 2};
     if (ta_seating_keep(&fly->shape.seating, err) || number_links(fly, err) ||

@@ -10,10 +10,6 @@
 #include "lib/base/hostlist.h"
 #include "lib/base/names.h"
 
-#define TA_MAX_CABLES 4194304 /* of ports, and of trunks */
-#define TA_MAX_PARALLEL 65536 /* cables in one entry of a file */
-#define TA_MAX_RAILS 64       /* switches that one node is on */
-
 /* Parallel cables, which are one link each way. */
 struct ta_cable {
     uint32_t from; /* a port's node, or a trunk's lower switch if it has one */

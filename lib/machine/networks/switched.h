@@ -7,11 +7,6 @@
 #include "lib/machine/network.h"
 #include "lib/machine/networks/fabric.h"
 
-/* Unless the graph is a forest: switches with nodes, times the switches that
- * they reach. */
-#define TA_MAX_SWITCH_PAIRS 1073741824
-#define TA_MAX_SWITCH_DEPTH 30000
-
 /* Takes over a merged fabric that has a node, also on failure. */
 struct ta_network *ta_switched_create(struct ta_fabric *fabric,
                                       struct ta_error *err);

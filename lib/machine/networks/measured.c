@@ -1,4 +1,4 @@
-#include "lib/machine/networks/matrix.h"
+#include "lib/machine/networks/measured.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ static const struct matrix *matrix_of(const struct ta_network *network)
     return (const struct matrix *)network;
 }
 
-uint64_t ta_matrix_network_unknown(const struct ta_network *network)
+uint64_t ta_measured_unknown(const struct ta_network *network)
 {
     return matrix_of(network)->unknown;
 }
@@ -219,8 +219,8 @@ static int infer(struct matrix *matrix, struct ta_error *err)
     return count > 0 ? 0 : -1;
 }
 
-struct ta_network *ta_matrix_network_create(uint32_t nodes, double *measured,
-                                            struct ta_error *err)
+struct ta_network *ta_measured_create(uint32_t nodes, double *measured,
+                                      struct ta_error *err)
 {
     static const struct ta_network_ops ops = {.hops = matrix_hops,
                                               .route = matrix_route,

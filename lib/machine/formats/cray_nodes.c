@@ -1,0 +1,370 @@
+/* An XE or XK is a torus. An XC is a dragonfly whose groups are two cabinets:
+ * six chassis of 16 blades, each a router. Its "mesh" coordinates are group,
+ * chassis and blade. An EX is a dragonfly whose groups are fully joined. */
+#include "lib/machine/formats/cray_nodes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/machine/networks/dragonfly.h"
+#include "lib/machine/networks/torus.h"
+
+#define XC_CHASSIS 6
+#define XC_BLADES 16
+#define XC_NODES 4 /* on a blade */
+#define XE_BLADES 8
+#define EX_SWITCHES 32 /* the most in a group */
+#define EX_CHASSIS 8
+
+/* Nominal rates, in GB/s. */
+#define XE_NODE 6.0
+#define XE_XZ 9.375 /* the links along y are half as wide */
+#define XC_NODE 10.0
+#define XC_LINK 5.25
+#define XC_LINKS_ACROSS 3 /* between two chassis */
+#define EX_ADAPTER 25.0
+
+bool ta_cray_match(struct ta_span word, const char *pattern, uint32_t *numbers)
+{
+    size_t at = 0;
+
+    for (; *pattern; pattern++) {
+        size_t start = at;
+        uint64_t number;
+
+        if (*pattern != '#') {
+            if (at == word.size || (word.at[at++] | 0x20) != *pattern)
+                return false;
+            continue;
+        }
+        while (at < word.size && word.at[at] >= '0' && word.at[at] <= '9')
+            at++;
+        if (!ta_span_u64((struct ta_span){word.at + start, at - start},
+                         &number) ||
+            number > TA_CRAY_MAX_NUMBER)
+            return false;
+        *numbers++ = (uint32_t)number;
+    }
+    return at == word.size;
+}
+
+struct ta_cray_node *ta_cray_node(struct ta_cray *cray, struct ta_span name,
+                                  size_t line)
+{
+    struct ta_reading *reading = cray->reading;
+    uint32_t known = ta_names_count(cray->names);
+    uint32_t number;
+
+    if (ta_grow(&cray->nodes, &cray->capacity, (size_t)known + 1,
+                sizeof(*cray->nodes), reading->err) ||
+        ta_names_add(cray->names, name.at, name.size, &number, reading->err))
+        return NULL;
+    if (number == known) {
+        cray->nodes[number] = (struct ta_cray_node){.line = line};
+        if (ta_hostlist_add_name(reading->machine->nodes, name, reading->err))
+            return NULL;
+    }
+    return &cray->nodes[number];
+}
+
+static uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+static int check_routers(const struct ta_reading *reading, uint64_t routers)
+{
+    if (routers <= TA_MAX_SWITCHES)
+        return 0;
+    return TA_FAIL(reading->err, TA_ELIMIT,
+                   "%s: its coordinates span more than the limit of %d routers",
+                   reading->name, TA_MAX_SWITCHES);
+}
+
+static int build_torus(const struct ta_cray *cray, struct ta_seating seating)
+{
+    struct ta_reading *reading = cray->reading;
+    struct ta_torus_shape shape = {.axes = 3, .seating = seating};
+    uint64_t routers = 1;
+
+    shape.node_bandwidth = ta_reading_node_bandwidth(reading, XE_NODE);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t extent = cray->extent[axis];
+
+        for (uint32_t n = 0; n < seating.nodes; n++)
+            extent = larger(extent, cray->nodes[n].mesh[axis] + 1);
+        for (uint32_t n = 0; n < seating.nodes; n++)
+            seating.router_of[n] =
+                seating.router_of[n] * extent + cray->nodes[n].mesh[axis];
+        shape.extent[axis] = extent;
+        shape.wraps[axis] = true;
+        shape.bandwidth[axis] =
+            ta_reading_link_bandwidth(reading, XE_XZ) / (axis == 1 ? 2 : 1);
+        routers *= extent;
+    }
+    ta_reading_note(reading, "it is a Cray XE or XK (cray): every axis wraps, "
+                             "and links along y have half the bandwidth");
+    if (!cray->extent[0])
+        ta_reading_note(reading, "the torus ends at the highest coordinates");
+    if (check_routers(reading, routers))
+        return -1;
+    reading->machine->network = ta_torus_create(&shape, reading->err);
+    return reading->machine->network ? 0 : -1;
+}
+
+/* The shape has its width, its nodes' routers and its inner bandwidths. */
+static int build_dragonfly(struct ta_reading *reading,
+                           struct ta_dragonfly_shape *shape)
+{
+    const struct ta_seating *seating = &shape->seating;
+    double used = 0;
+
+    for (uint32_t n = 0; n < seating->nodes; n++)
+        shape->groups =
+            larger(shape->groups, seating->router_of[n] / shape->width + 1);
+    if (check_routers(reading, (uint64_t)shape->groups * shape->width))
+        return -1;
+    uint32_t *members = ta_alloc(shape->groups, sizeof(*members), reading->err);
+    uint32_t most = 0;
+
+    if (!members)
+        return -1;
+    for (uint32_t n = 0; n < seating->nodes; n++) {
+        uint32_t count = ++members[seating->router_of[n] / shape->width];
+
+        used += count == 1;
+        most = larger(most, count);
+    }
+    free(members);
+    shape->global_bandwidth = ta_reading_global_bandwidth(
+        reading, ta_reading_tapered(reading, most / fmax(1, used - 1),
+                                    shape->node_bandwidth));
+    shape->spread = true;
+    shape->indirect_share = TA_USUAL_INDIRECT_SHARE;
+    shape->routing = reading->routing < 0 ? TA_ROUTING_ADAPTIVE
+                                          : (enum ta_routing)reading->routing;
+    if (reading->routing < 0)
+        ta_reading_note(reading, "routing is adaptive");
+    ta_reading_note(reading, "the cables between groups are spread evenly over "
+                             "the routers");
+    reading->machine->network = ta_dragonfly_create(shape, reading->err);
+    if (reading->machine->network)
+        return 0;
+    ta_error_prefix(reading->err, "%s", reading->name);
+    return -1;
+}
+
+/* The group, chassis and blade that a cname gives on an XC. */
+static void place_by_cname(const struct ta_cray_node *node, uint32_t per_row,
+                           uint32_t at[3])
+{
+    at[0] = node->cname[1] * per_row + node->cname[0] / 2;
+    at[1] = node->cname[0] % 2 * (XC_CHASSIS / 2) + node->cname[2];
+    at[2] = node->cname[3];
+}
+
+static int build_xc(const struct ta_cray *cray, struct ta_seating seating,
+                    unsigned facts)
+{
+    struct ta_reading *reading = cray->reading;
+    struct ta_dragonfly_shape shape = {.width = XC_CHASSIS * XC_BLADES,
+                                       .row = XC_BLADES,
+                                       .chassis = true,
+                                       .seating = seating};
+    uint32_t per_row = 0;
+
+    for (uint32_t n = 0; n < seating.nodes; n++)
+        per_row = larger(per_row, cray->nodes[n].cname[0] / 2 + 1);
+    for (uint32_t n = 0; n < seating.nodes; n++) {
+        const struct ta_cray_node *node = &cray->nodes[n];
+        uint32_t at[3] = {node->mesh[0], node->mesh[1], node->mesh[2]};
+
+        if (!(facts & TA_CRAY_MESH))
+            place_by_cname(node, per_row, at);
+        if (at[0] > TA_CRAY_MAX_NUMBER || at[1] >= XC_CHASSIS ||
+            at[2] >= XC_BLADES ||
+            (!(facts & TA_CRAY_MESH) && node->cname[2] >= XC_CHASSIS / 2))
+            return TA_FAIL_LINE(reading, node->line,
+                                "a Cray XC has no such chassis or slot");
+        seating.router_of[n] = (at[0] * XC_CHASSIS + at[1]) * XC_BLADES + at[2];
+    }
+    shape.node_bandwidth = ta_reading_node_bandwidth(reading, XC_NODE);
+    shape.row_bandwidth = ta_reading_link_bandwidth(reading, XC_LINK);
+    shape.local_bandwidth = XC_LINKS_ACROSS * shape.row_bandwidth;
+    ta_reading_note(reading, "it is a Cray XC (cray): a group is two cabinets, "
+                             "and three links join two of its chassis");
+    return build_dragonfly(reading, &shape);
+}
+
+/* Do a node's facts relate as they do only on an XC? */
+static bool fits_xc(const struct ta_cray_node *node, unsigned facts)
+{
+    uint32_t blade = node->nid / XC_NODES % (XC_CHASSIS * XC_BLADES);
+    uint32_t at[3] = {0, blade / XC_BLADES, blade % XC_BLADES};
+    uint32_t other[3] = {0, node->mesh[1], node->mesh[2]};
+
+    if (facts & TA_CRAY_CNAME)
+        place_by_cname(node, 0, facts & TA_CRAY_MESH ? at : other);
+    else if (!(facts & TA_CRAY_NID))
+        return false;
+    return at[1] == other[1] && at[2] == other[2];
+}
+
+static bool is_xc(const struct ta_cray *cray, uint32_t nodes, unsigned facts)
+{
+    bool all_fit = true;
+
+    if (cray->reading->assume.cray != TA_CRAY_ANY)
+        return cray->reading->assume.cray == TA_CRAY_XC;
+    for (uint32_t n = 0; n < nodes; n++) {
+        if (cray->nodes[n].cname[3] >= XE_BLADES)
+            return true;
+        all_fit = all_fit && fits_xc(&cray->nodes[n], facts);
+    }
+    return all_fit;
+}
+
+/* Groups are numbered in the order of their cabinets. A node's switches are in
+ * its own chassis, and depend on its board. */
+static int seat_by_xname(const struct ta_cray *cray,
+                         struct ta_dragonfly_shape *shape)
+{
+    struct ta_reading *reading = cray->reading;
+    uint32_t chassis = reading->assume.group_is_chassis ? 1 : EX_CHASSIS;
+    uint32_t places = (TA_CRAY_MAX_NUMBER + 1) * EX_CHASSIS;
+    uint32_t boards = 2;
+
+    for (uint32_t n = 0; n < shape->seating.nodes; n++) {
+        const uint32_t *xname = cray->nodes[n].xname;
+
+        if (xname[1] >= EX_CHASSIS || xname[3] >= EX_SWITCHES)
+            return TA_FAIL_LINE(reading, cray->nodes[n].line,
+                                "a Cray EX has no such chassis or board");
+        boards = larger(boards, xname[3] + 1);
+        shape->seating.router_of[n] = xname[0] * EX_CHASSIS + xname[1];
+    }
+    uint32_t *group = ta_alloc(places, sizeof(*group), reading->err);
+
+    if (!group)
+        return -1;
+    for (uint32_t n = 0; n < shape->seating.nodes; n++)
+        group[shape->seating.router_of[n] / chassis] = 1;
+    for (uint32_t i = 1; i < places; i++)
+        group[i] += group[i - 1];
+    shape->width = chassis * boards;
+    for (uint32_t n = 0; n < shape->seating.nodes; n++) {
+        uint32_t *router = &shape->seating.router_of[n];
+
+        *router = (group[*router / chassis] - 1) * shape->width +
+                  *router % chassis * boards + cray->nodes[n].xname[3];
+    }
+    free(group);
+    ta_reading_note(reading,
+                    "a group is one %s (group), and the nodes of one board "
+                    "number in a chassis share their switches",
+                    chassis == 1 ? "chassis" : "cabinet");
+    return 0;
+}
+
+static int build_ex(const struct ta_cray *cray, struct ta_seating seating,
+                    unsigned facts)
+{
+    struct ta_reading *reading = cray->reading;
+    struct ta_dragonfly_shape shape = {
+        .width = EX_SWITCHES, .row = 1, .seating = seating};
+    uint32_t adapters = 1;
+
+    for (uint32_t n = 0; n < seating.nodes; n++) {
+        seating.router_of[n] = cray->nodes[n].hsn_switch;
+        adapters = larger(adapters, cray->nodes[n].adapters);
+    }
+    if (!(facts & TA_CRAY_HSN) && seat_by_xname(cray, &shape))
+        return -1;
+    if (facts & TA_CRAY_HSN && adapters > 1)
+        ta_reading_note(reading,
+                        "a node's switches count as one, which has the "
+                        "lowest of their numbers");
+    shape.node_bandwidth =
+        ta_reading_node_bandwidth(reading, adapters * EX_ADAPTER);
+    shape.local_bandwidth =
+        ta_reading_link_bandwidth(reading, shape.node_bandwidth);
+    shape.row_bandwidth = shape.local_bandwidth;
+    return build_dragonfly(reading, &shape);
+}
+
+static int build(const struct ta_cray *cray, struct ta_seating seating)
+{
+    struct ta_reading *reading = cray->reading;
+    unsigned facts = ~0U; /* that every node has */
+
+    for (uint32_t n = 0; n < seating.nodes; n++) {
+        facts &= cray->nodes[n].facts;
+        if (!(facts & ~(unsigned)TA_CRAY_NID))
+            return TA_FAIL_LINE(reading, cray->nodes[n].line,
+                                "%s lacks the kind of location that the nodes "
+                                "before it have",
+                                ta_names_get(cray->names, n));
+    }
+    if (facts & (TA_CRAY_HSN | TA_CRAY_XNAME))
+        return build_ex(cray, seating, facts);
+    if (is_xc(cray, seating.nodes, facts))
+        return build_xc(cray, seating, facts);
+    if (facts & TA_CRAY_MESH)
+        return build_torus(cray, seating);
+    return TA_FAIL(reading->err, TA_EINPUT,
+                   "%s: this looks like a Cray XE or XK, whose cnames do not "
+                   "give its torus: use xtdb2proc or `topoaware machine locate`"
+                   ", or assume cray=xc",
+                   reading->name);
+}
+
+static int finish(const struct ta_cray *cray)
+{
+    struct ta_reading *reading = cray->reading;
+    struct ta_seating seating = {.nodes = ta_names_count(cray->names)};
+
+    if (seating.nodes == 0) {
+        ta_reading_no_nodes(reading);
+        return -1;
+    }
+    if (ta_hostlist_index(reading->machine->nodes, reading->err))
+        return -1;
+    seating.router_of =
+        ta_alloc(seating.nodes, sizeof(*seating.router_of), reading->err);
+    int status = seating.router_of ? build(cray, seating) : -1;
+
+    free(seating.router_of);
+    return status;
+}
+
+int ta_cray_read_nodes(struct ta_reading *reading,
+                       int (*read_line)(struct ta_cray *cray,
+                                        struct ta_span line, size_t number))
+{
+    struct ta_cray cray = {.reading = reading,
+                           .names = ta_names_create(reading->err)};
+    struct ta_lines lines = {.rest = reading->text};
+    struct ta_span line;
+    int status = cray.names ? 0 : -1;
+
+    while (!status && ta_lines_next(&lines, &line)) {
+        if (line.size == 0 || *line.at == '#')
+            continue;
+        status = read_line(&cray, line, lines.number);
+        if (status > 0 && ta_names_count(cray.names) == 0) {
+            ta_reading_skip_line(reading, reading->name, lines.number, line);
+            status = 0;
+        } else if (status > 0) {
+            status = TA_FAIL_LINE(reading, lines.number,
+                                  "'%.*s' does not give a node's location",
+                                  TA_SPAN_ARGS(line));
+        } else if (status < 0) {
+            ta_reading_blame(reading, lines.number);
+        }
+    }
+    if (!status)
+        status = finish(&cray);
+    ta_names_destroy(cray.names);
+    free(cray.nodes);
+    return status;
+}
