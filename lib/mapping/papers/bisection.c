@@ -1,5 +1,6 @@
 #include "lib/mapping/papers/bisection.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
@@ -8,7 +9,10 @@
 
 /* Only the vector's median split is used, which settles early. */
 #define TOLERANCE 1e-2
-#define MOST_STEPS 1000
+/* A square mesh converges in steps that grow with its side. A long line would
+ * need far more, and gains little from them. */
+#define LEAST_STEP_LIMIT 300
+#define STEPS_A_SIDE 2
 
 /* Places begin up to end of the order. */
 struct range {
@@ -123,8 +127,11 @@ static void orient(struct bisection *work, struct range range)
 static int split(struct bisection *work, struct range range, uint32_t cut,
                  struct ta_error *err)
 {
-    struct ta_fiedler_limits limits = {TOLERANCE, MOST_STEPS,
-                                       work->run->options->deadline_s};
+    struct ta_fiedler_limits limits = {
+        TOLERANCE,
+        (unsigned)fmax(LEAST_STEP_LIMIT,
+                       STEPS_A_SIDE * sqrt(range.end - range.begin)),
+        work->run->options->deadline_s};
     double eigenvalue;
 
     extract(work, range);

@@ -8,17 +8,29 @@
 /* Weights are floats, so a smaller gain may be none. */
 #define ROUNDING 1e-6
 
+/* Task has just taken the node of `other`, and left its own to it. */
 static void update_around(const struct ta_tasks *tasks, struct ta_heap *heap,
-                          uint32_t task)
+                          uint32_t task, uint32_t other)
 {
+    const struct ta_allocation *allocation = tasks->run->problem->allocation;
     const struct ta_graph *graph = tasks->graph;
 
     if (heap->place[task])
         ta_heap_set(heap, task, (float)ta_tasks_hops(tasks, task));
-    for (size_t e = graph->first[task]; e < graph->first[task + 1]; e++)
-        if (heap->place[graph->peer[e]])
-            ta_heap_set(heap, graph->peer[e],
-                        (float)ta_tasks_hops(tasks, graph->peer[e]));
+    for (size_t e = graph->first[task]; e < graph->first[task + 1]; e++) {
+        uint32_t peer = graph->peer[e];
+        uint32_t node = tasks->node_of[peer];
+
+        if (peer == other || !heap->place[peer])
+            continue;
+        double farther =
+            ta_allocation_distance(allocation, node, tasks->node_of[task]) -
+            ta_allocation_distance(allocation, node, tasks->node_of[other]);
+
+        ta_heap_set(heap, peer,
+                    (float)(heap->entry[heap->place[peer] - 1].key +
+                            graph->weight[e] * farther));
+    }
 }
 
 static void try_swaps(struct ta_tasks *tasks, struct ta_heap *heap,
@@ -34,8 +46,8 @@ static void try_swaps(struct ta_tasks *tasks, struct ta_heap *heap,
         ta_tasks_swap(tasks, task, other);
         if (ta_tasks_hops(tasks, task) + ta_tasks_hops(tasks, other) <
             before * (1 - ROUNDING)) {
-            update_around(tasks, heap, task);
-            update_around(tasks, heap, other);
+            update_around(tasks, heap, task, other);
+            update_around(tasks, heap, other, task);
             return;
         }
         ta_tasks_swap(tasks, task, other);
