@@ -1,6 +1,8 @@
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/base/alloc.h"
 #include "lib/base/file.h"
 #include "lib/base/names.h"
 #include "lib/base/text.h"
@@ -71,8 +73,10 @@ static int read_document(const struct ta_json_value *root,
                        "this JSON is not from topoaware replay");
     if (!ta_json_u64(ta_json_member(root, "version"), &version) ||
         version != TA_TIMINGS_VERSION)
-        return TA_FAIL(err, TA_EINPUT, "this release reads only version %d",
-                       TA_TIMINGS_VERSION);
+        return TA_FAIL(
+            err, TA_EINPUT,
+            "its version is not the number %d, which this release reads",
+            TA_TIMINGS_VERSION);
     snprintf(timings->profile, sizeof(timings->profile), "%s",
              profile ? profile : "");
     ta_json_u64(ta_json_member(root, "ranks"), &timings->ranks);
@@ -109,6 +113,7 @@ enum {
 struct sheet {
     struct ta_lines lines;
     char separator; /* ' ' stands for any run of blanks */
+    bool decimal_commas;
     size_t columns;
     unsigned role[MAX_COLUMNS];
     struct ta_names *seen; /* each placement's name and metrics */
@@ -147,9 +152,13 @@ static bool next_field(struct ta_span *rest, char separator,
     return true;
 }
 
-static unsigned role_of(struct ta_span title)
+static unsigned role_of(char *field)
 {
+    struct ta_span title = ta_span_of(field);
     enum ta_metric metric;
+
+    for (char *gap = field; (gap = strpbrk(gap, " -"));)
+        *gap = '_';
 
     if (ta_span_is(title, "seconds"))
         return SECONDS;
@@ -172,7 +181,7 @@ static bool read_titles(struct sheet *sheet, struct ta_span line)
         sheet->columns = 0;
         while (sheet->columns < MAX_COLUMNS &&
                next_field(&rest, *separator, field, &title)) {
-            unsigned role = role_of(title);
+            unsigned role = role_of(field);
 
             sheet->role[sheet->columns++] = role;
             timed |= role == SECONDS;
@@ -195,13 +204,40 @@ static int check_titles(const struct sheet *sheet, struct ta_error *err)
     return 0;
 }
 
+/* Where spreadsheets part fields with semicolons, a comma may be the point. */
+static bool has_decimal_commas(const struct sheet *sheet)
+{
+    struct ta_span rows = sheet->lines.rest;
+
+    for (size_t i = 1; sheet->separator == ';' && i + 1 < rows.size; i++)
+        if (rows.at[i] == ',' && isdigit((unsigned char)rows.at[i - 1]) &&
+            isdigit((unsigned char)rows.at[i + 1]))
+            return true;
+    return false;
+}
+
+static bool is_summary(const char *name)
+{
+    static const char *const words[] = {"total", "totals", "sum", "average",
+                                        "mean"};
+
+    for (size_t i = 0; i < TA_COUNT(words); i++)
+        if (ta_span_is(ta_span_of(name), words[i]))
+            return true;
+    return false;
+}
+
 static int read_number(const struct sheet *sheet, unsigned role, char *field,
                        double *value, struct ta_error *err)
 {
-    char *comma = sheet->separator == ';' ? strchr(field, ',') : NULL;
+    char *comma = sheet->decimal_commas ? strchr(field, ',') : NULL;
 
-    /* Where spreadsheets part fields with semicolons, a comma is the point. */
-    if (comma && !strchr(field, '.'))
+    if (sheet->decimal_commas && strchr(field, '.'))
+        return TA_FAIL_AT(&sheet->lines, err,
+                          "'%.60s' has a point, though the file has decimal "
+                          "commas; save it without thousands separators",
+                          field);
+    if (comma)
         *comma = '.';
     if (ta_span_double(ta_span_of(field), value) &&
         (role == SECONDS ? is_time(*value) : is_metric(*value)))
@@ -277,6 +313,9 @@ static int read_row(struct sheet *sheet, struct ta_span line,
             return TA_FAIL_AT(&sheet->lines, err,
                               "more fields than the %zu titles",
                               sheet->columns);
+    if (is_summary(row.name))
+        return TA_FAIL_AT(&sheet->lines, err,
+                          "the row '%s' is not a run; remove it", row.name);
     return add_row(sheet, &row, seconds, timings, err);
 }
 
@@ -284,7 +323,7 @@ static bool is_blank_or_comment(struct ta_span line)
 {
     struct ta_span word;
 
-    return ta_span_starts(line, "#") || !ta_span_word(&line, ",;|\"", &word);
+    return ta_span_starts(line, "#") || !ta_span_word(&line, ",;|\"`", &word);
 }
 
 static int read_csv(struct ta_span text, const char *name,
@@ -306,6 +345,7 @@ static int read_csv(struct ta_span text, const char *name,
             status = read_row(&sheet, line, timings, err);
         } else if (read_titles(&sheet, line)) {
             titles = line;
+            sheet.decimal_commas = has_decimal_commas(&sheet);
             status = check_titles(&sheet, err);
         }
     }

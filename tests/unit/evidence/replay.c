@@ -133,7 +133,7 @@ static const char version_1[] =
 START_TEST(times_read_alike_however_they_were_saved)
 {
     check_two_placements(version_1);
-    check_two_placements("placement,seconds,hop_bytes\nblock,2,100\n"
+    check_two_placements("placement,seconds,Hop bytes\nblock,2,100\n"
                          "\"a, \"\"b\"\"\",0.5,40\nblock,2.5,100\n");
     check_two_placements(
         "\xef\xbb\xbfMy runs\r\n\r\nWH;Note;Seconds;PLACEMENT\r\n"
@@ -170,9 +170,12 @@ START_TEST(bad_times_name_their_cause)
         {"seconds,WH\n1\n", "times:2: the line ends before column 2"},
         {"seconds,WH\n1,5,2\n", "times:2: more fields"},
         {"seconds,WH,hop_bytes\n", "times:1: columns 2 and 3"},
+        {"seconds;WH\n1;12.000\n1,5;2\n", "times:2: '12.000' has a point"},
+        {"placement,seconds\na,1\nTotal,1\n", "times:3: the row 'Total'"},
         {"seconds,WH\n", "holds no times"},
         {"time,WH\n1,2\n", "column 'seconds'"},
-        {"{\"format\": \"topoaware-replay\", \"version\": 2}", "version 1"},
+        {"{\"format\": \"topoaware-replay\", \"version\": 2}",
+         "not the number 1"},
         {"{}", "not from topoaware replay"},
     };
 
