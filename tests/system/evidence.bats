@@ -16,7 +16,8 @@ teardown_file() {
 }
 
 mpi() {
-    alice env OMPI_MCA_btl_tcp_if_include=data srun -Q --mpi=pmix "$@"
+    alice env OMPI_MCA_btl_tcp_if_include=data \
+        "$(dirname "$CLUSTER_SCRIPT")/mpi-srun" -Q "$@"
 }
 
 uplink_bytes() {
