@@ -262,6 +262,36 @@ static int add_rest(struct draft *draft, size_t used, struct ta_span rest,
     return 0;
 }
 
+/* Brackets multiply, so count an item's names before making any. */
+static int check_room(const struct ta_hostlist *list, struct ta_span item,
+                      struct ta_error *err)
+{
+    const char *end = item.at + item.size;
+    const char *start = NULL; /* of a range, inside brackets */
+    uint64_t product = 1;
+    uint64_t sum = 0;
+
+    for (const char *at = item.at; at < end; at++) {
+        struct bounds bounds;
+
+        if (!start && *at == '[')
+            start = at + 1;
+        if (!start || (*at != ',' && *at != ']'))
+            continue;
+        if (parse_bounds(part(start, at), &bounds, err))
+            return -1;
+        sum += bounds.high - bounds.low + 1;
+        if (product * sum > TA_MAX_NODES - list->count)
+            return too_many(err);
+        start = *at == ',' ? at + 1 : NULL;
+        if (!start) {
+            product *= sum;
+            sum = 0;
+        }
+    }
+    return 0;
+}
+
 int ta_hostlist_add(struct ta_hostlist *list, struct ta_span text,
                     struct ta_error *err)
 {
@@ -277,8 +307,10 @@ int ta_hostlist_add(struct ta_hostlist *list, struct ta_span text,
             if (inside || (c != ',' && c != ' ' && (c < '\t' || c > '\r')))
                 continue;
         }
-        if (i > start &&
-            add_rest(&draft, 0, part(text.at + start, text.at + i), 1, err))
+        struct ta_span item = part(text.at + start, text.at + i);
+
+        if (item.size &&
+            (check_room(list, item, err) || add_rest(&draft, 0, item, 1, err)))
             return -1;
         start = i + 1;
     }

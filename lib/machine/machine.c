@@ -45,6 +45,12 @@ static int read_machine(struct ta_reading *reading)
             reading->warnings,
             "%s: only a dragonfly has a choice of routing, and this is a %s",
             reading->name, machine->network->kind);
+    if (reading->topology && strcmp(machine->source, "topology.yaml") != 0)
+        ta_warn(
+            reading->warnings,
+            "%s: it holds one topology, with no name; taking that for %.60s",
+            reading->name, reading->topology);
+    ta_reading_warn_of_unused(reading);
     ta_native_describe(machine);
     return ta_buffer_check(&machine->summary, reading->err);
 }

@@ -134,6 +134,10 @@ static int show_text(const struct ta_machine *machine, const char *names)
         puts("Time      a fitted model, for --objective time");
     for (size_t i = 0; i < assumptions->count; i++)
         printf("%-9s %s\n", i ? "" : "Assumed", assumptions->lines[i]);
+    if (assumptions->count &&
+        strcmp(ta_machine_source(machine), "machine YAML") != 0)
+        puts("\nTo change a guess, give --assume KEY=VALUE, or edit the output "
+             "of `machine import`.");
     return CLI_OK;
 }
 

@@ -102,8 +102,9 @@ static int build_torus(const struct ta_cray *cray, struct ta_seating seating)
             ta_reading_link_bandwidth(reading, XE_XZ) / (axis == 1 ? 2 : 1);
         routers *= extent;
     }
-    ta_reading_note(reading, "it is a Cray XE or XK (cray): every axis wraps, "
-                             "and links along y have half the bandwidth");
+    ta_reading_note(reading,
+                    "it is a Cray XE or XK (cray=xe): every axis wraps, "
+                    "and links along y have half the bandwidth");
     if (!cray->extent[0])
         ta_reading_note(reading, "the torus ends at the highest coordinates");
     if (check_routers(reading, routers))
@@ -136,15 +137,14 @@ static int build_dragonfly(struct ta_reading *reading,
         most = larger(most, count);
     }
     free(members);
-    shape->global_bandwidth = ta_reading_global_bandwidth(
-        reading, ta_reading_tapered(reading, most / fmax(1, used - 1),
-                                    shape->node_bandwidth));
+    shape->global_bandwidth = ta_reading_between_groups(
+        reading, most / fmax(1, used - 1), shape->node_bandwidth);
     shape->spread = true;
     shape->indirect_share = TA_USUAL_INDIRECT_SHARE;
     shape->routing = reading->routing < 0 ? TA_ROUTING_ADAPTIVE
                                           : (enum ta_routing)reading->routing;
     if (reading->routing < 0)
-        ta_reading_note(reading, "routing is adaptive");
+        ta_reading_note(reading, TA_USUAL_ROUTING_NOTE);
     ta_reading_note(reading, "the cables between groups are spread evenly over "
                              "the routers");
     reading->machine->network = ta_dragonfly_create(shape, reading->err);
@@ -191,8 +191,9 @@ static int build_xc(const struct ta_cray *cray, struct ta_seating seating,
     shape.node_bandwidth = ta_reading_node_bandwidth(reading, XC_NODE);
     shape.row_bandwidth = ta_reading_link_bandwidth(reading, XC_LINK);
     shape.local_bandwidth = XC_LINKS_ACROSS * shape.row_bandwidth;
-    ta_reading_note(reading, "it is a Cray XC (cray): a group is two cabinets, "
-                             "and three links join two of its chassis");
+    ta_reading_note(reading,
+                    "it is a Cray XC (cray=xc): a group is two cabinets, "
+                    "and three links join two of its chassis");
     return build_dragonfly(reading, &shape);
 }
 
@@ -260,9 +261,10 @@ static int seat_by_xname(const struct ta_cray *cray,
     }
     free(group);
     ta_reading_note(reading,
-                    "a group is one %s (group), and the nodes of one board "
-                    "number in a chassis share their switches",
-                    chassis == 1 ? "chassis" : "cabinet");
+                    "the nodes of one board number in a chassis share their "
+                    "switches, and a group is one %s",
+                    chassis == 1 ? "chassis (group=chassis)"
+                                 : "cabinet (group=cabinet)");
     return 0;
 }
 

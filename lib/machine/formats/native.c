@@ -35,7 +35,8 @@ static int read_assumptions(struct ta_reading *reading,
 
         if (ta_yaml_string(&list->items[i], &text, reading->err))
             return -1;
-        ta_reading_note(reading, "%s", text);
+        if (reading->routing < 0 || strcmp(text, TA_USUAL_ROUTING_NOTE) != 0)
+            ta_reading_note(reading, "%s", text);
     }
     return 0;
 }

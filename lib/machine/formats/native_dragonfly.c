@@ -61,7 +61,7 @@ static int read_routing(struct ta_reading *reading, const struct ta_yaml *root,
     shape->routing =
         reading->routing < 0 ? routing : (unsigned)reading->routing;
     if (!given && reading->routing < 0)
-        ta_reading_note(reading, "routing is adaptive");
+        ta_reading_note(reading, TA_USUAL_ROUTING_NOTE);
     return 0;
 }
 
@@ -162,8 +162,10 @@ static void describe_dragonfly(const struct ta_network *network,
                                struct ta_buffer *out)
 {
     const struct ta_dragonfly_shape *shape = ta_dragonfly_shape(network);
+    uint32_t groups = ta_dragonfly_groups_in_use(network);
 
-    ta_buffer_printf(out, "groups of %u routers", shape->width);
+    ta_buffer_printf(out, "%u group%s of %u routers", groups,
+                     groups == 1 ? "" : "s", shape->width);
     if (shape->row > 1)
         ta_buffer_printf(out, ", %u to a %s", shape->row, row_name(shape));
     ta_buffer_printf(out, ", %s routing", routing_names[shape->routing]);

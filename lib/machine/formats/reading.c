@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/base/alloc.h"
 #include "lib/machine/networks/switched.h"
 
 static double *number_named(struct ta_assume *assume, struct ta_span key)
@@ -86,7 +87,8 @@ static double assume_bandwidth(struct ta_reading *reading, double given,
 {
     double bandwidth = given > 0 ? given : usual;
 
-    ta_reading_note(reading, "%s %g GB/s each way (%s)", what, bandwidth, key);
+    ta_reading_note(reading, "%s %g GB/s each way (%s=%g)", what, bandwidth,
+                    key, bandwidth);
     return bandwidth;
 }
 
@@ -115,8 +117,9 @@ static double taper_of(const struct ta_reading *reading)
     return reading->assume.taper > 0 ? reading->assume.taper : TA_USUAL_TAPER;
 }
 
-double ta_reading_tapered(const struct ta_reading *reading, double nodes,
-                          double node_bandwidth)
+/* The part of so many nodes' bandwidth that the taper leaves. */
+static double tapered(const struct ta_reading *reading, double nodes,
+                      double node_bandwidth)
 {
     return fmin(node_bandwidth * fmax(1, nodes / taper_of(reading)),
                 TA_MOST_BANDWIDTH);
@@ -127,7 +130,7 @@ double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
 {
     return reading->assume.link_bandwidth > 0
                ? reading->assume.link_bandwidth
-               : ta_reading_tapered(reading, nodes, node_bandwidth);
+               : tapered(reading, nodes, node_bandwidth);
 }
 
 void ta_reading_note_uplinks(struct ta_reading *reading)
@@ -137,8 +140,57 @@ void ta_reading_note_uplinks(struct ta_reading *reading)
     else
         ta_reading_note(reading,
                         "a switch's uplinks carry 1/%g of the bandwidth of the "
-                        "nodes below it, and at least one node's (taper)",
-                        taper_of(reading));
+                        "nodes below it, and at least one node's (taper=%g)",
+                        taper_of(reading), taper_of(reading));
+}
+
+double ta_reading_between_groups(struct ta_reading *reading, double nodes,
+                                 double node_bandwidth)
+{
+    if (reading->assume.global_bandwidth == 0)
+        ta_reading_note(reading,
+                        "a group's links to the others carry 1/%g of the "
+                        "bandwidth of its nodes (taper=%g)",
+                        taper_of(reading), taper_of(reading));
+    return ta_reading_global_bandwidth(reading,
+                                       tapered(reading, nodes, node_bandwidth));
+}
+
+/* Every assumption that is used leaves a note that holds "(KEY=VALUE)". */
+static void warn_unless_noted(struct ta_reading *reading, const char *setting)
+{
+    const struct ta_warnings *notes = &reading->machine->assumptions;
+    char mark[64];
+
+    snprintf(mark, sizeof(mark), "(%s)", setting);
+    for (size_t i = 0; i < notes->count; i++)
+        if (strstr(notes->lines[i], mark))
+            return;
+    ta_warn(reading->warnings,
+            "%s: assuming %s changes nothing: the file says otherwise, or its "
+            "network has no use for it",
+            reading->name, setting);
+}
+
+void ta_reading_warn_of_unused(struct ta_reading *reading)
+{
+    static const char *const keys[] = {"node_bandwidth", "link_bandwidth",
+                                       "global_bandwidth", "taper"};
+    struct ta_assume *assume = &reading->assume;
+    char setting[48];
+
+    for (size_t i = 0; i < TA_COUNT(keys); i++) {
+        double value = *number_named(assume, ta_span_of(keys[i]));
+
+        snprintf(setting, sizeof(setting), "%s=%g", keys[i], value);
+        if (value > 0)
+            warn_unless_noted(reading, setting);
+    }
+    if (assume->cray != TA_CRAY_ANY)
+        warn_unless_noted(reading,
+                          assume->cray == TA_CRAY_XC ? "cray=xc" : "cray=xe");
+    if (assume->group_is_chassis)
+        warn_unless_noted(reading, "group=chassis");
 }
 
 bool ta_reading_hex(struct ta_span word, uint64_t *value)

@@ -14,6 +14,7 @@
 #define TA_USUAL_BANDWIDTH 12.5 /* a 100 Gb/s link */
 #define TA_USUAL_TAPER 2.0
 #define TA_USUAL_INDIRECT_SHARE 0.5
+#define TA_USUAL_ROUTING_NOTE "routing is adaptive"
 
 struct ta_machine {
     struct ta_network *network;
@@ -60,13 +61,16 @@ int ta_assume_parse(const char *text, struct ta_assume *assume,
 double ta_reading_node_bandwidth(struct ta_reading *reading, double usual);
 double ta_reading_link_bandwidth(struct ta_reading *reading, double usual);
 double ta_reading_global_bandwidth(struct ta_reading *reading, double usual);
-/* The part of so many nodes' bandwidth that the taper leaves. */
-double ta_reading_tapered(const struct ta_reading *reading, double nodes,
-                          double node_bandwidth);
+/* The global bandwidth, where so many nodes share each pair of groups. */
+double ta_reading_between_groups(struct ta_reading *reading, double nodes,
+                                 double node_bandwidth);
 /* That of all the uplinks of a switch above so many nodes. */
 double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
                                    double nodes, double node_bandwidth);
 void ta_reading_note_uplinks(struct ta_reading *reading);
+
+/* Once the machine is read: warn of each assumption that had no effect. */
+void ta_reading_warn_of_unused(struct ta_reading *reading);
 
 /* Note something that was guessed, unless it is noted already. */
 void ta_reading_note(struct ta_reading *reading, const char *format, ...)

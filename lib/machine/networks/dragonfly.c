@@ -55,6 +55,11 @@ ta_dragonfly_shape(const struct ta_network *network)
     return &fly_of(network)->shape;
 }
 
+uint32_t ta_dragonfly_groups_in_use(const struct ta_network *network)
+{
+    return fly_of(network)->stop_count;
+}
+
 static struct place place_of(const struct dragonfly *fly, uint32_t node)
 {
     uint32_t router = ta_seating_router(&fly->shape.seating, node);

@@ -42,5 +42,7 @@ struct ta_network *ta_dragonfly_create(const struct ta_dragonfly_shape *shape,
 
 const struct ta_dragonfly_shape *
 ta_dragonfly_shape(const struct ta_network *network);
+/* The groups that traffic can stop in: gaps in their numbers do not count. */
+uint32_t ta_dragonfly_groups_in_use(const struct ta_network *network);
 
 #endif
