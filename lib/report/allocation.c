@@ -9,7 +9,7 @@
 #include "lib/report/sites.h"
 #include "lib/report/svg.h"
 
-#define MAX_PANELS 256
+#define MAX_PANELS 512
 #define MAX_CELLS 40000
 #define MAX_SIDE 256
 #define MAX_HEIGHT 420
@@ -44,6 +44,17 @@ static void lay_out_lattice(struct plan *plan, const struct ta_site *sites)
     }
 }
 
+/* Near a square, with full rows if that is possible. */
+static uint32_t columns_for(uint32_t cells)
+{
+    uint32_t side = (uint32_t)ceil(sqrt(cells));
+
+    for (uint32_t columns = side; columns <= 2 * side; columns++)
+        if (cells % columns == 0)
+            return columns;
+    return side;
+}
+
 static void lay_out_groups(struct plan *plan, const struct ta_site *sites)
 {
     uint32_t nodes = plan->network->nodes;
@@ -58,7 +69,7 @@ static void lay_out_groups(struct plan *plan, const struct ta_site *sites)
             largest = next.x;
     }
 
-    uint32_t columns = (uint32_t)ceil(sqrt(largest));
+    uint32_t columns = columns_for(largest);
 
     for (uint32_t n = 0; n < nodes; n++) {
         plan->spot_of[n].y = plan->spot_of[n].x / columns;
@@ -151,7 +162,7 @@ static void label_panel(struct ta_buffer *svg, struct ta_box box,
                                                   : "plane ";
 
     if (plan->size.panel > 1 && box.width >= 18)
-        ta_svg_text(svg, box.x, box.y - 4, " font-size=\"11\"", "%s%u",
+        ta_svg_text(svg, box.x, box.y - 4, TA_SVG_SMALL, "%s%u",
                     box.width >= 48 ? word : "", panel * plan->merged.panel);
 }
 
@@ -178,7 +189,8 @@ static void draw_plan(struct ta_buffer *svg, const struct plan *plan,
 
     if (memchr(shades, 2, MAX_CELLS))
         x = ta_svg_key(svg, x, 17, palette[1], "partly this job");
-    ta_svg_key(svg, x, 17, palette[0], "the rest of the machine");
+    if (memchr(shades, 1, MAX_CELLS))
+        ta_svg_key(svg, x, 17, palette[0], "the rest of the machine");
     for (uint32_t panel = 0; panel < size.panel; panel++) {
         unsigned row = panel / across;
         struct ta_box box = {MARGIN + (cell * size.x + GAP) * (panel % across),
@@ -212,11 +224,13 @@ static void describe(struct ta_buffer *caption, const struct plan *plan,
                        "cell is a router."
                      : "A panel is an outermost group of switches, and a cell "
                        "is a node, in the order of their switches.");
-    if (plan->merged.panel * plan->merged.x * plan->merged.y > 1)
+    if (plan->merged.x * plan->merged.y > 1)
         ta_buffer_printf(caption,
-                         " To fit the page, cells are merged %u by %u, and "
-                         "panels %u to one.",
-                         plan->merged.x, plan->merged.y, plan->merged.panel);
+                         " To fit the page, cells are merged %u by %u.",
+                         plan->merged.x, plan->merged.y);
+    if (plan->merged.panel > 1)
+        ta_buffer_printf(caption, " Panels are merged %u to one.",
+                         plan->merged.panel);
     if (missing)
         ta_buffer_printf(caption, " The machine lacks %u of the job's nodes.",
                          missing);

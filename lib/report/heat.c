@@ -1,6 +1,8 @@
 /* Heat maps of traffic, between ranks and between nodes. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/units.h"
@@ -10,17 +12,24 @@
 
 #define MAX_CELLS 128
 #define MAX_MARKED_GROUPS 16
+#define MAX_NAMED_NODES 16
+#define MAX_NAME_BYTES 6
+#define NODES_SIDE 304
+#define SMALL_LETTER_WIDTH 6.2
 
-/* Steps of viridis, from light to dark. */
-static const char *const palette[] = {"#fde725", "#a0da39", "#4ac16d",
-                                      "#1fa187", "#277f8e", "#365c8d",
-                                      "#46327e", "#440154"};
+/* One hue, ever darker: light traffic recedes, and the order survives colour
+ * blindness and grey print. */
+static const char *const palette[] = {"#dcebf5", "#b9d8ec", "#8ec0e0",
+                                      "#5ea3d0", "#3182bd", "#155fa0",
+                                      "#0a407a", "#04214a"};
 #define SHADES ((unsigned)TA_COUNT(palette))
 
 struct heat {
     uint32_t items;
     uint32_t per_cell;
     unsigned cells; /* on a side */
+    const char
+        *names[MAX_NAMED_NODES]; /* of the items, or NULL to number them */
     double bytes[MAX_CELLS * MAX_CELLS];
 };
 
@@ -76,6 +85,27 @@ static double edge_of(const struct heat *heat, uint32_t item)
     return (double)item / ((double)heat->cells * heat->per_cell);
 }
 
+static void draw_names(struct ta_buffer *svg, struct ta_box box,
+                       const struct heat *heat, const char *across,
+                       const char *down)
+{
+    double bottom = box.y + box.height;
+
+    for (uint32_t i = 0; i < heat->items; i++) {
+        double at = (i + 0.5) * box.width / heat->items;
+
+        ta_svg_text(svg, box.x + at, bottom + 16, TA_SVG_MIDDLE TA_SVG_SMALL,
+                    "%s", heat->names[i]);
+        if (down)
+            ta_svg_text(svg, box.x - 6, box.y + at + 4, TA_SVG_END TA_SVG_SMALL,
+                        "%s", heat->names[i]);
+    }
+    ta_svg_text(svg, box.x + box.width / 2, bottom + 37, TA_SVG_MIDDLE, "%s",
+                across);
+    if (down)
+        ta_svg_upright_text(svg, box.x - 52, box.y + box.height / 2, down);
+}
+
 static void draw_heat(struct ta_buffer *svg, struct ta_box box,
                       const struct heat *heat, struct scale scale,
                       const char *across, const char *down)
@@ -94,6 +124,10 @@ static void draw_heat(struct ta_buffer *svg, struct ta_box box,
     }
     ta_svg_cells(svg, box, shades, heat->cells, heat->cells, palette, SHADES);
     ta_svg_frame(svg, box);
+    if (heat->names[0]) {
+        draw_names(svg, box, heat, across, down);
+        return;
+    }
     ta_svg_bottom_axis(
         svg, box, &(struct ta_axis){-0.5, end, TA_UNIT_COUNT, across, false});
     if (down)
@@ -169,11 +203,49 @@ static bool mark_groups(struct ta_buffer *svg, struct ta_box box,
         if (sites[i].at[0] == sites[i - 1].at[0])
             continue;
         ta_svg_line(svg, (struct ta_box){box.x + at, box.y, 0, box.height},
-                    "#777777", true);
+                    TA_SVG_INK, true);
         ta_svg_line(svg, (struct ta_box){box.x, box.y + at, box.width, 0},
-                    "#777777", true);
+                    TA_SVG_INK, true);
     }
     return true;
+}
+
+struct subtitle {
+    char text[128];
+};
+
+static struct subtitle describe_side(const struct ta_report *report, bool after)
+{
+    const double *old = report->before->value;
+    const double *new = report->after->value;
+    struct subtitle line;
+
+    if (after && (old[TA_METRIC_WH] != new[TA_METRIC_WH] ||
+                  old[TA_METRIC_MC] != new[TA_METRIC_MC]))
+        snprintf(line.text, sizeof(line.text), "hop-bytes %s, busiest link %s",
+                 ta_units_change(old[TA_METRIC_WH], new[TA_METRIC_WH]).text,
+                 ta_units_change(old[TA_METRIC_MC], new[TA_METRIC_MC]).text);
+    else
+        snprintf(line.text, sizeof(line.text), "hop-bytes %s",
+                 ta_units_bytes(old[TA_METRIC_WH]).text);
+    return line;
+}
+
+/* Only where every name fits under its column. */
+static void name_nodes(struct heat *heat, const struct ta_report *report,
+                       const struct ta_site *sites)
+{
+    if (heat->items > MAX_NAMED_NODES)
+        return;
+    for (uint32_t n = 0; n < heat->items; n++) {
+        size_t size = strlen(report->node_names[n]);
+
+        if (size > MAX_NAME_BYTES ||
+            SMALL_LETTER_WIDTH * (double)size * heat->items > NODES_SIDE)
+            return;
+    }
+    for (uint32_t i = 0; i < heat->items; i++)
+        heat->names[i] = report->node_names[sites[i].index];
 }
 
 static void draw_nodes(const struct ta_report *report, const struct heat *heats,
@@ -182,22 +254,18 @@ static void draw_nodes(const struct ta_report *report, const struct heat *heats,
 {
     const struct ta_network *network = report->problem->allocation->network;
     struct scale scale = scale_of(heats, 2);
-    struct ta_box box = {0, 44, 304, 304};
+    struct ta_box box = {0, 44, NODES_SIDE, NODES_SIDE};
     bool marked = false;
 
     ta_svg_open(svg, 398, "Bytes between nodes, before and after");
     for (int after = 0; after < 2; after++) {
-        const double *value = (after ? report->after : report->before)->value;
-
         box.x = after ? 410 : 74;
         ta_svg_text(
             svg, box.x + box.width / 2, 17, TA_SVG_MIDDLE TA_SVG_BOLD, "%s: %s",
             after ? "After" : "Before",
             ta_svg_label(after ? report->method : report->baseline).text);
-        ta_svg_text(svg, box.x + box.width / 2, 35, TA_SVG_MIDDLE,
-                    "%s between nodes, %s hop-bytes",
-                    ta_units_bytes(value[TA_METRIC_ICV]).text,
-                    ta_units_bytes(value[TA_METRIC_WH]).text);
+        ta_svg_text(svg, box.x + box.width / 2, 35, TA_SVG_MIDDLE, "%s",
+                    describe_side(report, after).text);
         draw_heat(svg, box, &heats[after], scale, "Receiving node",
                   after ? NULL : "Sending node");
         if (network && !network->lattice)
@@ -206,11 +274,15 @@ static void draw_nodes(const struct ta_report *report, const struct heat *heats,
     draw_scale(svg, box, scale);
     ta_svg_close(svg);
     ta_buffer_puts(caption,
-                   "Bytes between nodes, which are numbered in the network's "
+                   "Bytes between nodes, which stand in the network's "
                    "order. Traffic inside a node lies on the diagonal.");
     if (marked)
         ta_buffer_puts(caption,
                        " Dashed lines part the network's outermost groups.");
+    if (network && !strcmp(network->kind, "dragonfly"))
+        ta_buffer_puts(caption,
+                       " On a dragonfly, scattered traffic can be a "
+                       "gain: it shares out the few links between groups.");
     describe_cells(caption, heats, "nodes");
 }
 
@@ -231,6 +303,8 @@ int ta_figure_nodes(const struct ta_report *report, struct ta_buffer *svg,
             item_of[sites[i].index] = i;
         gather(&heats[0], problem->traffic, nodes, problem->initial, item_of);
         gather(&heats[1], problem->traffic, nodes, report->node_of, item_of);
+        name_nodes(&heats[0], report, sites);
+        name_nodes(&heats[1], report, sites);
         draw_nodes(report, heats, sites, svg, caption);
     }
     free(sites);

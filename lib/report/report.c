@@ -111,6 +111,20 @@ static void put_table(const struct ta_report *report, struct ta_buffer *out)
     ta_buffer_puts(out, "</tbody>\n</table>\n");
 }
 
+static void put_caveats(const struct ta_report *report, struct ta_buffer *out)
+{
+    const struct ta_warnings *assumed = report->assumptions;
+
+    ta_buffer_puts(out, "<p class=\"note\">Time on a link is its bytes over "
+                        "its bandwidth. It is not a run time.");
+    if (!report->problem->allocation->network)
+        ta_buffer_puts(out, " With no topology, the bandwidth is a guess.");
+    for (size_t i = 0; assumed && i < assumed->count; i++)
+        put_element(out, i ? "; " : " Assumed about the machine: ",
+                    assumed->lines[i], i + 1 < assumed->count ? "" : ".");
+    ta_buffer_puts(out, "</p>\n");
+}
+
 static int put_section(const struct ta_report *report,
                        const struct section *section, struct ta_buffer *out,
                        struct ta_error *err)
@@ -135,6 +149,7 @@ int ta_report_html(const struct ta_report *report, struct ta_buffer *out,
 {
     put_head(report, out);
     put_table(report, out);
+    put_caveats(report, out);
     for (size_t i = 0; i < TA_COUNT(sections); i++)
         if (put_section(report, &sections[i], out, err))
             return -1;

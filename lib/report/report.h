@@ -17,6 +17,8 @@ struct ta_report {
     const char *machine;
     const char *baseline; /* what to call the initial placement */
     const char *method;   /* and the new one */
+    const struct ta_warnings *assumptions; /* about the machine; may be NULL */
+    const char *const *node_names;
     const struct ta_problem *problem;
     const uint32_t *node_of;
     const struct ta_metrics *before;

@@ -20,6 +20,7 @@
 /* Attributes for ta_svg_text(), to be joined as string literals. */
 #define TA_SVG_MIDDLE " text-anchor=\"middle\""
 #define TA_SVG_END " text-anchor=\"end\""
+#define TA_SVG_SMALL " font-size=\"11\""
 #define TA_SVG_BOLD " font-weight=\"bold\""
 
 struct ta_box {

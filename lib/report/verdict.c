@@ -52,6 +52,10 @@ static void judge_by_model(const struct ta_report *report,
     }
     verdict->key = keys[gains][loses];
     verdict->headline = headlines[gains][loses];
+    /* Only auto's search is wide enough to speak for other placements. */
+    if (!gains && !loses && report->before->value[TA_METRIC_WH] > 0 &&
+        strcmp(report->method, "auto") != 0)
+        verdict->headline = "Nothing to gain from this placement";
 }
 
 static void judge_by_clock(const struct ta_timed *timed,
@@ -73,7 +77,8 @@ static void judge_by_clock(const struct ta_timed *timed,
         verdict->headline = "No gain could be measured";
     }
     say(verdict,
-        "Over %zu rounds, the median time was %s with %.60s and %s with %.60s: "
+        "Over %zu rounds, the traffic alone took a median of %s with %.60s and "
+        "%s with %.60s: "
         "%.2f of the time, %s. ",
         timed->rounds, ta_units_seconds(timed->summary.median).text,
         timed->name, ta_units_seconds(baseline->summary.median).text,
@@ -94,6 +99,12 @@ struct ta_report_verdict ta_report_judge(const struct ta_report *report)
         judge_by_clock(timed, report->timings->placements, &verdict);
     if (before[TA_METRIC_WH] == 0 && after[TA_METRIC_WH] == 0)
         say(&verdict, "No traffic leaves a node.");
+    else if (before[TA_METRIC_WH] == after[TA_METRIC_WH] &&
+             before[TA_METRIC_MC] == after[TA_METRIC_MC])
+        say(&verdict,
+            "By the model, %.60s changes neither hop-bytes nor the time on the "
+            "busiest link.",
+            report->method);
     else
         say(&verdict,
             "By the model, %.60s changes hop-bytes by %s and the time on the "

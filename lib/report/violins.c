@@ -31,8 +31,10 @@ static void draw_density(struct ta_buffer *svg, struct ta_box row,
                          const struct ta_timed *timed, const char *colour)
 {
     double kernel = kernel_width(timed, axis);
-    double low = fmax(axis->low, timed->summary.min - 2.5 * kernel);
-    double high = fmin(axis->high, timed->summary.max + 2.5 * kernel);
+    /* Long tails would show times that no round took. */
+    double margin = (axis->high - axis->low) / 150;
+    double low = fmax(axis->low, timed->summary.min - margin);
+    double high = fmin(axis->high, timed->summary.max + margin);
     double step = (high - low) / (POINTS - 1);
     double density[POINTS] = {0};
     double peak = 0;
@@ -104,8 +106,8 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
 
     size_t count = timings->count < MAX_VIOLINS ? timings->count : MAX_VIOLINS;
     struct ta_box box = {140, 8, 530, (double)count * ROW};
-    struct ta_axis axis = {HUGE_VAL, 0, TA_UNIT_SECONDS, "Time of a round",
-                           true};
+    struct ta_axis axis = {HUGE_VAL, 0, TA_UNIT_SECONDS,
+                           "Measured time of a round", true};
 
     for (size_t i = 0; i < count; i++) {
         axis.low = fmin(axis.low, 0.98 * timings->placements[i].summary.min);
@@ -134,6 +136,10 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
         "their median, the bar their quartiles and the line their range. "
         "Faster and slower mean p < 0.05 against the first row, by the "
         "Mann-Whitney test with Holm's correction.");
+    if (timings->scale > 0 && timings->scale != 1)
+        ta_buffer_printf(caption,
+                         " A round sent %.3g%% of the profile's traffic.",
+                         100 * timings->scale);
     if (count < timings->count)
         ta_buffer_printf(caption, " These are the first %zu of %zu placements.",
                          count, timings->count);

@@ -28,6 +28,10 @@ verdict() {
     same "$(grep -Eom 1 '<h1>.*|<svg|<table' page.html)" \
         '<h1>Reordering is measurably faster</h1>'
     same "$(grep -c '^<svg' page.html)" 6
+    contains "$(<page.html)" 'not a run time. Assumed about the machine: '
+    # Nodes are named, in the order of their switches.
+    same "$(grep -Eo '>n[1-8]<' page.html | uniq | head -n 8 | tr -d '<>\n')" \
+        n1n3n5n7n2n4n6n8
     run ! grep -E 'src=|href=|url\(|<script|nan|inf' page.html
 }
 
@@ -35,7 +39,9 @@ verdict() {
     same "$(verdict "${scattered[@]}")" '["gain",false]'
     same "$(verdict "${scattered[@]}" --algorithm random)" '["loss",false]'
     contains "$(topoaware report "${problem[@]}" --nodes n1,n3,n5,n7,n2,n4,n6,n8)" \
-        '<h1>Nothing to gain'
+        '<h1>Nothing to gain: keep'
+    contains "$(topoaware report "${scattered[@]}" --algorithm block)" \
+        '<h1>Nothing to gain from this placement'
     contains "$(topoaware report "${problem[@]}" --nodes n1)" \
         'No traffic leaves a node'
 }

@@ -34,11 +34,29 @@ static void find_point(uint32_t index, uint32_t at[3])
     }
 }
 
+static bool is_inside(const uint32_t at[3], const uint32_t extent[3])
+{
+    return at[0] < extent[0] && at[1] < extent[1] && at[2] < extent[2];
+}
+
+/* Any router is as likely as another, however much of the curve is outside. */
+static uint32_t draw_start(struct ta_random *random, const uint32_t extent[3])
+{
+    for (;;) {
+        uint32_t index = ta_random_below(random, CURVE_LENGTH);
+        uint32_t at[3];
+
+        find_point(index, at);
+        if (is_inside(at, extent))
+            return index;
+    }
+}
+
 int print_allocation(const uint32_t extent[3], uint32_t nodes, uint64_t seed,
                      struct ta_error *err)
 {
     struct ta_random random = {seed};
-    uint32_t start = ta_random_below(&random, CURVE_LENGTH);
+    uint32_t start = draw_start(&random, extent);
     uint32_t left = 0;
     bool is_free = false;
 
@@ -46,7 +64,7 @@ int print_allocation(const uint32_t extent[3], uint32_t nodes, uint64_t seed,
         uint32_t at[3];
 
         find_point((start + step / 2) % CURVE_LENGTH, at);
-        if (at[0] >= extent[0] || at[1] >= extent[1] || at[2] >= extent[2])
+        if (!is_inside(at, extent))
             continue;
         if (left == 0) {
             is_free = !is_free;
