@@ -67,6 +67,9 @@ static struct ta_machine *parse_buffer(struct ta_reading reading,
     reading.machine = ta_alloc(1, sizeof(*reading.machine), reading.err);
     if (reading.machine && !read_machine(&reading))
         return reading.machine;
+    if (reading.err && reading.err->code == TA_ENOMEM &&
+        !ta_span_starts(ta_span_of(reading.err->message), reading.name))
+        ta_error_prefix(reading.err, "%s", reading.name);
     ta_machine_destroy(reading.machine);
     return NULL;
 }

@@ -52,6 +52,10 @@ int ta_reading_node(struct ta_reading *reading, struct ta_span name,
     if (!ta_hostlist_is_name(name))
         return TA_FAIL(err, TA_EINPUT, "'%.*s' is not a host name",
                        TA_SPAN_ARGS(name));
+    if (reading->known && !reading->job->assumed &&
+        ta_names_find(reading->known->nodes, name.at, name.size) == TA_NO_NAME)
+        return TA_FAIL(err, TA_EINPUT, "%.*s is not one of the job's nodes",
+                       (int)name.size, name.at);
     if (ta_names_count(nodes) == TA_MAX_NODES)
         return TA_FAIL(err, TA_ELIMIT, "more nodes than the limit of %d",
                        TA_MAX_NODES);

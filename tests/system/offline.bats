@@ -88,3 +88,15 @@ END
     same "$(field .hop_bytes alice topoaware score --json --machine slurm \
         --profile stencil:2,bytes=1,periodic=no --nodes n1,n2)" 8
 }
+
+@test "one srun collects the nodes' xnames into a machine file" {
+    job -N4 --ntasks-per-node=1 <<'END'
+for n in 1 2 3 4; do
+    mkdir -p cray/n$n/etc/cray
+    echo "x100$((n / 4))c0s0b$((n % 2))n0" >cray/n$n/etc/cray/xname
+done
+srun --label sh -c 'topoaware machine locate --root "cray/$SLURMD_NODENAME"' >machine.txt
+for n in 2 3 4; do topoaware machine hops machine.txt n1 n$n; done >hops
+END
+    same "$(alice xargs -a hops)" "3 2 5"
+}

@@ -7,7 +7,7 @@
 #include "lib/machine/formats/cray_nodes.h"
 #include "lib/machine/formats/sources.h"
 
-#define SEPARATORS ",;\"'|"
+#define SEPARATORS TA_CRAY_SEPARATORS "'"
 #define XNAME "x#c#s#b#n#"
 #define HSN_START "02:00:00:"
 #define HSN_BYTES 17

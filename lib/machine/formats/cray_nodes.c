@@ -350,7 +350,11 @@ int ta_cray_read_nodes(struct ta_reading *reading,
     int status = cray.names ? 0 : -1;
 
     while (!status && ta_lines_next(&lines, &line)) {
-        if (line.size == 0 || *line.at == '#')
+        struct ta_span rest = line;
+        struct ta_span word;
+
+        /* A spreadsheet saves an empty row as its separators. */
+        if (!ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) || *word.at == '#')
             continue;
         status = read_line(&cray, line, lines.number);
         if (status > 0 && ta_names_count(cray.names) == 0) {

@@ -5,7 +5,8 @@
 
 #include "lib/machine/formats/reading.h"
 
-#define TA_CRAY_MAX_NUMBER 9999 /* of a cabinet, a slot or a coordinate */
+#define TA_CRAY_MAX_NUMBER 9999    /* of a cabinet, a slot or a coordinate */
+#define TA_CRAY_SEPARATORS ",;\"|" /* of columns, beside blanks */
 
 /* What a file tells of a node. */
 enum ta_cray_fact {

@@ -7,8 +7,6 @@
 #include "lib/machine/formats/cray_nodes.h"
 #include "lib/machine/formats/sources.h"
 
-#define SEPARATORS ",;\"|"
-
 /* Slurm's name for a node is nid and five digits. */
 static int add_node(struct ta_cray *cray, const struct ta_cray_node *found)
 {
@@ -34,10 +32,11 @@ static bool parse_row(struct ta_span rest, struct ta_cray_node *node)
     uint64_t nid;
     uint64_t again;
 
-    if (!ta_span_word(&rest, SEPARATORS, &word) || !ta_span_u64(word, &nid) ||
-        nid >= TA_MAX_NODES || !ta_span_word(&rest, SEPARATORS, &word) ||
+    if (!ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) ||
+        !ta_span_u64(word, &nid) || nid >= TA_MAX_NODES ||
+        !ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) ||
         !ta_reading_hex(word, &again) || again != nid ||
-        !ta_span_word(&rest, SEPARATORS, &word))
+        !ta_span_word(&rest, TA_CRAY_SEPARATORS, &word))
         return false;
     node->nid = (uint32_t)nid;
     node->facts = TA_CRAY_NID | TA_CRAY_CNAME;
@@ -48,8 +47,10 @@ static bool is_heading(struct ta_span rest)
 {
     struct ta_span word;
 
-    return ta_span_word(&rest, SEPARATORS, &word) && ta_span_is(word, "NID") &&
-           ta_span_word(&rest, SEPARATORS, &word) && ta_span_is(word, "(HEX)");
+    return ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) &&
+           ta_span_is(word, "NID") &&
+           ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) &&
+           ta_span_is(word, "(HEX)");
 }
 
 bool ta_xtprocadmin_claims(struct ta_span line)
@@ -112,7 +113,7 @@ bool ta_xtdb2proc_claims(struct ta_span line)
     struct ta_span pair;
     struct ta_span value;
 
-    while (ta_span_word(&line, SEPARATORS, &pair))
+    while (ta_span_word(&line, TA_CRAY_SEPARATORS, &pair))
         if (field_of(pair, &value) == 0)
             return true;
     return false;
@@ -128,7 +129,7 @@ static int read_record(struct ta_cray *cray, struct ta_span line, size_t number)
     struct ta_span pair;
     unsigned given = 0;
 
-    while (ta_span_word(&line, SEPARATORS, &pair)) {
+    while (ta_span_word(&line, TA_CRAY_SEPARATORS, &pair)) {
         struct ta_span value;
         size_t field = field_of(pair, &value);
         uint64_t figure;

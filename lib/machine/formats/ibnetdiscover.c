@@ -399,7 +399,8 @@ static int fill_fabric(struct survey *survey, struct ta_fabric *fabric)
                         "an adapter's description starts with the name "
                         "of its node");
     if (unnamed)
-        ta_reading_note(reading, "%u adapters name no host, and %s", unnamed,
+        ta_reading_note(reading, "adapters that name no host, %u in all, %s",
+                        unnamed,
                         named ? "are left out" : "are nodes named by GUID");
     if (survey->wire_count)
         qsort(survey->wires, survey->wire_count, sizeof(*survey->wires),

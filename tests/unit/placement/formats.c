@@ -143,7 +143,7 @@ START_TEST(bad_files_get_their_line_and_cause)
         {"n1 4\n", "f:1: '4' is a number"},
         {"n1*0\n", "f:1: '0' is not a count"},
         {"n1 slots=x\n", "f:1: 'x' is not a count"},
-        {"n1\nn2\nn9\n", "f: n9 is not one of the job's nodes"},
+        {"n1\nn2\nn9\n", "f:3: n9 is not one of the job's nodes"},
         {"n1\nn2\n", "f: the job's node n3 has no rank"},
         {"0,1\n1\n", "f:2: rank 1 comes twice"},
         {"0,1,3\n", "f: rank 2 of 0 to 3 is missing"},
@@ -160,8 +160,8 @@ START_TEST(bad_files_get_their_line_and_cause)
         {"{\"version\":2,\"map\":[]}", "version is not 1"},
         {"{}", "neither a task map nor a placement"},
         {DOCUMENT "2}", "version 2"},
-        {DOCUMENT "1,\"nodes\":[\"a\",\"a\"]}", "nodes has a twice"},
-        {DOCUMENT "1,\"nodes\":[\"a\"],\"node_of\":[1]}", "node_of[0] is not"},
+        {DOCUMENT "1,\"nodes\":[\"n1\",\"n1\"]}", "nodes has n1 twice"},
+        {DOCUMENT "1,\"nodes\":[\"n1\"],\"node_of\":[1]}", "node_of[0] is not"},
     };
 
     for (size_t i = 0; i < TA_COUNT(cases); i++)
