@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "lib/base/alloc.h"
+
 #define MAX_TITLE_LINES 20
 
 static bool has(struct ta_span text, char mark)
@@ -38,12 +40,28 @@ static struct ta_span strip(struct ta_span text, char mark)
     return text;
 }
 
+/* A spreadsheet's failed cell looks like a comment, but stands for a number. */
+static struct ta_span without_comment(struct ta_span line)
+{
+    static const char *const failures[] = {"#DIV/0!", "#N/A",    "#NAME?",
+                                           "#NULL!",  "#NUM!",   "#REF!",
+                                           "#VALUE!", "#SPILL!", "#ERROR!"};
+    const char *mark = line.size ? memchr(line.at, '#', line.size) : NULL;
+
+    if (!mark)
+        return line;
+    size_t before = (size_t)(mark - line.at);
+
+    for (size_t i = 0; i < TA_COUNT(failures); i++)
+        if (ta_span_starts((struct ta_span){mark, line.size - before},
+                           failures[i]))
+            return line;
+    return (struct ta_span){line.at, before};
+}
+
 struct ta_cells ta_cells_of(struct ta_span line)
 {
-    const char *comment = line.size ? memchr(line.at, '#', line.size) : NULL;
-
-    if (comment)
-        line.size = (size_t)(comment - line.at);
+    line = without_comment(line);
     char separator = separator_of(line);
 
     line = strip(line, separator);
@@ -80,7 +98,7 @@ bool ta_cells_line(struct ta_lines *lines, struct ta_cells *cells)
 {
     struct ta_span line;
 
-    while (ta_reader_line(lines, TA_CELL_COMMENTS, &line)) {
+    while (ta_reader_line(lines, "%", &line)) {
         *cells = ta_cells_of(line);
         if (cells->rest.size)
             return true;

@@ -32,6 +32,7 @@ struct table {
     struct row first;
     struct row second;
     uint64_t rows;
+    bool uneven;     /* some row is not like the first */
     uint64_t lowest; /* of the rows' first two numbers */
     uint64_t highest;
 };
@@ -111,6 +112,8 @@ static void survey(struct table *table, struct ta_lines lines)
         }
         if (table->rows++ < 2)
             *(table->rows == 1 ? &table->first : &table->second) = row;
+        table->uneven |=
+            row.named != table->first.named || row.width != table->first.width;
         for (unsigned i = 0; i < 2; i++) {
             if (row.lead[i] < table->lowest)
                 table->lowest = row.lead[i];
@@ -267,12 +270,19 @@ static int read_edges(struct ta_reader *reader, const struct table *table,
                       struct ta_error *err)
 {
     uint64_t ranks = table->stated_ranks;
+    uint64_t width = table->first.width + table->first.named;
     struct ta_cells cells;
     uint64_t edge[COLUMNS];
 
     if (table->headed && !table->column[BYTES] && table->first.width > 2)
         return TA_FAIL_AT(&reader->lines, err,
                           "no column is named bytes, size, volume or weight");
+    if (table->rows && table->column[BYTES] > width && table->headed)
+        return TA_FAIL_AT(&reader->lines, err, "the column of bytes is empty");
+    if (table->rows && (width < table->column[BYTES] || !table->column[BYTES]))
+        ta_warn(reader->warnings,
+                "%s: the edges have no bytes, so each counts as 1",
+                reader->lines.name);
     if ((!ranks && count_ranks(reader, table, &ranks, err)) ||
         ta_reader_start(reader, ranks, table->rows, err))
         return -1;
@@ -299,6 +309,39 @@ static int read_either(struct ta_reader *reader, const struct table *table,
                    table->body.name, table->body.number + 1);
 }
 
+/* One bad cell changes how a table looks, so name it before the shape is
+ * judged: every row below a header must be like the first. */
+static int check_rows(const struct table *table, bool header,
+                      struct ta_error *err)
+{
+    struct ta_lines lines = table->body;
+    struct ta_cells first = {0};
+    struct ta_cells cells;
+    struct ta_span cell;
+
+    if (header)
+        ta_cells_line(&lines, &cells);
+    ta_cells_line(&lines, &first);
+    const struct ta_lines top = lines;
+    const struct row model = survey_row(first);
+
+    while (ta_cells_line(&lines, &cells)) {
+        struct row row = survey_row(cells);
+
+        if (row.named != model.named) {
+            ta_cells_next(row.named ? &cells : &first, &cell);
+            return TA_FAIL_AT(row.named ? &lines : &top, err,
+                              "'%.*s' is not a number", TA_SPAN_ARGS(cell));
+        }
+        if (row.width != model.width)
+            return TA_FAIL_AT(&lines, err,
+                              "%" PRIu64 " numbers, but line %zu has %" PRIu64
+                              "; a cell is empty, missing or extra",
+                              row.width, top.number, model.width);
+    }
+    return 0;
+}
+
 static int read_table(struct ta_reader *reader, struct ta_error *err)
 {
     struct table table;
@@ -310,6 +353,8 @@ static int read_table(struct ta_reader *reader, struct ta_error *err)
     bool narrow = table.first.width >= 2 && table.first.width <= COLUMNS &&
                   !table.first.named;
 
+    if (table.uneven && check_rows(&table, frame.header && !table.headed, err))
+        return -1;
     if (table.headed || !table.rows || (narrow && !square))
         return read_edges(reader, &table, err);
     if (narrow && !frame.labels &&
