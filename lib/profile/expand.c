@@ -235,6 +235,32 @@ out:
     return matrix;
 }
 
+/* Were the extents that open leaves to the rank count chosen as it allows? */
+static int check_guess(const struct ta_pattern *open, const uint32_t *extent,
+                       struct ta_error *err)
+{
+    uint32_t product = 1;
+    uint32_t previous = 0;
+    unsigned chosen = 0;
+    bool equal = true;
+
+    for (unsigned a = 0; a < open->axes; a++) {
+        if (open->extent[a])
+            continue;
+        equal &= !chosen++ || extent[a] == previous;
+        previous = extent[a];
+        product *= extent[a];
+    }
+    if (chosen < 2 || open->guess == TA_GUESS_ALWAYS ||
+        (open->guess == TA_GUESS_REGULAR &&
+         (equal || !(product & (product - 1)))))
+        return 0;
+    return TA_FAIL(err, TA_EINPUT,
+                   "the rank count does not tell this program's grid; give "
+                   "it after the profile's name, as NAME:%.*s",
+                   (int)(2 * open->axes - 1), "XxYxZxTxU");
+}
+
 static int choose_extents(struct ta_pattern *pattern, uint32_t ranks,
                           struct ta_warnings *warnings, struct ta_error *err)
 {
@@ -245,13 +271,15 @@ static int choose_extents(struct ta_pattern *pattern, uint32_t ranks,
                        TA_MAX_RANKS);
     if (ta_dims_create(ranks, pattern->axes, pattern->split, pattern->extent,
                        err) ||
+        check_guess(&other, pattern->extent, err) ||
         ta_dims_create(ranks, other.axes, TA_SPLIT_OPENMPI, other.extent, err))
         return -1;
-    if (pattern->split == TA_SPLIT_BALANCED &&
+    if (!pattern->split_stated &&
         memcmp(pattern->extent, other.extent, sizeof(other.extent)) != 0)
         ta_warn(warnings,
                 "Open MPI's MPI_Dims_create splits %u ranks less evenly than "
-                "this pattern; if the program calls it, add split=openmpi",
+                "this pattern; add split=openmpi if the program calls it, "
+                "else split=balanced",
                 ranks);
     return 0;
 }
@@ -269,6 +297,8 @@ int ta_pattern_expand(struct ta_profile *profile, uint32_t ranks,
     if (choose_extents(&grid.pattern, grid.ranks, warnings, err))
         return -1;
     grid.pattern.split = TA_SPLIT_BALANCED;
+    grid.pattern.split_stated = false;
+    grid.pattern.guess = TA_GUESS_ALWAYS;
     ta_pattern_format(&grid.pattern, &text);
     struct ta_matrix *matrix =
         ta_buffer_check(&text, err) ? NULL : build(&grid, err);

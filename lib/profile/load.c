@@ -10,16 +10,6 @@
 #include "lib/profile/spec.h"
 #include "lib/profile/stored.h"
 
-static int check_pins(const struct ta_profile *profile, struct ta_error *err)
-{
-    for (uint32_t i = 0; profile->ranks && i < profile->pin_count; i++)
-        if (profile->pins[i] >= profile->ranks)
-            return TA_FAIL(err, TA_EINPUT,
-                           "rank %u is pinned, but there are only %u ranks",
-                           profile->pins[i], profile->ranks);
-    return 0;
-}
-
 /* Make a profile, which may be NULL, ready for a job, or destroy it. */
 static struct ta_profile *fit(struct ta_profile *profile, const char *name,
                               uint32_t ranks, struct ta_warnings *warnings,
@@ -28,7 +18,7 @@ static struct ta_profile *fit(struct ta_profile *profile, const char *name,
     if (profile && !ta_spec_check_ranks(name, profile->ranks, ranks, err)) {
         if (!(profile->pattern &&
               ta_pattern_expand(profile, ranks, warnings, err)) &&
-            !check_pins(profile, err))
+            !ta_profile_check_pins(profile, err))
             return profile;
         ta_error_prefix(err, "%s", name);
     }
@@ -92,6 +82,7 @@ struct ta_profile *ta_profile_load(const char *spec, uint32_t ranks,
     struct ta_buffer bytes = {0};
     struct ta_profile *profile = NULL;
 
+    ta_spec_warn_if_hiding(spec, warnings);
     if (!ta_spec_read(spec, &bytes, err))
         profile = ta_profile_parse_buffer(&bytes, spec, ranks, warnings, err);
     ta_buffer_clear(&bytes);

@@ -1,8 +1,9 @@
 /* load.h - from what a user names to a profile, and on to its traffic.
  *
- * A spec is a pattern such as "stencil:8x8x8", a registered name, or a file in
- * any supported format. ranks is the job's rank count: a profile for another
- * count is TA_EINPUT. With ranks 0, a profile is taken as it is. */
+ * A spec is a pattern such as "stencil:8x8x8", a registered name, such a name
+ * with a grid as in "lammps:4x6x8", or a file in any supported format.
+ * ranks is the job's rank count: a profile for another count is TA_EINPUT.
+ * With ranks 0, a profile is taken as it is. */
 #ifndef TA_PROFILE_LOAD_H
 #define TA_PROFILE_LOAD_H
 

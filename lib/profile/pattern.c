@@ -20,6 +20,7 @@
 static const char *const rule_names[] = {"stencil", "multigrid", "alltoall",
                                          "multicast", "tileio"};
 static const char *const split_names[] = {"balanced", "openmpi", "ascending"};
+static const char *const guess_names[] = {"always", "regular", "never"};
 static const char *const order_names[] = {"last", "first"};
 static const char *const truth_names[] = {"no",  "yes", "false", "true",
                                           "off", "on",  "0",     "1"};
@@ -111,6 +112,7 @@ static bool set_dims(struct ta_pattern *pattern, struct ta_span value)
     struct ta_span items[TA_GRID_MAX_AXES];
     uint64_t ranks = 1;
 
+    memset(pattern->extent, 0, sizeof(pattern->extent));
     if (value.size == 2 && tolower((unsigned char)value.at[1]) == 'd') {
         value.size = 1;
         if (!read_count(value, 1, TA_GRID_MAX_AXES, &pattern->axes))
@@ -182,7 +184,16 @@ static bool set_split(struct ta_pattern *pattern, struct ta_span value)
     int split = FIND(value, split_names);
 
     pattern->split = split < 0 ? TA_SPLIT_BALANCED : (enum ta_split)split;
+    pattern->split_stated = true;
     return split >= 0;
+}
+
+static bool set_guess(struct ta_pattern *pattern, struct ta_span value)
+{
+    int guess = FIND(value, guess_names);
+
+    pattern->guess = guess < 0 ? TA_GUESS_ALWAYS : (enum ta_guess)guess;
+    return guess >= 0;
 }
 
 static bool set_bytes(struct ta_pattern *pattern, struct ta_span value)
@@ -228,6 +239,7 @@ static const struct option {
      set_order, 0, 0},
     {"split", ~ONLY(MULTICAST), "balanced, openmpi or ascending", set_split, 0,
      0},
+    {"guess", ~ONLY(MULTICAST), "always, regular or never", set_guess, 0, 0},
     {"bytes", ANY_RULE, "a size such as 4096 or 64k", set_bytes, 0, 0},
     {"levels", ONLY(MULTIGRID), COUNT(levels, MAX_LEVELS)},
     {"stride", ONLY(MULTICAST), COUNT(stride, TA_MAX_RANKS)},
@@ -295,17 +307,18 @@ bool ta_pattern_recognise(struct ta_span text)
     return cut_at(&text, ':', &rule) && FIND(rule, rule_names) >= 0;
 }
 
-int ta_pattern_parse(struct ta_pattern *pattern, struct ta_span text,
-                     struct ta_error *err)
+int ta_pattern_adjust(struct ta_pattern *pattern, struct ta_span text,
+                      struct ta_error *err)
 {
-    struct ta_span word = text;
+    unsigned axes = pattern->axes;
+    struct ta_span word;
 
-    cut_at(&text, ':', &word);
-    if (ta_pattern_init(pattern, word, err))
-        return -1;
     ta_span_word(&text, ",:", &word);
     if (ta_pattern_set(pattern, ta_span_of("dims"), word, err))
         return -1;
+    if (axes && pattern->axes != axes)
+        return TA_FAIL(err, TA_EINPUT, "the pattern has %u axes, not %u", axes,
+                       pattern->axes);
     while (ta_span_word(&text, ",:", &word)) {
         struct ta_span key = word;
 
@@ -317,6 +330,17 @@ int ta_pattern_parse(struct ta_pattern *pattern, struct ta_span text,
             return -1;
     }
     return 0;
+}
+
+int ta_pattern_parse(struct ta_pattern *pattern, struct ta_span text,
+                     struct ta_error *err)
+{
+    struct ta_span rule = text;
+
+    cut_at(&text, ':', &rule);
+    if (ta_pattern_init(pattern, rule, err))
+        return -1;
+    return ta_pattern_adjust(pattern, text, err);
 }
 
 static void format_axes(const struct ta_pattern *pattern, struct ta_buffer *out)
@@ -355,8 +379,10 @@ void ta_pattern_format(const struct ta_pattern *pattern, struct ta_buffer *out)
         ta_buffer_printf(out, ",diagonals=%.15g", pattern->diagonals);
     if (pattern->first_fastest)
         ta_buffer_puts(out, ",order=first");
-    if (pattern->split != plain.split)
+    if (pattern->split != plain.split || pattern->split_stated)
         ta_buffer_printf(out, ",split=%s", split_names[pattern->split]);
+    if (pattern->guess != plain.guess)
+        ta_buffer_printf(out, ",guess=%s", guess_names[pattern->guess]);
     if (pattern->bytes != plain.bytes)
         ta_buffer_printf(out, ",bytes=%" PRIu64, pattern->bytes);
     for (size_t i = 0; i < TA_COUNT(options); i++) {

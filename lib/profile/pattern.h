@@ -1,5 +1,5 @@
 /* pattern.h - traffic by rule, for users who know their code.
- * topoaware-pattern(5) describes the rules and their options. */
+ * topoaware-profile(5) describes the rules and their options. */
 #ifndef TA_PROFILE_PATTERN_H
 #define TA_PROFILE_PATTERN_H
 
@@ -22,6 +22,14 @@ enum ta_rule {
     TA_RULE_TILEIO,
 };
 
+/* For which rank counts open extents may be chosen. A placement for the wrong
+ * grid is worse than none, so a code with a rule of its own needs a limit. */
+enum ta_guess {
+    TA_GUESS_ALWAYS,
+    TA_GUESS_REGULAR, /* a power of two, or one that gives equal extents */
+    TA_GUESS_NEVER,
+};
+
 struct ta_pattern {
     enum ta_rule rule;
     unsigned axes;
@@ -31,6 +39,8 @@ struct ta_pattern {
     double diagonals; /* the factor for each further axis; 0 for none */
     bool first_fastest;
     enum ta_split split;
+    bool split_stated;
+    enum ta_guess guess;
     uint64_t bytes;
     uint32_t levels;
     uint32_t stride;
@@ -46,7 +56,12 @@ bool ta_pattern_recognise(struct ta_span text);
 int ta_pattern_parse(struct ta_pattern *pattern, struct ta_span text,
                      struct ta_error *err);
 
-/* The same piece by piece: the rule with its default options, then "dims",
+/* Give a pattern other extents on the same axes, and change any options that
+ * follow them: "4x6x8,periodic=no". */
+int ta_pattern_adjust(struct ta_pattern *pattern, struct ta_span text,
+                      struct ta_error *err);
+
+/* A pattern piece by piece: the rule with its default options, then "dims",
  * then any other option. */
 int ta_pattern_init(struct ta_pattern *pattern, struct ta_span rule,
                     struct ta_error *err);

@@ -108,6 +108,17 @@ struct ta_matrix *ta_profile_total(const struct ta_profile *profile,
     return ta_builder_finish(&builder, err);
 }
 
+int ta_profile_check_pins(const struct ta_profile *profile,
+                          struct ta_error *err)
+{
+    for (uint32_t i = 0; profile->ranks && i < profile->pin_count; i++)
+        if (profile->pins[i] >= profile->ranks)
+            return TA_FAIL(err, TA_EINPUT,
+                           "rank %u is pinned, but there are only %u ranks",
+                           profile->pins[i], profile->ranks);
+    return 0;
+}
+
 void ta_profile_mark_pins(const struct ta_profile *profile, bool *pinned)
 {
     for (uint32_t i = 0; i < profile->pin_count; i++)

@@ -70,6 +70,10 @@ void ta_profile_destroy(struct ta_profile *profile);
 struct ta_matrix *ta_profile_total(const struct ta_profile *profile,
                                    struct ta_error *err);
 
+/* Fails if a pin is past the ranks, as one of a pattern may turn out to be. */
+int ta_profile_check_pins(const struct ta_profile *profile,
+                          struct ta_error *err);
+
 /* Set pinned[r] for each of the profile's pins. */
 void ta_profile_mark_pins(const struct ta_profile *profile, bool *pinned);
 

@@ -11,6 +11,8 @@
 #define MAX_SAMPLED_ROWS 4096
 /* Axes that differ by less than this carry the same traffic, plus noise. */
 #define NOISE 0.03
+/* A weaker grid is a fair start for the mapper, but no advice for a user. */
+#define LEAST_EXPLAINED 0.7
 
 static double to_digits(double value)
 {
@@ -20,20 +22,38 @@ static double to_digits(double value)
                       : round(value * scale) * round(1 / scale);
 }
 
-/* The mean weight between ranks that are diagonal neighbours on two axes, as
- * a part of what the lighter of those axes carries. */
+/* What a rank's diagonals on two axes would weigh, were each as heavy as the
+ * lighter of its axes. Those that wrap around are left out. */
+static double full_diagonals(const struct ta_pattern *grid, uint32_t rank)
+{
+    unsigned sides[TA_GRID_MAX_AXES];
+    double sum = 0;
+
+    for (unsigned a = grid->axes; a--;) {
+        uint32_t at = rank % grid->extent[a];
+
+        rank /= grid->extent[a];
+        sides[a] = (at > 0) + (at + 1 < grid->extent[a]) +
+                   (grid->periodic[a] && grid->extent[a] == 2);
+        for (unsigned b = a + 1; b < grid->axes; b++)
+            sum += sides[a] * sides[b] * fmin(grid->weight[a], grid->weight[b]);
+    }
+    return sum * 2 * (double)grid->bytes;
+}
+
+/* The part of that which they do weigh. */
 static double diagonal_factor(const struct ta_graph *graph,
-                              const struct ta_grid *grid)
+                              const struct ta_pattern *grid)
 {
     uint32_t step = graph->vertices / MAX_SAMPLED_ROWS + 1;
     double diagonals = 0;
     double faces = 0;
 
     for (uint32_t v = 0; v < graph->vertices; v += step) {
+        faces += full_diagonals(grid, v);
         for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
             uint32_t a = v;
             uint32_t b = graph->peer[e];
-            double lighter = HUGE_VAL;
             unsigned steps = 0;
 
             for (unsigned axis = grid->axes; axis--;) {
@@ -41,14 +61,11 @@ static double diagonal_factor(const struct ta_graph *graph,
                 int gap = abs((int)(a % extent) - (int)(b % extent));
 
                 steps += (unsigned)gap;
-                lighter =
-                    gap ? fmin(lighter, grid->face_weight[axis]) : lighter;
                 steps += gap > 1 ? 2 : 0;
                 a /= extent;
                 b /= extent;
             }
             diagonals += steps == 2 ? graph->weight[e] : 0;
-            faces += steps == 2 ? lighter : 0;
         }
     }
     return diagonals > 0 ? fmin(to_digits(diagonals / faces), 1) : 0;
@@ -122,13 +139,15 @@ int ta_shape_find(const struct ta_traffic *traffic, struct ta_shape *shape,
     if (!shape->is_grid &&
         ta_hidden_grid_find(graph, &grid, cell_of, &shape->is_grid, err))
         goto out;
+    if (shape->is_grid && grid.explained < LEAST_EXPLAINED)
+        shape->is_grid = shape->in_order = false;
     if (shape->is_grid) {
         shape->explained = grid.explained;
         describe_axes(&grid, &shape->pattern);
     }
     if (shape->in_order) {
         shape->pattern.diagonals =
-            grid.diagonals ? diagonal_factor(graph, &grid) : 0;
+            grid.diagonals ? diagonal_factor(graph, &shape->pattern) : 0;
         open_extents(shape, traffic->ranks);
     }
     status = 0;

@@ -11,9 +11,12 @@
 /* Is spec a registered name? That comes before a file of the same name. */
 bool ta_spec_registered(const char *spec, struct ta_store_entry *entry);
 
+/* Warn if a registered name hides a file or a run of Open MPI's monitoring. */
+void ta_spec_warn_if_hiding(const char *spec, struct ta_warnings *warnings);
+
 /* Append a pattern's own text, or the content of a registered profile or a
  * file. Open MPI's PREFIX.RANK.prof files are joined if spec is their prefix
- * or their folder. */
+ * or their folder. NAME:DIMS[,OPTION...] is a registered pattern, adjusted. */
 int ta_spec_read(const char *spec, struct ta_buffer *out, struct ta_error *err);
 
 /* Fails unless a profile for `has` ranks serves a job of `ranks`. A 0 on

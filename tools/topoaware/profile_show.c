@@ -245,6 +245,9 @@ static void print_grid(const struct summary *summary)
                shape->in_order ? summary->pattern.data
                                : "none: the ranks are not numbered by axes");
     print_line("for any size", summary->scaled.data);
+    if (shape->scales && shape->pattern.axes > 1)
+        print_line("", "if the program picks its grid that way; if in doubt, "
+                       "write the grid out");
 }
 
 static int print_text(const struct summary *summary)

@@ -1,0 +1,197 @@
+topoaware-profile(5)
+
+# NAME
+
+topoaware-profile - matrices, graphs, patterns and stored profiles
+
+# DESCRIPTION
+
+A profile's format is recognised by its content. Text may have any line ends, be
+UTF-8 or UTF-16, and be compressed with gzip. Amounts are bytes from the row's
+rank to the column's, and repeats add up. What a rank sends to itself does not
+bear on a placement. If rounding to whole bytes would change more than 0.1% of
+the traffic, all amounts are multiplied by a power of ten, with a warning.
+
+# MATRICES AND GRAPHS
+
+*Matrix Market*
+	Square; coordinate or array; real, integer or pattern (1 byte an entry);
+	general, symmetric or skew-symmetric (signs are dropped). Indices count
+	from 1.
+
+*Open MPI's monitoring*
+	The .prof files of all ranks, apart or joined. E lines are point-to-point,
+	I lines collective, S and R lines one-sided. C lines repeat the collectives
+	and are skipped. A missing rank's file is an error. Open MPI 4.1 leaves
+	persistent sends out of these files.
+
+*Dense matrix*
+	A line for each rank, with cells parted by blanks, commas, semicolons or
+	bars, as in the .mat files of Open MPI and TreeMatch. Titles, a header row
+	and a column of labels may stand around it. An empty cell is an error, and
+	so is a number such as 1,200 that may have decimals or thousands.
+
+*Edge list*
+	Lines of _FROM_ _TO_ [_BYTES_ [_MESSAGES_]], with ranks from 0. A line with
+	the rank count may come first; it is needed if the last ranks are silent. A
+	header such as *src,dst,bytes* may give another order of columns, and tells
+	a list of up to four edges from a dense matrix.
+
+*METIS graph*, *Scotch graph*
+	An edge's weight is sent in each direction. Vertex weights are ignored. A
+	vertex is the rank of its place in the file, whatever its label.
+
+*Access order*
+	A line *access-order* [_RANKS_], then the rank that holds each region of a
+	file in turn. Each boundary between two ranks is one byte of file traffic
+	each way.
+
+*Sparse matrix with a partition*
+	See *--partition* in *topoaware-profile*(1). The rank of row _i_ sends the 8
+	bytes of x[_i_] once to each other rank with an entry in column _i_, in one
+	message for each pair. The matrix's values do not matter, and may be complex.
+
+# PATTERNS
+
+The one-line form is _RULE_:_DIMS_[,_OPTION_=_VALUE_...], as an argument or in a
+file. _DIMS_ is 1 to 5 extents such as *8x8x4*. An extent of 0 is open: it is
+chosen from the job's rank count. *3d* stands for *0x0x0*.
+
+## Rules
+
+*stencil*
+	Each rank sends *bytes* to its two neighbours on each axis.
+
+*multigrid*
+	A stencil on each of *levels* levels (3). A level doubles the distance and
+	halves the block along every axis, so that in 3 dimensions it sends a
+	quarter of the bytes.
+
+*alltoall*
+	Each rank sends *bytes* to every other in its row, its column, and so on for
+	each axis. With one axis, that is all pairs.
+
+*multicast*
+	One axis. Each rank sends *bytes* to the *reach* ranks (7) on each side of
+	it, *stride* apart (1).
+
+*tileio*
+	Two axes: the rows and columns of tiles of an array that is stored by rows.
+	A tile has *lines* lines (64). Ranks whose lines follow each other in the
+	file exchange *bytes* / *lines* for each such place, as file traffic.
+
+## Options
+
+*bytes*=_SIZE_
+	Such as 4096, 64k, 1m (the default) or 2g, in powers of 1024.
+
+*periodic*=yes|no|1x1x0
+	For all axes or for each; yes by default. For stencil, multigrid and
+	multicast.
+
+*weights*=1x1x2.5
+	A factor for each axis. For stencil, multigrid and alltoall.
+
+*diagonals*=no|yes|_FACTOR_
+	An edge neighbour gets _FACTOR_ times what the lighter of its faces gets,
+	and each further axis multiplies by it again. yes is 1/32. For stencil and
+	multigrid.
+
+*order*=last|first
+	The axis along which rank numbers run fastest: the last, as with
+	MPI_Cart_create (the default), or the first.
+
+*split*=balanced|openmpi|ascending
+	How open extents are chosen. balanced (the default) is MPI_Dims_create of
+	MPICH 4.0: as equal as can be, largest first. openmpi is that of Open MPI
+	4.1, which makes 72 ranks 12x6 and not 9x8. ascending is balanced with the
+	smallest first. With no *split*, a count on which the libraries differ gets a
+	warning.
+
+*guess*=always|regular|never
+	When two or more open extents may be chosen at all; always by default.
+	regular allows a power of two, or a count that makes them equal. Otherwise
+	the pattern is refused, and the job keeps block order.
+
+*shuffle*=_SEED_
+	Number the ranks at random, for experiments.
+
+## YAML
+
+The same options are keys, and a value for each axis is a list:
+
+```
+format: 1
+description: The ocean model on its default grid.
+checked: against a recording on 96 ranks.
+pattern: stencil
+dims: [0, 0]
+periodic: [yes, no]
+weights: [1, 2]
+pin: 0
+```
+
+Only *pattern* and *dims* are needed. *description* and *checked* are shown as
+the profile's origin, and *pin* lists ranks that stay on their nodes. A YAML file
+in a folder of profiles is used only when it is named.
+
+# STORED FORM
+
+A file _NAME_.profile is a header and a body, each of format 1. Numbers are
+little-endian, and f64 is an IEEE double. A varint is unsigned LEB128. A string is
+a u32 length, then that many bytes, the last a NUL. Hashes are SHA-256.
+
+## Header
+
+```
+89 "TASTOR" 0a
+u32     format
+u32     size of the fields below the next line
+hash    of those fields
+u32     ranks; 0 for a pattern that fits many counts
+u64     size of the body
+hash    of the body, which names the profile to mapd
+u32     flags: 1 partial, 2 the arguments are known
+f64     seconds recorded
+f64     the share of them in MPI
+u64     time of creation, in seconds since 1970
+string  executable, then arguments, then origin
+```
+
+A reader ignores fields after these. A header has at most 16,384 bytes.
+
+## Body
+
+The bytes 89 "TAPROF" 0a, a u32 format and u32 ranks, then sections. Each is a u32
+type, a u64 size and its content. A reader skips an unknown type from 32768 up,
+and refuses any other. Kinds are 0 point-to-point, 1 collective, 2 one-sided and 3
+file.
+
+*0*
+	The end.
+
+*1*
+	A u32 kind, its f64 weight, and 65 varints that count its messages by size:
+	first the empty ones, then for _b_ from 1 those of 2^(_b_-1) to 2^_b_-1
+	bytes.
+
+*2*
+	A matrix: u32 kind; u32 1 if messages are counted, else 0; u64 entries; u64
+	bytes that ranks sent to themselves. Then for each rank a varint count of
+	entries, each of varints: the peer less the row's previous one (or 0), the
+	bytes, and the messages if counted.
+
+*3*
+	A u32 count of pinned ranks, and each as a u32.
+
+*4*
+	A pattern's one-line form as a string, in place of matrices.
+
+# LIMITS
+
+4,194,304 ranks; 134,217,728 entries; 2^63-1 bytes of traffic in all; 4 GiB in a
+file, also once decompressed.
+
+# SEE ALSO
+
+*topoaware-profile*(1), *topoaware-record*(1)

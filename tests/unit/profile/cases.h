@@ -1,0 +1,22 @@
+/* cases.h - the test cases of profiles, and what they share. */
+#ifndef TA_TEST_PROFILE_CASES_H
+#define TA_TEST_PROFILE_CASES_H
+
+#include "lib/base/buffer.h"
+#include "lib/profile/profile.h"
+#include "tests/unit/runner.h"
+
+void add_pattern_tests(Suite *suite);
+void add_store_tests(Suite *suite);
+
+/* Fails the test unless the text is a profile. */
+struct ta_profile *parsed(const char *text, uint32_t ranks);
+
+/* "RANKS: FROM>TO:BYTES ...", with rows below `rows` only. The text lasts
+ * until the next call. Destroys the profile. */
+const char *traffic_of(struct ta_profile *profile, uint32_t rows);
+
+#define ASSERT_HAS(text, part)                                                 \
+    ck_assert_msg(strstr(text, part), "'%s' lacks '%s'", text, part)
+
+#endif
