@@ -299,7 +299,7 @@ int ta_hostlist_add(struct ta_hostlist *list, struct ta_span text,
     bool inside = false;
     size_t start = 0;
 
-    for (size_t i = 0; i <= text.size; i++) {
+    for (size_t i = 0; text.size && i <= text.size; i++) {
         if (i < text.size) {
             char c = text.at[i];
 
