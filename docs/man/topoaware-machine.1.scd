@@ -53,7 +53,8 @@ _topology.conf_, *scontrol show topology*
 	the folder of the outermost file. *LinkSpeed* has no unit, and is not used.
 
 _topology.yaml_, *scontrol show topoconf*
-	*tree*, *block*, *ring*, *torus3d* and *flat*, which counts as one switch.
+	*tree*, *block*, *ring*, *torus3d* and *flat*. A flat one, or one with no
+	nodes, counts as one switch.
 
 *ibnetdiscover*, with or without *-p*
 	Switches, cables and their speeds. A node's name is the first word of its

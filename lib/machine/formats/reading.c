@@ -220,7 +220,12 @@ void ta_reading_skip_line(struct ta_reading *reading, const char *file,
 
 void ta_reading_no_nodes(struct ta_reading *reading)
 {
-    ta_error_set(reading->err, TA_EINPUT, "%s: it has no nodes", reading->name);
+    if (reading->may_be_empty)
+        ta_error_set(reading->err, TA_EUNSUPPORTED,
+                     "%s: the topology has no nodes yet", reading->name);
+    else
+        ta_error_set(reading->err, TA_EINPUT, "%s: it has no nodes",
+                     reading->name);
 }
 
 static int take_names(struct ta_reading *reading, const struct ta_names *names)

@@ -46,6 +46,7 @@ struct ta_reading {
     const char *name;
     struct ta_span text;
     bool may_open_files;  /* name is a path, and Include can be followed */
+    bool may_be_empty;    /* having no nodes is sound, and means no network */
     const char *topology; /* the one asked for, or NULL */
     int routing;          /* the enum ta_routing asked for, or -1 */
     struct ta_assume assume;

@@ -186,7 +186,12 @@ static int read_topology(struct slurm_yaml *yaml, const struct ta_yaml *item)
     for (size_t i = 0; i < list->count; i++)
         if (read_unit(yaml, &list->items[i]))
             return -1;
-    return ta_slurm_build(yaml->reading, &yaml->topology);
+    /* A cloud's topology is empty until its nodes are started. */
+    yaml->reading->may_be_empty = true;
+    if (list->count > 0)
+        return ta_slurm_build(yaml->reading, &yaml->topology);
+    ta_reading_no_nodes(yaml->reading);
+    return -1;
 }
 
 /* The topology asked for, else the first default, else the first. Lists all

@@ -197,6 +197,28 @@ START_TEST(a_broken_file_gets_its_line_and_cause)
 }
 END_TEST
 
+/* mapd goes on with no machine for these, and serves the other partitions. */
+START_TEST(a_flat_or_empty_topology_is_sound_but_no_network)
+{
+    static const char *const texts[] = {
+        "- {topology: t, flat: true}",
+        "- {topology: t, flat: {alpha_step_rank: true}}",
+        "- {topology: t, tree: {switches: []}}",
+        "- {topology: t, block: {blocks: [block: b]}}",
+        "- {topology: t, ring: {rings: [ring: r]}}",
+        SLURM_TREE "    - {switch: top, children: s}\n    - switch: s",
+        SLURM_TORUS,
+    };
+    struct ta_error err;
+
+    for (size_t i = 0; i < TA_COUNT(texts); i++) {
+        ck_assert_ptr_null(ta_machine_parse(texts[i], strlen(texts[i]), "f",
+                                            NULL, NULL, &err));
+        ck_assert_msg(err.code == TA_EUNSUPPORTED, "%s", err.message);
+    }
+}
+END_TEST
+
 /* In GB/s: the slowest link of a class. */
 static double slowest(const struct ta_machine *machine, const char *class)
 {
@@ -267,5 +289,6 @@ void add_format_tests(Suite *suite)
         (const TTest *[]){each_sample_gives_its_facts_however_it_is_saved,
                           tables_may_come_from_a_terminal_or_a_spreadsheet,
                           a_broken_file_gets_its_line_and_cause,
+                          a_flat_or_empty_topology_is_sound_but_no_network,
                           bandwidths_are_read_or_assumed_or_overridden, NULL});
 }
