@@ -1,14 +1,17 @@
 /* Hardware nests in twos and, less often, in threes, fives and sevens. So a
  * node's ranks are split by the prime factors of their count, smallest first,
- * and each split cuts as little traffic as it can. */
+ * and each split cuts as little traffic as it can. A domain may still straddle
+ * a split, so the parts that talk across it are put next to it. */
 #include "lib/locality/order.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/hash.h"
+#include "lib/base/heap.h"
 #include "lib/base/names.h"
 #include "lib/base/parallel.h"
 #include "lib/graph/graph.h"
@@ -121,6 +124,45 @@ static void keep_better(const struct ta_graph *graph, const uint32_t *trial,
     }
 }
 
+/* Fill each part in turn with whatever talks most to it. This keeps tight
+ * clusters whole, where a search that moves single ranks gets stuck. */
+static int grow(const struct ta_graph *graph, const uint32_t *sizes,
+                uint32_t parts, uint32_t *part_of, struct ta_error *err)
+{
+    uint32_t count = graph->vertices;
+    uint32_t last = parts - 1;
+    double *pull = ta_alloc(count, sizeof(*pull), err);
+    struct ta_heap heap = {ta_alloc(count, sizeof(*heap.entry), err),
+                           ta_alloc(count, sizeof(*heap.place), err), 0};
+    bool ready = pull && heap.entry && heap.place;
+
+    for (uint32_t v = 0; v < count; v++)
+        part_of[v] = last;
+    for (uint32_t p = 0; ready && p < last; p++) {
+        memset(pull, 0, count * sizeof(*pull));
+        for (uint32_t v = 0; v < count; v++)
+            if (part_of[v] == last)
+                ta_heap_set(&heap, v, 0);
+        for (uint32_t taken = 0; taken < sizes[p]; taken++) {
+            uint32_t v = ta_heap_pop(&heap);
+
+            part_of[v] = p;
+            for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+                uint32_t peer = graph->peer[e];
+
+                pull[peer] += graph->weight[e];
+                if (part_of[peer] == last)
+                    ta_heap_set(&heap, peer, (float)pull[peer]);
+            }
+        }
+        ta_heap_empty(&heap);
+    }
+    free(pull);
+    free(heap.entry);
+    free(heap.place);
+    return ready ? 0 : -1;
+}
+
 /* Slurm deals ranks to sockets in runs or in turn. Trying both keeps the
  * result no worse than either. */
 static int split(const struct ta_graph *graph, uint32_t parts,
@@ -146,49 +188,124 @@ static int split(const struct ta_graph *graph, uint32_t parts,
             ta_partition(graph, sizes, parts, 0, TA_NO_DEADLINE, trial, err);
     if (!status)
         keep_better(graph, trial, part_of, &to_beat);
+    if (!status && to_beat > 0)
+        status = grow(graph, sizes, parts, trial, err);
+    if (!status)
+        keep_better(graph, trial, part_of, &to_beat);
     free(trial);
     return status;
 }
 
-static int order_graph(const struct ta_graph *graph, uint32_t *place,
-                       struct ta_error *err);
+/* Number the parts from left to right, so that the least traffic passes over
+ * the gaps between them. A vertex's lean is what it exchanges with ranks to the
+ * right of this graph, less that to the left. */
+static void arrange(const struct ta_graph *graph, const double *lean,
+                    uint32_t parts, uint32_t *part_of)
+{
+    double between[MAX_PARTS][MAX_PARTS] = {{0}};
+    double leans[MAX_PARTS] = {0};
+    /* For each set of parts, their best start of the row, and who ends it. */
+    double cost[1 << MAX_PARTS] = {0};
+    uint8_t last[1 << MAX_PARTS] = {0};
+    uint32_t position[MAX_PARTS] = {0};
+    uint32_t all = (1U << parts) - 1;
 
-/* Order one group, and give its members the places from start on. */
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        leans[part_of[v]] += lean[v];
+        for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++)
+            between[part_of[v]][part_of[graph->peer[e]]] += graph->weight[e];
+    }
+    for (uint32_t set = 1; set <= all; set++) {
+        double best = INFINITY;
+
+        for (uint32_t p = 0; p < parts; p++) {
+            if (!(set >> p & 1))
+                continue;
+            cost[set] += leans[p];
+            for (uint32_t q = 0; q < parts; q++)
+                cost[set] += set >> q & 1 ? 0 : between[p][q];
+            if (cost[set ^ 1U << p] <= best) {
+                best = cost[set ^ 1U << p];
+                last[set] = (uint8_t)p;
+            }
+        }
+        cost[set] += best;
+    }
+    for (uint32_t set = all; parts--; set ^= 1U << last[set])
+        position[last[set]] = parts;
+    for (uint32_t v = 0; v < graph->vertices; v++)
+        part_of[v] = position[part_of[v]];
+}
+
+/* The leans within the parts. Ranks beyond earlier splits count for less, as
+ * they are less likely to share a domain. */
+static void lean_on_parts(const struct ta_graph *graph, const uint32_t *part_of,
+                          double *lean)
+{
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        lean[v] /= 2;
+        for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+            uint32_t other = part_of[graph->peer[e]];
+
+            lean[v] += graph->weight[e] *
+                       ((other > part_of[v]) - (other < part_of[v]));
+        }
+    }
+}
+
+static int order_graph(const struct ta_graph *graph, double *lean,
+                       uint32_t *place, struct ta_error *err);
+
+/* Order one group, and give its members the places from start on. lean is NULL
+ * for a whole node. */
 static int order_group(const struct division *division, uint32_t group,
-                       uint32_t start, uint32_t *place, struct ta_error *err)
+                       const double *lean, uint32_t start, uint32_t *place,
+                       struct ta_error *err)
 {
     const uint32_t *members =
         division->groups.member + division->groups.first[group];
     struct ta_graph *graph = graph_of(division, group, err);
-    uint32_t *inner =
-        graph ? ta_alloc(graph->vertices, sizeof(*inner), err) : NULL;
-    int status = inner ? order_graph(graph, inner, err) : -1;
+    uint32_t count = graph ? graph->vertices : 0;
+    uint32_t *inner = ta_alloc(count, sizeof(*inner), err);
+    double *inner_lean = ta_alloc(count, sizeof(*inner_lean), err);
+    int status = graph && inner && inner_lean ? 0 : -1;
 
-    for (uint32_t i = 0; !status && i < graph->vertices; i++)
+    for (uint32_t i = 0; !status && lean && i < count; i++)
+        inner_lean[i] = lean[members[i]];
+    if (!status)
+        status = order_graph(graph, inner_lean, inner, err);
+    for (uint32_t i = 0; !status && i < count; i++)
         place[members[i]] = start + inner[i];
     ta_graph_destroy(graph);
     free(inner);
+    free(inner_lean);
     return status;
 }
 
-static int order_graph(const struct ta_graph *graph, uint32_t *place,
-                       struct ta_error *err)
+static int order_graph(const struct ta_graph *graph, double *lean,
+                       uint32_t *place, struct ta_error *err)
 {
     uint32_t count = graph->vertices;
     uint32_t parts = parts_for(count);
 
-    for (uint32_t v = 0; v < count; v++)
-        place[v] = v;
-    if (count <= parts || graph->first[count] == 0)
+    if (count <= parts) {
+        for (uint32_t v = 0; v < count; v++)
+            place[v] = v;
+        arrange(graph, lean, count, place);
         return 0;
+    }
     uint32_t *part_of = ta_alloc(count, sizeof(*part_of), err);
     struct division division = {.graph = graph, .group_of = part_of};
-    int status = !part_of || split(graph, parts, part_of, err) ||
-                 divide(&division, parts, err);
+    int status = !part_of || split(graph, parts, part_of, err);
 
+    if (!status) {
+        arrange(graph, lean, parts, part_of);
+        lean_on_parts(graph, part_of, lean);
+        status = divide(&division, parts, err);
+    }
     for (uint32_t p = 0; !status && p < parts; p++)
-        status =
-            order_group(&division, p, division.groups.first[p], place, err);
+        status = order_group(&division, p, lean, division.groups.first[p],
+                             place, err);
     division_clear(&division);
     free(part_of);
     return status ? -1 : 0;
@@ -248,7 +365,7 @@ static int order_model(void *context, size_t node, struct ta_error *err)
 
     if (job->model_of[node] != node)
         return 0;
-    return order_group(&job->nodes, (uint32_t)node, 0, job->place, err);
+    return order_group(&job->nodes, (uint32_t)node, NULL, 0, job->place, err);
 }
 
 int ta_locality_order(const struct ta_traffic *traffic, const uint32_t *node_of,

@@ -1,0 +1,26 @@
+/* slurmstepd reads this text as root, from the user's environment. */
+#include <stdlib.h>
+
+#include "lib/locality/plan.h"
+#include "tests/fuzz/fuzz.h"
+
+#define MOST 4
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct ta_span plan = {(const char *)data, size};
+
+    for (uint32_t i = 0; i < MOST * MOST; i++) {
+        uint32_t tasks = 1 + i % MOST;
+        uint32_t place[MOST];
+        unsigned taken = 0;
+
+        if (ta_plan_read(plan, i / MOST, tasks, place, NULL))
+            continue;
+        for (uint32_t t = 0; t < tasks; t++)
+            taken |= 1U << place[t];
+        if (taken != (1U << tasks) - 1)
+            abort();
+    }
+    return 0;
+}
