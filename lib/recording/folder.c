@@ -68,6 +68,18 @@ int ta_recording_create(const char *name, char *const *command,
     return 0;
 }
 
+int ta_recording_check(const char *folder, struct ta_error *err)
+{
+    char path[PATH_MAX];
+
+    if (!realpath(folder, path))
+        return TA_FAIL_SYSTEM(err, "%s", folder);
+    if (fnmatch("*/recordings/*@??????", path, 0) != 0)
+        return TA_FAIL(err, TA_EINPUT, "%s is not a folder that --prepare made",
+                       folder);
+    return 0;
+}
+
 static bool is_later(struct timespec a, struct timespec b)
 {
     return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;

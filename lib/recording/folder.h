@@ -12,6 +12,10 @@
 int ta_recording_create(const char *name, char *const *command,
                         char folder[PATH_MAX], struct ta_error *err);
 
+/* Fail unless the folder has such a name. In any other, files that end in .dump
+ * are the user's own, and must not be removed. */
+int ta_recording_check(const char *folder, struct ta_error *err);
+
 /* The folder of that name whose files were made last, or TA_ENOTFOUND. */
 int ta_recording_find(const char *name, char folder[PATH_MAX],
                       struct ta_error *err);

@@ -220,6 +220,22 @@ END
         topoaware record --name it -- env ./hidden
 }
 
+@test "a dump of version 1 is read, also after a torn write" {
+    local folder sample=$BATS_TEST_DIRNAME/../fuzz/seeds/recording/ring.dump
+    folder=$(topoaware record --name it --prepare -- ./ring 7)
+    { head -c 100 "$sample" && cat "$sample"; } >"$folder/node.dump"
+    topoaware record --name it --finish "$folder"
+    same "$(shown '[.executable, .arguments, .partial]')" '["ring","7",false]'
+    same "$(entries it | paste -sd,)" '0 1 1000,1 0 2000'
+    same "$(left_behind)" ""
+}
+
+@test "--finish leaves a folder alone that it did not make" {
+    echo atoms >melt.dump
+    refuses 1 "not a folder that --prepare made" topoaware record --name it --finish .
+    same "$(<melt.dump)" atoms
+}
+
 @test "bad usage" {
     refuses 2 "needs --name" topoaware record -- true
     refuses 2 "needs a command" topoaware record --name it

@@ -7,8 +7,6 @@
 
 #include "tests/recorder/traffic.h"
 
-#define PING_PONGS 20000
-
 static int shift_at_end(MPI_Comm comm, int key, void *value, void *state)
 {
     (void)comm, (void)key, (void)value, (void)state;
@@ -82,27 +80,4 @@ void case_leave(void)
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();
     exit(me ? 0 : 3);
-}
-
-/* Prints the nanoseconds that 8 bytes take one way, in the best of rounds. */
-void case_ping_pong(void)
-{
-    double best_s = 1e9;
-
-    for (int round = 0; round < 15; round++) {
-        double start_s = MPI_Wtime();
-
-        for (int i = 0; i < 2 * PING_PONGS; i++) {
-            if (i % 2 == me)
-                MPI_Send(out, 8, MPI_BYTE, !me, 0, MPI_COMM_WORLD);
-            else
-                MPI_Recv(in, 8, MPI_BYTE, !me, 0, MPI_COMM_WORLD,
-                         MPI_STATUS_IGNORE);
-        }
-        double took_s = MPI_Wtime() - start_s;
-
-        best_s = took_s < best_s ? took_s : best_s;
-    }
-    if (me == 0)
-        printf("%.1f\n", best_s / (2 * PING_PONGS) * 1e9);
 }

@@ -83,7 +83,6 @@ static const struct {
     {"idle", case_idle},
     {"hang", case_hang},
     {"leave", case_leave},
-    {"ping-pong", case_ping_pong},
 };
 
 int main(int argc, char **argv)

@@ -54,6 +54,5 @@ void case_window(void);
 void case_idle(void);
 void case_hang(void);
 void case_leave(void);
-void case_ping_pong(void);
 
 #endif

@@ -69,7 +69,7 @@ static void account_time(void)
     uint64_t now_ns = coarse_ns();
     uint64_t from_ns = accounted_ns > opens_ns ? accounted_ns : opens_ns;
 
-    if (!paused && now_ns > from_ns) {
+    if (!paused && !ta_recorder_tally.finished && now_ns > from_ns) {
         ta_recorder_tally.run_ns += now_ns - from_ns;
         if (inside)
             ta_recorder_tally.mpi_ns += now_ns - from_ns;
@@ -192,6 +192,7 @@ void ta_recorder_finish(void)
     if (guarded)
         ta_error_set(&ta_recorder_tally.fault, TA_EUNSUPPORTED,
                      "an MPI call never returned, as after an exception");
+    account_time();
     ta_recorder_tally.finished = true;
     late_calls = false;
     pthread_mutex_unlock(&lock);

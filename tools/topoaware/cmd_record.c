@@ -206,7 +206,9 @@ static int run(const struct request *request, int count, char **argv)
         return request->prepare ? prepare(request, argv)
                                 : record(request, argv);
     if (request->finish)
-        return register_folder(request, request->finish);
+        return ta_recording_check(request->finish, &err)
+                   ? cli_fail(&err)
+                   : register_folder(request, request->finish);
     return ta_recording_find(request->name, folder, &err)
                ? cli_fail(&err)
                : register_folder(request, folder);

@@ -1,0 +1,89 @@
+#!/usr/bin/env bats
+# srun --topoaware-record: from an unmodified program to a better placement.
+# shellcheck disable=SC2016,SC2154 # scripts expand in the cluster; bats sets stderr
+
+load plugin/helpers
+
+MPI_SRUN=$BATS_TEST_DIRNAME/../cluster/mpi-srun
+
+setup_file() {
+    local mpi job
+    for mpi in openmpi mpich; do
+        [ -x "${TOPOAWARE_BUILD:-}/tests/recorder/traffic-$mpi" ] ||
+            skip "traffic-$mpi was not built"
+    done
+    cluster_up --nodes 4
+    for mpi in openmpi mpich; do
+        put alice "$mpi" <"$TOPOAWARE_BUILD/tests/recorder/traffic-$mpi"
+    done
+    # Slurm looks at time limits twice a minute, so these start first.
+    alice mkdir batch bare
+    alice sbatch -Q -w n3 -n2 -t10 -J batch -D batch -o log \
+        --wrap 'srun --mpi=pmi2 --topoaware-record=batch ../mpich hang save'
+    alice sh -c 'cd bare && srun --mpi=pmi2 -w n4 -n2 -t10 -J bare \
+        --topoaware-record=bare ../mpich hang save >log 2>&1 &' 3>&-
+    eventually alice ls {batch,bare}/pid.{0,1} >/dev/null 2>&1
+    for job in $(alice squeue --noheader -o %i); do
+        eventually on head root scontrol update "JobId=$job" EndTime=now+2
+    done
+}
+
+teardown_file() { cluster_down; }
+
+shown() {
+    field "$2" alice topoaware profile show --json "$1"
+}
+
+# records MPI SRUN...: rank r sends r + 1 kB to the next, so two nodes exchange
+# 6 kB in block order, and 4 kB at best.
+records() {
+    launch "${@:2}" --topoaware-record="ring-$1" "./$1" ring
+    said "recorded ring-$1 for $1: 4 ranks, 10 kB"
+    same "$(alice topoaware profile export "ring-$1" | grep -v '^%' | paste -sd,)" \
+        '4 4 4,1 2 1000,2 3 2000,3 4 3000,4 1 4000'
+}
+
+@test "Open MPI: record once, and the next launch finds the profile" {
+    records openmpi "$MPI_SRUN" "${STEP[@]}"
+    launch "$MPI_SRUN" "${STEP[@]}" --distribution=topoaware ./openmpi ring
+    said 'ring-openmpi: hop-bytes -33%'
+}
+
+# Across nodes, MPICH over UCX's TCP may hang in MPI_Finalize by itself. So this
+# records on one node, and on two the program only prints its usage.
+@test "MPICH too, with nothing exported" {
+    records mpich srun --mpi=pmi2 -w n1 -n4 --export=NONE
+    run -2 --separate-stderr alice srun --mpi=pmi2 "${STEP[@]}" \
+        --distribution=topoaware ./mpich
+    said 'ring-mpich: hop-bytes -33%'
+}
+
+# unrecorded WHY ARGUMENT...: the step ran, and nothing was registered.
+unrecorded() {
+    launch srun -w n1 -n1 "${@:2}"
+    same "$output" ran && contains "$(plugin_lines)" "$1" &&
+        refuses 1 none alice topoaware profile show none
+}
+
+@test "what cannot be recorded still runs, and srun says why" {
+    put alice static.c <<<'int puts(const char *); int main(void) { puts("ran"); }'
+    alice cc -static -o static static.c
+    unrecorded 'none will not be recorded: ./static is linked statically' \
+        --topoaware-record=none ./static
+    unrecorded 'none was not registered: no rank left a recording' \
+        --topoaware-record=none echo ran
+    unrecorded 'cannot name a profile' --topoaware-record=../none echo ran
+    unrecorded 'for a heterogeneous step' --topoaware-record=none echo ran : \
+        -w n2 -n1 true
+}
+
+@test "a job killed at its time limit leaves a partial profile" {
+    local job
+    for job in bare batch; do
+        eventually alice grep -q '^topoaware: ' "$job/log"
+        run alice cat "$job/log"
+        contains "$output" 'DUE TO TIME LIMIT'
+        contains "$output" 'partial: the job did not finish'
+        same "$(shown "$job" '[.partial, .ranks, .bytes]')" '[true,2,2000]'
+    done
+}
