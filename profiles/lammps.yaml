@@ -9,6 +9,9 @@ checked: against recordings of a Lennard-Jones melt on 16 to 64 ranks.
 pattern: stencil
 dims: 3d
 periodic: yes
-weights: [1, 1.2, 1.4] # y forwards the ghost atoms of x, and z those of both
+# Along y it forwards the ghost atoms of x, and along z those of both. These
+# weights are those of a few hundred atoms a rank. With more atoms they err
+# towards block order, which keeps z together; even weights can do harm.
+weights: [1, 2, 4]
 order: last
 guess: never

@@ -29,7 +29,9 @@ the traffic, all amounts are multiplied by a power of ten, with a warning.
 	A line for each rank, with cells parted by blanks, commas, semicolons or
 	bars, as in the .mat files of Open MPI and TreeMatch. Titles, a header row
 	and a column of labels may stand around it. An empty cell is an error, and
-	so is a number such as 1,200 that may have decimals or thousands.
+	so is a number such as 1,200 that may have decimals or thousands. Of
+	the files that profile2mat writes, that for "all" counts collectives twice;
+	prefer the .prof files.
 
 *Edge list*
 	Lines of _FROM_ _TO_ [_BYTES_ [_MESSAGES_]], with ranks from 0. A line with

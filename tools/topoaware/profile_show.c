@@ -257,7 +257,9 @@ static int print_text(const struct summary *summary)
     print_line("profile", summary->name);
     print_about(profile);
     if (!profile->ranks) {
-        print_line("ranks", "any; add --ranks N to see the traffic");
+        print_line(
+            "ranks",
+            "any; add --ranks N, or a grid after the name, to see the traffic");
         return CLI_OK;
     }
     print_label("ranks");

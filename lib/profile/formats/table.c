@@ -259,11 +259,13 @@ static int count_ranks(const struct ta_reader *reader,
     if (zero && *ranks / 4 <= table->rows)
         return 0;
     return TA_FAIL(err, TA_EINPUT,
-                   "%s:%zu: read as an edge list, this never names %s; ranks "
+                   "%s:%zu: %" PRIu64 " rows of %" PRIu64
+                   " numbers are no square matrix, and as an edge list they "
+                   "never name %s; ranks "
                    "count from 0. If that is right, put the number of ranks "
                    "on a line above",
-                   reader->lines.name, reader->lines.number + 1,
-                   zero ? "most ranks" : "rank 0");
+                   reader->lines.name, reader->lines.number + 1, table->rows,
+                   table->first.width, zero ? "most ranks" : "rank 0");
 }
 
 static int read_edges(struct ta_reader *reader, const struct table *table,

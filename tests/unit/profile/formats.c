@@ -106,7 +106,7 @@ static const char *const faults[][2] = {
     {"0;1.200\n5;0\n", "decimals or thousands"},
     {"0,1,0,0,0\n1,0,0,0,0\n", "must be square"},
     {"0 1 100\n1 2 100\n2 0 100\n", "a dense matrix or an edge list"},
-    {"1,2,9\n2,3,9\n3,4,9\n4,1,9\n", "never names rank 0"},
+    {"1,2,9\n2,3,9\n3,4,9\n4,1,9\n", "never name rank 0"},
     {"3\n0 3 9\n", "in:2: rank 3 is not among"},
     {"3 3\n2\n1 3\n2\n", "promises 6"},
     {"0\n2 2\n0 000\n1 1\n1 2\n", "has no vertex 2"},
