@@ -232,6 +232,29 @@ static int try_whole_nodes(struct search *search, struct ta_error *err)
     return offer(search, err);
 }
 
+/* Of the lengths from `least` to twice that, the one that cuts the nodes where
+ * they are farthest apart: between switches, if it can. */
+static uint32_t natural_length(const struct ta_allocation *allocation,
+                               uint32_t least)
+{
+    uint32_t best = least;
+    double widest = 0;
+
+    for (uint32_t length = least;
+         length < 2 * least && allocation->nodes / length >= 2; length++) {
+        double gaps = 0;
+        uint32_t cuts = 0;
+
+        for (uint32_t n = length; n < allocation->nodes; n += length, cuts++)
+            gaps += ta_allocation_distance(allocation, n - 1, n);
+        if (gaps > widest * cuts) {
+            widest = gaps / cuts;
+            best = length;
+        }
+    }
+    return best;
+}
+
 /* A run stands where its middle node does. Only full runs of the usual count
  * can change places. */
 static int try_runs(struct search *search, size_t room, struct ta_error *err)
@@ -248,6 +271,7 @@ static int try_runs(struct search *search, size_t room, struct ta_error *err)
         length++;
     if (nodes / length < 2)
         return 0;
+    length = natural_length(&places, length);
     places.nodes = (nodes + length - 1) / length;
     places.position = ta_alloc(places.nodes, sizeof(uint32_t), err);
     int status = coarse_init(&runs, search->ranks, places.nodes, err);

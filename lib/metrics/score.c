@@ -1,5 +1,6 @@
 #include "lib/metrics/score.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
@@ -76,6 +77,24 @@ static void find_busiest(const struct ta_allocation *allocation,
     }
 }
 
+/* Relative to the busiest link, so that the powers stay in range. */
+static double norm_of(const struct ta_allocation *allocation,
+                      const double *bytes, const struct used_links *used,
+                      double busiest_s)
+{
+    double sum = 0;
+
+    for (size_t i = 0; busiest_s > 0 && i < used->count; i++) {
+        struct ta_link link = ta_allocation_link(allocation, used->link[i]);
+        double part = bytes[used->link[i]] / link.bandwidth / busiest_s;
+
+        part *= part;
+        part *= part;
+        sum += part * part;
+    }
+    return busiest_s * sqrt(sqrt(sqrt(sum)));
+}
+
 int ta_score_placement(const struct ta_traffic *traffic,
                        const struct ta_allocation *allocation,
                        const uint32_t *node_of, struct ta_score *score,
@@ -93,6 +112,8 @@ int ta_score_placement(const struct ta_traffic *traffic,
         !spread(flows, allocation, bytes, NULL, &used, err)) {
         sum_flows(flows, allocation, score);
         find_busiest(allocation, bytes, &used, score);
+        score->congestion_norm =
+            norm_of(allocation, bytes, &used, score->max_congestion);
         status = 0;
     }
     ta_traffic_destroy(flows);

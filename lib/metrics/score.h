@@ -13,6 +13,9 @@ struct ta_score {
     double internode_bytes;       /* bytes between different nodes */
     double max_congestion;        /* seconds on the busiest directed link */
     double max_fabric_congestion; /* the same without node links */
+    /* The 8-norm of all links' seconds. Flows that share several busy links
+     * slow each other more than the busiest one shows, and this sees it. */
+    double congestion_norm;
 };
 
 /* node_of[r] is the allocation's node for rank r. */

@@ -6,20 +6,6 @@
 
 #include "tools/topoaware/commands.h"
 
-#pragma weak cmd_map
-#pragma weak cmd_score
-#pragma weak cmd_compare
-#pragma weak cmd_report
-#pragma weak cmd_profile
-#pragma weak cmd_record
-#pragma weak cmd_machine
-#pragma weak cmd_explain
-#pragma weak cmd_replay
-#pragma weak cmd_probe
-#pragma weak cmd_fit
-#pragma weak cmd_status
-#pragma weak cmd_doctor
-
 static const struct cli_command commands[] = {
     {"map", "find a better placement of a job's ranks", cmd_map},
     {"score", "judge a placement", cmd_score},

@@ -13,6 +13,13 @@ static int compare(double a, double b)
     return a < b * (1 - ROUNDING) ? -1 : b < a * (1 - ROUNDING);
 }
 
+/* Balanced may not trade one busy link for many that are nearly as busy. */
+static bool crowds_links(const struct ta_run *run, const struct ta_score *score)
+{
+    return run->options->objective == TA_OBJECTIVE_BALANCED &&
+           compare(score->congestion_norm, run->before.congestion_norm) > 0;
+}
+
 /* Negative if a is better than b for the run's objective. */
 static int rank(const struct ta_judge *judge, const struct ta_score *a,
                 const struct ta_score *b)
@@ -25,7 +32,8 @@ static int rank(const struct ta_judge *judge, const struct ta_score *a,
     if (judge->run->options->objective == TA_OBJECTIVE_CONGESTION)
         return busiest ? busiest : hops;
     if (a->hop_bytes > judge->run->before.hop_bytes ||
-        a->max_congestion > judge->run->before.max_congestion)
+        a->max_congestion > judge->run->before.max_congestion ||
+        crowds_links(judge->run, a))
         return 1;
     if (hops * busiest >= 0)
         return hops + busiest;
@@ -56,6 +64,8 @@ int ta_judge_offer(struct ta_judge *judge, const uint32_t *node_of,
         return -1;
     }
     *rating = ta_goal_rate(&judge->goal, score.hop_bytes, score.max_congestion);
+    if (crowds_links(run, &score))
+        *rating += TA_GOAL_CEILING_COST;
     pthread_mutex_lock(&judge->lock);
     int order = rank(judge, &score, &run->after);
 

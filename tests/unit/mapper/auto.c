@@ -94,6 +94,9 @@ START_TEST(it_is_never_worse_and_keeps_pins)
         if (options.objective != TA_OBJECTIVE_HOPS)
             ck_assert(result.after.max_congestion <=
                       result.before.max_congestion);
+        if (options.objective == TA_OBJECTIVE_BALANCED)
+            ck_assert(result.after.congestion_norm <=
+                      result.before.congestion_norm * (1 + 1e-9));
         for (uint32_t r = 0; round % 2 && r < fixture.traffic->ranks; r++)
             ck_assert(!pinned[r] ||
                       fixture.node_of[r] == fixture.problem.initial[r]);

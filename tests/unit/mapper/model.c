@@ -1,4 +1,5 @@
 /* Graphs and scores, against figures worked out by hand. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
@@ -15,8 +16,9 @@ static struct ta_traffic *four_flows(void)
     return ta_traffic_from_flows(4, flows, TA_COUNT(flows), NULL);
 }
 
-static void expect_score(const char *machine, const char *nodes,
-                         struct ta_score wanted)
+/* Returns the norm of the links. */
+static double expect_score(const char *machine, const char *nodes,
+                           const double wanted[4])
 {
     struct fixture fixture;
     struct ta_score score;
@@ -25,22 +27,25 @@ static void expect_score(const char *machine, const char *nodes,
     ck_assert_int_eq(ta_score_placement(fixture.traffic, fixture.allocation,
                                         fixture.node_of, &score, NULL),
                      0);
-    ck_assert_double_eq_tol(score.hop_bytes, wanted.hop_bytes, 1);
-    ck_assert_double_eq_tol(score.internode_bytes, wanted.internode_bytes, 1);
-    ck_assert_double_eq_tol(score.max_congestion, wanted.max_congestion, 1e-9);
-    ck_assert_double_eq_tol(score.max_fabric_congestion,
-                            wanted.max_fabric_congestion, 1e-9);
+    ck_assert_double_eq_tol(score.hop_bytes, wanted[0], 1);
+    ck_assert_double_eq_tol(score.internode_bytes, wanted[1], 1);
+    ck_assert_double_eq_tol(score.max_congestion, wanted[2], 1e-9);
+    ck_assert_double_eq_tol(score.max_fabric_congestion, wanted[3], 1e-9);
     fixture_clear(&fixture);
+    return score.congestion_norm;
 }
 
 /* On two nodes, 6 GB go one way and 1 GB comes back. */
 START_TEST(scores_follow_the_routes)
 {
-    expect_score(TREE, "n0", (struct ta_score){0, 0, 0, 0});
-    expect_score(TREE, "n[0,1]", (struct ta_score){14e9, 7e9, 1.5, 0});
-    expect_score(TREE, "n[0,4]", (struct ta_score){28e9, 7e9, 3, 3});
-    expect_score(RING, "n[0,61]", (struct ta_score){35e9, 7e9, 6, 6});
-    expect_score(NULL, "a,b", (struct ta_score){14e9, 7e9, 0.48, 0});
+    expect_score(TREE, "n0", (double[]){0, 0, 0, 0});
+    double norm = expect_score(TREE, "n[0,1]", (double[]){14e9, 7e9, 1.5, 0});
+
+    ck_assert_double_eq_tol(
+        norm, pow(2 * pow(1.5, 8) + 2 * pow(0.25, 8), 0.125), 1e-12);
+    expect_score(TREE, "n[0,4]", (double[]){28e9, 7e9, 3, 3});
+    expect_score(RING, "n[0,61]", (double[]){35e9, 7e9, 6, 6});
+    expect_score(NULL, "a,b", (double[]){14e9, 7e9, 0.48, 0});
 }
 END_TEST
 
@@ -50,7 +55,7 @@ START_TEST(a_node_that_the_machine_lacks_is_farthest)
     struct ta_warnings warnings = {0};
     struct fixture fixture;
 
-    expect_score(TREE, "n0,stranger", (struct ta_score){42e9, 7e9, 1.5, 0});
+    expect_score(TREE, "n0,stranger", (double[]){42e9, 7e9, 1.5, 0});
     fixture_init(&fixture, four_flows(), TREE, "n0", NULL);
     ta_allocation_destroy(
         ta_allocation_create(fixture.machine, names, 2, &warnings, NULL));
