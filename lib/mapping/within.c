@@ -263,13 +263,14 @@ static int try_runs(struct search *search, size_t room, struct ta_error *err)
     struct ta_allocation places = *search->problem->allocation;
     uint32_t nodes = search->nodes;
     uint32_t usual = search->counts[nodes / 2];
-    uint32_t length = 2;
+    uint32_t length = 1;
     struct coarse runs;
 
     while (length < nodes &&
            (nodes / length + 2) * triple_bytes(nodes, length, usual) > room)
         length++;
-    if (nodes / length < 2)
+    /* With room for runs of one, whole nodes have been tried. */
+    if (length == 1 || nodes / length < 2)
         return 0;
     length = natural_length(&places, length);
     places.nodes = (nodes + length - 1) / length;
@@ -311,8 +312,7 @@ static int try_shorter(struct search *search, struct ta_error *err)
     if (try_nodes_in_turn(search, err) || try_blocks(search, room, err) ||
         try_whole_nodes(search, err))
         return -1;
-    /* Runs are a coarser form of whole nodes. */
-    return fits(search, search->trial) ? 0 : try_runs(search, room, err);
+    return try_runs(search, room, err);
 }
 
 static int fall_back(struct search *search, struct ta_error *err)
