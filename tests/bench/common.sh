@@ -1,0 +1,53 @@
+# What the benchmarks of mappers share: generated inputs and Markdown tables.
+# They are called with the command, then the generator in papers/.
+# shellcheck shell=bash disable=SC2016,SC2034 # Single quotes hold jq programs.
+set -euo pipefail
+shopt -s inherit_errexit
+export LC_ALL=C
+
+topoaware=$(realpath "$1")
+inputs=$(realpath "$2")
+shift 2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# table PROGRAM [JQ OPTION]...: print the rows that a jq program makes of all
+# the results on stdin. The first row is the heading.
+table() {
+    jq --slurp --raw-output "${@:2}" '
+        def fixed(digits): pow(10; digits) as $scale | (. * $scale | round) as $n
+            | "\($n / $scale | floor).\($n % $scale + $scale | tostring | .[1:])";
+        def geomean: map(log) | add / length | exp;
+        def in_order(key): . as $all
+            | reduce (.[] | key) as $k ([]; if index([$k]) then . else . + [$k] end)
+            | map(. as $k | $all | map(select(key == $k)));
+        ['"$1"'] | .[0], (.[0] | map("---")), .[1:][]
+        | "| " + (map(tostring) | join(" | ")) + " |"'
+    echo
+}
+
+# measure LABEL OPTION...: a line of JSON for each method that compare runs.
+measure() {
+    "$topoaware" compare --json --threads 1 --time-limit 3600 "${@:2}" |
+        jq --compact-output --arg case "$1" '.methods[] | .case = $case'
+}
+
+# mesh RANKS DIMENSIONS: the name of a file of such traffic.
+mesh() {
+    [[ -e mesh-$1-$2.mtx ]] || "$inputs" mesh "$1" "$2" 1 >"mesh-$1-$2.mtx"
+    echo "mesh-$1-$2.mtx"
+}
+
+# on_torus X Y Z NODES SEED: set `where` to some free nodes of a Cray torus.
+on_torus() {
+    cat >torus.yaml <<EOF
+network: torus
+dims: [$1, $2, $3]
+bandwidth: [9.38, 4.68, 9.38]
+nodes_per_router: 2
+node_bandwidth: 6
+nodes: n[0-$((2 * $1 * $2 * $3 - 1))]
+EOF
+    where=(--machine torus.yaml --nodes "$("$inputs" allocation "$@")")
+}
