@@ -144,10 +144,10 @@ static int append(struct ta_hostlist *list, struct ta_span name, uint64_t count,
         ta_grow(&list->ranges, &list->range_capacity, list->range_count + 1,
                 sizeof(range), err))
         return -1;
-    struct range *last =
-        list->range_count ? &list->ranges[list->range_count - 1] : NULL;
+    struct range *last = list->ranges + list->range_count - (list->count > 0);
 
-    if (last && last->stem == range.stem && last->digits == range.digits &&
+    if (list->count > 0 && last->stem == range.stem &&
+        last->digits == range.digits &&
         last->first + last->count == range.first)
         last->count += range.count;
     else

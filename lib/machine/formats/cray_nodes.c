@@ -325,7 +325,7 @@ static int finish(const struct ta_cray *cray)
     struct ta_reading *reading = cray->reading;
     struct ta_seating seating = {.nodes = ta_names_count(cray->names)};
 
-    if (seating.nodes == 0) {
+    if (!cray->nodes) {
         ta_reading_no_nodes(reading);
         return -1;
     }

@@ -378,6 +378,8 @@ static int fill_fabric(struct survey *survey, struct ta_fabric *fabric)
     uint32_t unnamed = 0;
     uint32_t unseen = 0;
 
+    if (!survey->devices)
+        return 0;
     for (uint32_t d = 0; d < ta_names_count(survey->ids); d++) {
         struct device *device = &survey->devices[d];
 

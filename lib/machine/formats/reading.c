@@ -8,27 +8,31 @@
 #include "lib/base/alloc.h"
 #include "lib/machine/networks/switched.h"
 
-static double *number_named(struct ta_assume *assume, struct ta_span key)
+static const char *const number_keys[] = {"node_bandwidth", "link_bandwidth",
+                                          "global_bandwidth", "taper"};
+
+static double *number_at(struct ta_assume *assume, size_t key)
 {
-    if (ta_span_is(key, "node_bandwidth"))
-        return &assume->node_bandwidth;
-    if (ta_span_is(key, "link_bandwidth"))
-        return &assume->link_bandwidth;
-    if (ta_span_is(key, "global_bandwidth"))
-        return &assume->global_bandwidth;
-    return ta_span_is(key, "taper") ? &assume->taper : NULL;
+    double *const numbers[TA_COUNT(number_keys)] = {
+        &assume->node_bandwidth, &assume->link_bandwidth,
+        &assume->global_bandwidth, &assume->taper};
+
+    return numbers[key];
 }
 
 static int parse_item(struct ta_span item, struct ta_assume *assume,
                       struct ta_error *err)
 {
     struct ta_span value = item;
-    struct ta_span key;
+    struct ta_span word;
+    size_t key = 0;
 
-    ta_span_word(&value, "=", &key);
-    double *number = number_named(assume, key);
+    ta_span_word(&value, "=", &word);
+    while (key < TA_COUNT(number_keys) && !ta_span_is(word, number_keys[key]))
+        key++;
+    if (key < TA_COUNT(number_keys)) {
+        double *number = number_at(assume, key);
 
-    if (number) {
         if (!value.size ||
             !ta_span_double((struct ta_span){value.at + 1, value.size - 1},
                             number) ||
@@ -174,15 +178,13 @@ static void warn_unless_noted(struct ta_reading *reading, const char *setting)
 
 void ta_reading_warn_of_unused(struct ta_reading *reading)
 {
-    static const char *const keys[] = {"node_bandwidth", "link_bandwidth",
-                                       "global_bandwidth", "taper"};
     struct ta_assume *assume = &reading->assume;
     char setting[48];
 
-    for (size_t i = 0; i < TA_COUNT(keys); i++) {
-        double value = *number_named(assume, ta_span_of(keys[i]));
+    for (size_t i = 0; i < TA_COUNT(number_keys); i++) {
+        double value = *number_at(assume, i);
 
-        snprintf(setting, sizeof(setting), "%s=%g", keys[i], value);
+        snprintf(setting, sizeof(setting), "%s=%g", number_keys[i], value);
         if (value > 0)
             warn_unless_noted(reading, setting);
     }
