@@ -6,6 +6,15 @@ record() {
     printf '%s %s\n' "$1" "$2" >>"$RESULTS/all"
 }
 
+# A linter's finding is at the start of its output, and a fuzzer's at the end.
+ends_of() {
+    awk '{ line[NR] = $0 } END {
+        for (i = 1; i <= NR; i++)
+            if (i <= 40 || i > NR - 60) print line[i]
+            else if (i == 41) print "..."
+    }'
+}
+
 # check NAME COMMAND...: one result. Its output is shown only if it fails.
 check() {
     local name=$1 output
@@ -14,7 +23,7 @@ check() {
         record passed "$name"
     else
         record failed "$name"
-        printf 'FAILED %s\n%s\n' "$name" "$(tail -n 80 <<<"$output")"
+        printf 'FAILED %s\n%s\n' "$name" "$(ends_of <<<"$output")"
     fi
 }
 
