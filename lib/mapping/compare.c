@@ -144,7 +144,8 @@ static int add_baselines(struct ta_comparison *comparison,
 
     if (run_method(problem, ta_map_defaults(), TA_NO_DEADLINE, block, err))
         return -1;
-    if (!memcmp(block->node_of, problem->initial, ranks * sizeof(uint32_t)))
+    if (!block->node_of ||
+        !memcmp(block->node_of, problem->initial, ranks * sizeof(uint32_t)))
         return 0;
     struct ta_method *given =
         add_method(comparison, ta_span_of(TA_METHOD_GIVEN));
@@ -200,7 +201,7 @@ void ta_comparison_destroy(struct ta_comparison *comparison)
 {
     if (!comparison)
         return;
-    for (size_t i = 0; i < comparison->count; i++) {
+    for (size_t i = 0; comparison->methods && i < comparison->count; i++) {
         ta_metrics_destroy(comparison->methods[i].metrics);
         free(comparison->methods[i].node_of);
     }

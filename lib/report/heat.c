@@ -46,7 +46,7 @@ static void gather(struct heat *heat, const struct ta_traffic *traffic,
                    const uint32_t *item_of)
 {
     heat->items = items;
-    heat->per_cell = (items + MAX_CELLS - 1) / MAX_CELLS;
+    heat->per_cell = items > MAX_CELLS ? (items - 1) / MAX_CELLS + 1 : 1;
     heat->cells = (items + heat->per_cell - 1) / heat->per_cell;
     for (uint32_t r = 0; r < traffic->ranks; r++) {
         uint32_t row = (node_of ? item_of[node_of[r]] : r) / heat->per_cell;

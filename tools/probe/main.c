@@ -145,7 +145,7 @@ static double *measure_uplinks(struct probe *probe, unsigned level)
     for (uint32_t turn = 0; turn < 2; turn++) {
         for (uint32_t pair = 0; pair < count / 2; pair++) {
             uint32_t g = 2 * pair + turn;
-            uint32_t h = (g + 1) % count;
+            uint32_t h = g + 1 == count ? 0 : g + 1;
 
             for (uint32_t i = groups.first[g], j = groups.first[h];
                  i < groups.first[g + 1] && j < groups.first[h + 1]; i++, j++)

@@ -11,7 +11,8 @@ static struct ta_place locate(const struct ta_allocation *allocation,
                               uint32_t node)
 {
     struct ta_place place = {.node = node,
-                             .known = allocation->position[node] != TA_NO_NODE};
+                             .known = allocation->network &&
+                                      allocation->position[node] != TA_NO_NODE};
 
     if (place.known)
         allocation->network->ops->locate(allocation->network,

@@ -110,12 +110,12 @@ static void contract(const struct ta_piece *fine, const uint32_t *mate,
     }
     for (uint32_t c = 0; c < coarse->vertices; c++) {
         uint32_t start = arcs;
-        uint32_t pair[] = {lead[c], mate[lead[c]]};
+        unsigned members = lead[c] == mate[lead[c]] ? 1 : 2;
 
         coarse->size[c] = 0;
         coarse->pull[c] = 0;
-        for (int i = 0; i <= (pair[0] != pair[1]); i++) {
-            uint32_t v = pair[i];
+        for (unsigned i = 0; i < members; i++) {
+            uint32_t v = i ? mate[lead[c]] : lead[c];
 
             coarse->size[c] += fine->size[v];
             coarse->pull[c] += fine->pull[v];

@@ -85,7 +85,7 @@ static bool number_domains(const struct ta_halving *halving, uint32_t *number,
  * it would shuffle them. */
 static int describe(const struct ta_site *site, struct ta_buffer *target)
 {
-    uint32_t number[MAX_DOMAIN_NUMBER];
+    uint32_t number[MAX_DOMAIN_NUMBER] = {0};
     uint32_t of_node[MAX_DOMAIN_NUMBER / 2] = {0};
     uint32_t largest = 0;
     int longest = 1;
@@ -165,9 +165,8 @@ static bool map_in_context(struct job *job, SCOTCH_Graph *graph,
     return mapped;
 }
 
-static void *run_job(void *argument)
+static void run_job(struct job *job)
 {
-    struct job *job = argument;
     FILE *text = fmemopen(job->target.data, job->target.size, "r");
     SCOTCH_Graph graph;
     SCOTCH_Arch target;
@@ -184,6 +183,11 @@ static void *run_job(void *argument)
     SCOTCH_graphExit(&graph);
     if (text)
         fclose(text);
+}
+
+static void *run_and_let_go(void *job)
+{
+    run_job(job);
     let_go(job);
     return NULL;
 }
@@ -193,12 +197,12 @@ static int run_until(struct job *job, double deadline_s, struct ta_error *err)
 {
     pthread_t thread;
 
-    atomic_fetch_add(&job->holders, 1);
     if (deadline_s == TA_NO_DEADLINE) {
         run_job(job);
         return 1;
     }
-    if (pthread_create(&thread, NULL, run_job, job)) {
+    atomic_fetch_add(&job->holders, 1);
+    if (pthread_create(&thread, NULL, run_and_let_go, job)) {
         atomic_fetch_sub(&job->holders, 1);
         return TA_FAIL(err, TA_ESYSTEM, "cannot start a thread for Scotch");
     }

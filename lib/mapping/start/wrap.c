@@ -64,7 +64,7 @@ static double cost_of(const struct ta_grid *grid, const struct ta_site *site,
         for (unsigned side = 0; side < box->sides; side++) {
             uint32_t length = box->length[side];
 
-            if (wrapping->axis_of[side] != axis || length == 1)
+            if (wrapping->axis_of[side] != axis || length <= 1)
                 continue;
             hops = hops * length + (length - 1.0) * (NODE_LINKS + (side > 0));
             tiles *= length;
@@ -132,7 +132,7 @@ int ta_wrap(const struct ta_grid *grid, const struct ta_site *site,
             uint32_t *node_of, struct ta_error *err)
 {
     struct box box;
-    struct wrapping wrapping;
+    struct wrapping wrapping = {0};
 
     if (!measure_box(site, &box) || !choose(grid, site, &box, &wrapping))
         return 0;

@@ -66,7 +66,7 @@ START_TEST(a_record_reads_back_and_is_private)
     ck_assert_int_eq(ta_steps_read("home", entries, &record, &err), 0);
     ck_assert(record.verdict.applied);
     ck_assert_str_eq(record.answer.profile, "lj");
-    ck_assert_mem_eq(record.answer.node_of.at, order, sizeof(order));
+    ck_assert(!memcmp(record.answer.node_of.at, order, sizeof(order)));
     ta_step_record_clear(&record);
     ck_assert_int_eq(stat("home/steps/7.2+1@5", &status), 0);
     ck_assert_int_eq(status.st_mode & 0777, 0600);
