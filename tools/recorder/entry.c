@@ -16,6 +16,8 @@
 /* MPI_ERR_ARG or MPI_ERR_UNKNOWN or the like: an error in every MPI. */
 #define SOME_MPI_ERROR 13
 
+_Thread_local bool ta_entry_guarded;
+
 static void *wrappers; /* the loaded module, or NULL */
 
 struct search {

@@ -12,6 +12,7 @@
 #define TA_RECORDER_ENTRY_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define TA_EXPORT __attribute__((visibility("default")))
@@ -24,6 +25,12 @@ struct ta_entry {
     _Atomic(ta_function) real;    /* the definition that this one hides */
     _Atomic(ta_function) wrapper; /* set before real; NULL if not recording */
 };
+
+/* Is this thread inside a wrapper? It lives here because only a library that is
+ * loaded at the start can count on thread storage that takes no call to reach.
+ */
+extern TA_EXPORT _Thread_local bool ta_entry_guarded
+    __attribute__((tls_model("initial-exec")));
 
 /* Fill in entry and return real, which is NULL if no library has it. */
 ta_function ta_entry_resolve(struct ta_entry *entry);

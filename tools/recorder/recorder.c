@@ -4,12 +4,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 #include "lib/recording/settings.h"
+#include "tools/recorder/entry.h"
 #include "tools/recorder/writer.h"
 
 #define RELAXED memory_order_relaxed
@@ -26,8 +27,9 @@ static bool paused;        /* by MPI_Pcontrol */
 static bool late_calls;    /* the lock was taken since MPI_Finalize began */
 static uint64_t opens_ns;  /* the end of the time to skip */
 static atomic_uint inside; /* threads that are in MPI */
-static _Atomic uint64_t accounted_ns;
-static _Thread_local bool guarded;
+static uint64_t accounted_ns;
+static double sampled_s; /* inside the window */
+static double sampled_in_mpi_s;
 
 void ta_recorder_lock(void)
 {
@@ -42,49 +44,51 @@ void ta_recorder_unlock(void)
 
 bool ta_recorder_lock_outside(void)
 {
-    if (guarded || !running)
+    if (ta_entry_guarded || !running)
         return false;
     ta_recorder_lock();
     return true;
 }
 
+static uint64_t now_ns(void)
+{
+    return (uint64_t)(ta_clock_now_s() * 1e9);
+}
+
 bool ta_recorder_counting(void)
 {
-    return !paused && atomic_load_explicit(&accounted_ns, RELAXED) >= opens_ns;
+    return !paused && (accounted_ns >= opens_ns || now_ns() >= opens_ns);
 }
 
-/* This clock moves only at the kernel's ticks, and is several times cheaper
- * than an exact one. Charging each tick to where it fell samples the run. */
-static uint64_t coarse_ns(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-/* No thread has entered or left MPI since the time that is accounted for. */
+/* The window has not been paused or resumed since the last call. */
 static void account_time(void)
 {
-    uint64_t now_ns = coarse_ns();
+    uint64_t to_ns = now_ns();
     uint64_t from_ns = accounted_ns > opens_ns ? accounted_ns : opens_ns;
 
-    if (!paused && !ta_recorder_tally.finished && now_ns > from_ns) {
-        ta_recorder_tally.run_ns += now_ns - from_ns;
-        if (inside)
-            ta_recorder_tally.mpi_ns += now_ns - from_ns;
+    if (!paused && !ta_recorder_tally.finished && to_ns > from_ns)
+        ta_recorder_tally.run_ns += to_ns - from_ns;
+    accounted_ns = to_ns;
+}
+
+/* Reading even a coarse clock twice a call would add a tenth to the latency of
+ * shared memory. So the writer's thread looks in from time to time instead. */
+static void sample(double weight_s)
+{
+    bool in_mpi = inside > 0;
+
+    pthread_mutex_lock(&lock);
+    account_time();
+    if (ta_recorder_counting() && !ta_recorder_tally.finished) {
+        sampled_s += weight_s;
+        sampled_in_mpi_s += in_mpi ? weight_s : 0;
     }
-    accounted_ns = now_ns;
+    pthread_mutex_unlock(&lock);
 }
 
 static void cross(bool inward)
 {
-    if (coarse_ns() != atomic_load_explicit(&accounted_ns, RELAXED)) {
-        pthread_mutex_lock(&lock);
-        account_time();
-        pthread_mutex_unlock(&lock);
-    }
-    guarded = inward;
+    ta_entry_guarded = inward;
     if (threaded)
         atomic_fetch_add_explicit(&inside, inward ? 1U : -1U, RELAXED);
     else
@@ -93,7 +97,7 @@ static void cross(bool inward)
 
 bool ta_call_enter(struct ta_call *call)
 {
-    if (guarded || !running)
+    if (ta_entry_guarded || !running)
         return false;
     call->plan = NULL;
     cross(true);
@@ -107,9 +111,15 @@ void ta_call_leave(void)
 
 static void encode(struct ta_buffer *out)
 {
+    struct ta_tally *tally = &ta_recorder_tally;
+
     pthread_mutex_lock(&lock);
     account_time();
-    ta_tally_encode(&ta_recorder_tally, out);
+    double share = sampled_s > 0 ? sampled_in_mpi_s / sampled_s : 0;
+
+    tally->mpi_ns =
+        share < 1 ? (uint64_t)(share * (double)tally->run_ns) : tally->run_ns;
+    ta_tally_encode(tally, out);
     pthread_mutex_unlock(&lock);
 }
 
@@ -131,7 +141,7 @@ static void read_window(void)
     if (pause && *pause && !paused && strcmp(pause, "0") != 0)
         ta_error_set(&ta_recorder_tally.fault, TA_EINPUT,
                      TA_ENV_RECORD_PAUSED "=%.40s is neither 0 nor 1", pause);
-    accounted_ns = coarse_ns();
+    accounted_ns = now_ns();
     opens_ns = accounted_ns + (uint64_t)(skip_s * 1e9);
 }
 
@@ -160,7 +170,7 @@ void ta_recorder_start(void)
         ta_file_read("/proc/self/cmdline", MAX_COMMAND_BYTES,
                      &ta_recorder_tally.argv, NULL);
     read_window();
-    ta_writer_start(folder, rank, ranks, encode);
+    ta_writer_start(folder, rank, ranks, encode, sample);
     running = true;
 }
 
@@ -189,7 +199,7 @@ void ta_recorder_finish(void)
     if (!running)
         return;
     pthread_mutex_lock(&lock);
-    if (guarded)
+    if (ta_entry_guarded)
         ta_error_set(&ta_recorder_tally.fault, TA_EUNSUPPORTED,
                      "an MPI call never returned, as after an exception");
     account_time();

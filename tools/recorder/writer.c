@@ -21,12 +21,17 @@
 #define AGE_PER_INTERVAL 4
 /* The whole job writes about this many snapshots a second, at most. */
 #define SNAPSHOTS_PER_S 2000
+/* Samples grow rarer too: 200 a second at first, and 10 after two minutes. */
+#define LEAST_NAP_S 0.005
+#define MOST_NAP_S 0.1
+#define AGE_PER_NAP 1200
 
 static struct {
     char path[PATH_MAX];
     struct ta_snapshot snapshot;
     struct ta_dump_places places;
     void (*encode)(struct ta_buffer *out);
+    void (*sample)(double weight_s);
     bool has_thread;
     bool complained;
     sem_t wake;
@@ -55,26 +60,46 @@ static void save(void)
     ta_buffer_clear(&tally);
 }
 
+/* True if somebody asked for the thread before the time was up. */
+static bool nap(double seconds)
+{
+    struct timespec until;
+
+    clock_gettime(CLOCK_REALTIME, &until);
+    long ns = until.tv_nsec + (long)(seconds * 1e9);
+
+    until.tv_sec += ns / 1000000000;
+    until.tv_nsec = ns % 1000000000;
+    return sem_timedwait(&writer.wake, &until) == 0;
+}
+
 static void *keep_saving(void *unused)
 {
     double started_s = ta_clock_now_s();
-    time_t least_s = 1 + writer.snapshot.ranks / SNAPSHOTS_PER_S;
+    double least_s = 1 + (double)writer.snapshot.ranks / SNAPSHOTS_PER_S;
+    double due_s = least_s;
 
-    for (;;) {
-        time_t interval_s =
-            (time_t)((ta_clock_now_s() - started_s) / AGE_PER_INTERVAL);
-        struct timespec until;
+    for (double age_s = 0;;) {
+        double nap_s = LEAST_NAP_S + age_s / AGE_PER_NAP;
 
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += interval_s > least_s ? interval_s : least_s;
-        sem_timedwait(&writer.wake, &until);
+        nap_s = nap_s < MOST_NAP_S ? nap_s : MOST_NAP_S;
+        bool woken = nap(nap_s);
+
         if (writer.stopped)
             return unused;
+        if (!woken)
+            writer.sample(nap_s);
+        age_s = ta_clock_now_s() - started_s;
+        if (!woken && age_s < due_s)
+            continue;
         unsigned long asked = writer.asked;
+        double interval_s = age_s / AGE_PER_INTERVAL;
 
         save();
         writer.served = asked;
         writer.stalled = false;
+        due_s = ta_clock_now_s() - started_s +
+                (interval_s > least_s ? interval_s : least_s);
     }
 }
 
@@ -93,7 +118,8 @@ static void name_dump(const char *folder)
 }
 
 void ta_writer_start(const char *folder, uint32_t rank, uint32_t ranks,
-                     void (*encode)(struct ta_buffer *out))
+                     void (*encode)(struct ta_buffer *out),
+                     void (*sample)(double weight_s))
 {
     sigset_t all;
     sigset_t before;
@@ -101,6 +127,7 @@ void ta_writer_start(const char *folder, uint32_t rank, uint32_t ranks,
 
     name_dump(folder);
     writer.encode = encode;
+    writer.sample = sample;
     writer.snapshot = (struct ta_snapshot){
         .rank = rank,
         .ranks = ranks,

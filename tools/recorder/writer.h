@@ -10,9 +10,11 @@
 
 #include "lib/base/buffer.h"
 
-/* encode appends the tally as it stands; it is called from the thread. */
+/* The thread calls encode to append the tally as it stands, and sample at
+ * moments that stand for weight_s of the run each. */
 void ta_writer_start(const char *folder, uint32_t rank, uint32_t ranks,
-                     void (*encode)(struct ta_buffer *out));
+                     void (*encode)(struct ta_buffer *out),
+                     void (*sample)(double weight_s));
 
 /* Save now, and wait a limited time for that. */
 void ta_writer_flush(void);
