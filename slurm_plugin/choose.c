@@ -93,7 +93,8 @@ static bool is_other_job(const char *job)
 struct ta_component ta_choose_for_step(spank_t spank)
 {
     struct ta_segment segment = ta_command_line_next(&command_line, optind);
-    struct ta_component component = {segment.group, {0}, segment.command};
+    struct ta_component component = {
+        segment.group, {0}, segment.command, segment.is_async};
     struct ta_wish wish;
     struct ta_wish unused;
 

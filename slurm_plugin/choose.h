@@ -14,6 +14,7 @@ struct ta_component {
     unsigned group; /* its number in a heterogeneous job */
     struct ta_choice choice;
     struct ta_strings command;
+    bool is_async; /* Slurm launches it, and srun does not */
 };
 
 /* Before srun, sbatch or salloc parses anything. */

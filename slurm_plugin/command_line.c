@@ -30,12 +30,13 @@ static const char *value_of(const struct ta_command_line *line, int end,
     return value;
 }
 
-static bool has_distribution(const struct ta_command_line *line, int end)
+static bool has_word(const struct ta_command_line *line, int end,
+                     const char *start)
 {
     for (int i = line->start + 1; i < end; i++)
-        if (strncmp(line->argv[i], "-m", 2) == 0)
+        if (strncmp(line->argv[i], start, strlen(start)) == 0)
             return true;
-    return value_of(line, end, "distribution", strlen("dist")) != NULL;
+    return false;
 }
 
 /* The lowest group from `least` on in a list such as 0,2-4, or TA_MAX_GROUPS.
@@ -87,7 +88,10 @@ struct ta_segment ta_command_line_next(struct ta_command_line *line,
     segment.command.at = (const char *const *)line->argv + command;
     segment.command.count = end - command;
     segment.job = value_of(line, command, "jobid", strlen("jobi"));
-    segment.has_distribution = has_distribution(line, command);
+    segment.has_distribution =
+        has_word(line, command, "-m") ||
+        value_of(line, command, "distribution", strlen("dist"));
+    segment.is_async = has_word(line, command, "--as");
 
     line->next_group = segment.group + 1;
     if (!groups || lowest_group(groups, line->next_group) == TA_MAX_GROUPS) {

@@ -26,6 +26,7 @@ struct ta_segment {
     struct ta_strings command;
     const char *job;       /* the value of --jobid, or NULL */
     bool has_distribution; /* a word among the options looks like -m */
+    bool is_async;         /* one looks like --async */
 };
 
 /* Describe the component that srun has just parsed. options_end is the optind

@@ -53,6 +53,10 @@ int slurm_job_step_create(void *request, struct create_reply **reply)
 int slurm_get_log_level(void) __attribute__((weak));
 char *slurm_xstrdup(const char *text) __attribute__((weak));
 
+/* In src/srun/signals.c, from 26.05 on. */
+extern int srun_destroy_sig __attribute__((weak));
+extern int srun_sig_eventfd __attribute__((weak));
+
 #define LOG_LEVEL_INFO 3
 
 static ta_created_fn *on_created;
@@ -148,6 +152,18 @@ bool ta_internals_watch_steps(ta_created_fn *created)
 bool ta_internals_quiet(void)
 {
     return slurm_get_log_level && slurm_get_log_level() < LOG_LEVEL_INFO;
+}
+
+int ta_internals_early_signal(void)
+{
+    return &srun_destroy_sig
+               ? __atomic_load_n(&srun_destroy_sig, __ATOMIC_SEQ_CST)
+               : 0;
+}
+
+int ta_internals_signal_event(void)
+{
+    return &srun_sig_eventfd ? srun_sig_eventfd : -1;
 }
 
 bool ta_internals_set_long(spank_t spank, const char *name, const char *value)

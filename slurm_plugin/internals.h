@@ -30,6 +30,11 @@ bool ta_internals_watch_steps(ta_created_fn *created);
 /* Was srun given -Q? */
 bool ta_internals_quiet(void);
 
+/* From 26.05 on: the last signal that srun caught before its launch, or 0; and
+ * srun's own descriptor that polls readable after one, or -1. */
+int ta_internals_early_signal(void);
+int ta_internals_signal_event(void);
+
 /* In slurmstepd: spank_setenv() for a value past its limit of 128 KiB. The
  * variable must be unset again before a task is started. */
 bool ta_internals_set_long(spank_t spank, const char *name, const char *value);

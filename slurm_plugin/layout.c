@@ -6,23 +6,13 @@
 
 bool ta_layout_is_block(const slurm_step_layout_t *layout)
 {
-    uint32_t rank = 0;
-
+    if ((layout->task_dist & SLURM_DIST_STATE_BASE) == SLURM_DIST_ARBITRARY)
+        return false;
     for (uint32_t node = 0; node < layout->node_cnt; node++)
-        for (uint32_t i = 0; i < layout->tasks[node]; i++)
-            if (layout->tids[node][i] != rank++)
+        for (uint32_t i = 1; i < layout->tasks[node]; i++)
+            if (layout->tids[node][i] != layout->tids[node][0] + i)
                 return false;
     return true;
-}
-
-uint32_t *ta_layout_counts(const slurm_step_layout_t *layout,
-                           struct ta_error *err)
-{
-    uint32_t *counts = ta_alloc(layout->node_cnt, sizeof(*counts), err);
-
-    for (uint32_t node = 0; counts && node < layout->node_cnt; node++)
-        counts[node] = layout->tasks[node];
-    return counts;
 }
 
 void ta_layout_read(const slurm_step_layout_t *layout, uint32_t *node_of)

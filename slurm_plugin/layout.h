@@ -8,11 +8,8 @@
 
 #include "lib/base/error.h"
 
+/* Are each node's ranks consecutive, and not by the user's own list? */
 bool ta_layout_is_block(const slurm_step_layout_t *layout);
-
-/* Each node's task count. The caller frees the result. */
-uint32_t *ta_layout_counts(const slurm_step_layout_t *layout,
-                           struct ta_error *err);
 
 void ta_layout_read(const slurm_step_layout_t *layout, uint32_t *node_of);
 

@@ -1,8 +1,10 @@
 #include "slurm_plugin/place.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/protocol/self_test.h"
 #include "slurm_plugin/ask.h"
@@ -12,6 +14,7 @@
 #include "slurm_plugin/layout.h"
 #include "slurm_plugin/pmi.h"
 #include "slurm_plugin/say.h"
+#include "slurm_plugin/sequence.h"
 #include "slurm_plugin/verdict.h"
 
 /* The work on one component. */
@@ -20,7 +23,7 @@ struct attempt {
     unsigned component;
     struct ta_pmi pmi;
     bool for_cray;
-    uint32_t *counts;
+    struct ta_sequence sequence;
     struct ta_request request;
     struct ta_ask ask;
     struct ta_answer answer;
@@ -91,11 +94,13 @@ static int add_layout(struct attempt *attempt, struct ta_error *err)
         *err = step->obstacle;
         return -1;
     }
-    attempt->counts = ta_layout_counts(layout, err);
-    if (!attempt->counts)
+    if (ta_sequence_read(&attempt->sequence, layout, err))
         return -1;
-    request->nodes = layout->node_list;
-    request->counts = (struct ta_numbers){attempt->counts, layout->node_cnt};
+    request->nodes = attempt->sequence.names.data;
+    request->counts =
+        (struct ta_numbers){attempt->sequence.counts, layout->node_cnt};
+    if (getenv(TA_SELF_TEST_VARIABLE))
+        fprintf(stderr, TA_SELF_TEST_NODES "%s\n", request->nodes);
     attempt->pmi =
         ta_pmi_of_step(step->layouts, step->count, step->site->long_pmix_map);
     request->pmi = attempt->pmi.type;
@@ -127,8 +132,45 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
         return -1;
     if (attempt->for_cray)
         return ta_cray_send(request, answer->node_of.at, why_not);
-    return ta_pmi_apply(&attempt->pmi, attempt->component, answer->node_of.at,
-                        why_not);
+
+    uint32_t *positions = ta_sequence_positions(
+        &attempt->sequence, answer->node_of.at, answer->node_of.count, why_not);
+    bool done = positions && !ta_pmi_apply(&attempt->pmi, attempt->component,
+                                           positions, why_not);
+
+    free(positions);
+    return done ? 0 : -1;
+}
+
+/* A node finds its part of the plan by its position in the layout. */
+static void send_cores(const struct attempt *attempt)
+{
+    const struct ta_sequence *sequence = &attempt->sequence;
+    const struct ta_numbers *given = &attempt->answer.by_locality;
+    struct ta_request request = attempt->request;
+    struct ta_answer answer = attempt->answer;
+    size_t nodes = sequence->size;
+    uint32_t *counts =
+        ta_alloc(2 * nodes + given->count, sizeof(*counts), NULL);
+
+    if (!counts)
+        return;
+
+    uint32_t *first = counts + nodes;
+    uint32_t *ranks = first + nodes;
+
+    for (size_t i = 0; i < nodes; i++)
+        counts[sequence->position[i]] = sequence->counts[i];
+    for (size_t i = 1; i < nodes; i++)
+        first[i] = first[i - 1] + counts[i - 1];
+    for (size_t i = 0, at = 0; at < given->count; at += sequence->counts[i++])
+        memcpy(ranks + first[sequence->position[i]], given->at + at,
+               sequence->counts[i] * sizeof(*ranks));
+    request.counts.at = counts;
+    answer.by_locality.at = ranks;
+    ta_bind_send(&request, &answer,
+                 attempt->step->components[0].choice.distribution);
+    free(counts);
 }
 
 /* The order inside the nodes holds only for the layout that mapd gave. */
@@ -139,8 +181,7 @@ static void order_cores(const struct attempt *attempt, bool applied)
     if (attempt->checked && !attempt->answer.cause && step->site->bind &&
         step->count == 1 && !attempt->for_cray &&
         (applied || ta_verdict_is_block(&attempt->answer)))
-        ta_bind_send(&attempt->request, &attempt->answer,
-                     step->components[0].choice.distribution);
+        send_cores(attempt);
 }
 
 static void say(const struct ta_step *step, unsigned component,
@@ -182,5 +223,5 @@ void ta_place(struct ta_step *step, unsigned component)
 
     ta_buffer_clear(&line);
     ta_answer_clear(&attempt.answer);
-    free(attempt.counts);
+    ta_sequence_clear(&attempt.sequence);
 }

@@ -7,11 +7,13 @@
 #include "slurm_plugin/internals.h"
 #include "slurm_plugin/place.h"
 #include "slurm_plugin/record.h"
+#include "slurm_plugin/say.h"
 #include "slurm_plugin/signals.h"
 
 static struct ta_step step;
 static bool wanted; /* by any component */
 static bool placed;
+static bool launched;
 
 static void place_all(void)
 {
@@ -59,12 +61,26 @@ static struct ta_error obstacle_at(const struct ta_site *site)
     return obstacle;
 }
 
+/* srun calls no hook after the options of such a step, and -Q is not in force
+ * before that. So this runs at its exit. */
+static void explain_async(void)
+{
+    if (launched)
+        return;
+    if (wanted)
+        ta_say("keeping block order: an --async step cannot be reordered");
+    if (step.components[0].choice.option[TA_OPTION_RECORD])
+        ta_say("an --async step cannot be recorded");
+}
+
 void ta_srun_add_component(spank_t spank, const struct ta_site *site)
 {
     if (step.count == TA_MAX_GROUPS)
         return;
     step.site = site;
     step.components[step.count] = ta_choose_for_step(spank);
+    if (step.count == 0 && step.components[0].is_async)
+        atexit(explain_async);
     if (step.components[step.count].choice.option[TA_OPTION_RECORD])
         ta_signals_hold();
     if (step.components[step.count++].choice.distribution)
@@ -72,7 +88,7 @@ void ta_srun_add_component(spank_t spank, const struct ta_site *site)
     if (!wanted)
         return;
     step.obstacle = obstacle_at(site);
-    if (step.obstacle.code)
+    if (step.obstacle.code || step.components[step.count - 1].is_async)
         return;
     ta_signals_hold();
     if (step.count > 1)
@@ -100,4 +116,5 @@ void ta_srun_before_launch(spank_t spank)
         place_from_hook(spank);
     ta_record_begin(spank, &step);
     ta_signals_release();
+    launched = true;
 }

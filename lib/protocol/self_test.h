@@ -8,6 +8,9 @@
 #define TA_SELF_TEST_VARIABLE "TOPOAWARE_SELF_TEST"
 #define TA_SELF_TEST_MARK "topoaware-plugin: "
 
+/* Later, the step's nodes follow this, in the order that mapd is given. */
+#define TA_SELF_TEST_NODES TA_SELF_TEST_MARK "nodes="
+
 /* Each task then finds the version of its node's plugin here. */
 #define TA_SELF_TEST_REPLY "TOPOAWARE_PLUGIN_VERSION"
 

@@ -17,6 +17,8 @@ setup_file() {
 3 4 1000
 END
     done
+    # No block order suits these pairs, not even one that follows the switches.
+    alice sh -c 'sed "s/^1 2/1 4/; s/^3 4/2 3/" pairs >ends'
 }
 
 teardown_file() { cluster_down; }
@@ -48,14 +50,18 @@ settle() {
 }
 
 hosts() {
-    "$1" srun -N4 -m topoaware --topoaware-profile=./pairs \
+    alice srun -N4 -m "$1" --topoaware-profile=./ends \
         --topoaware-time-limit=60 -l hostname | sort | cut -d' ' -f2 | xargs
+}
+
+step_is_reordered() {
+    same "$(hosts topoaware | tr 4 2)" 'n1 n2 n2 n3'
 }
 
 @test "an unprivileged mapd takes the topology from Slurm, and follows it" {
     restart 'refresh_s: 0'
     same "$(on head root ps -o user:16= "$(cluster mapd head pid)" | xargs)" topoaware
-    contains "$(hosts alice)" 'n1 n3'
+    step_is_reordered
     status_is '[.machine, .machine_nodes]' '["slurm",4]'
     cp "$CLUSTER/etc/topology.conf" "$BATS_TEST_TMPDIR/old"
     printf '%s\n' 'SwitchName=a Nodes=n[1,4]' 'SwitchName=b Nodes=n[2,3]' \
@@ -70,8 +76,8 @@ hosts() {
 
 @test "in advisory mode, ranks stay in block order and the gain is logged" {
     restart 'advisory: true'
-    run -0 --separate-stderr hosts alice
-    same "$output" 'n1 n2 n3 n4'
+    run -0 --separate-stderr hosts topoaware
+    same "$output" "$(hosts block)"
     # shellcheck disable=SC2154 # run sets it
     contains "$stderr" 'advisory mode; reordering gives hop-bytes -50%'
     grep 'hop_bytes=-50% .*advisory=yes' "$CLUSTER/log/head.mapd"
@@ -156,11 +162,11 @@ END
     on head root sh -c "mount -t tmpfs -o size=64k,mode=755,uid=\$(id -u topoaware) full $CACHE &&
         ! cat /dev/zero >$CACHE/ballast 2>/dev/null"
     cluster mapd head start
-    contains "$(hosts alice)" 'n1 n3'
+    step_is_reordered
     settle
     status_is .cache_entries 0
     same "$(on head root ls $CACHE/v1)" ''
     on head root rm $CACHE/ballast
-    contains "$(hosts alice)" 'n1 n3'
+    step_is_reordered
     eventually status_is .cache_entries 2
 }

@@ -15,10 +15,11 @@ setup_file() {
 teardown() { plugin_settings; }
 teardown_file() { cluster_down; }
 
+MPI_SRUN=$BATS_TEST_DIRNAME/../cluster/mpi-srun
 PAIRS=(-m topoaware --topoaware-profile=pairs)
 
 @test "Open MPI under pmix" {
-    launch srun --mpi=pmix "${STEP[@]}" "${PAIRS[@]}" ./openmpi
+    launch "$MPI_SRUN" "${STEP[@]}" "${PAIRS[@]}" ./openmpi
     ran_on "$PAIRED"
 }
 
@@ -28,7 +29,7 @@ PAIRS=(-m topoaware --topoaware-profile=pairs)
 }
 
 @test "both in a heterogeneous step" {
-    launch srun --mpi=pmix "${STEP[@]}" "${PAIRS[@]}" : -w n3 -n1 ./openmpi
+    launch "$MPI_SRUN" "${STEP[@]}" "${PAIRS[@]}" : -w n3 -n1 ./openmpi
     ran_on "$PAIRED n3"
     launch srun --mpi=pmi2 "${STEP[@]}" "${PAIRS[@]}" : -w n3 -n1 ./mpich
     ran_on "$PAIRED n3"

@@ -86,7 +86,8 @@ cray_order_was() {
     done
     profile 16 "${pairs[@]}" | put alice complete.mtx
     launch srun -N4 -n16 -m topoaware --topoaware-profile=complete.mtx ./where
-    ran_on 'n1 n1 n1 n1 n2 n2 n2 n2 n3 n3 n3 n3 n4 n4 n4 n4'
+    said 'keeping block order: no better order'
+    same "$(sort -k2n <<<"$output")" "$(alice srun -N4 -n16 -m block ./where | sort -k2n)"
     profile 4 0:2 | sed 's/1000000000/0/' | put alice zero.mtx
     launch srun "${STEP[@]}" -m topoaware --topoaware-profile=zero.mtx ./where
     kept_block 'no better order'

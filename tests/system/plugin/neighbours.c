@@ -1,6 +1,7 @@
 /* Does MPI know which ranks share a node? Each rank prints its host, and the
  * program fails unless the shared-memory groups are exactly the hosts. */
 #include <mpi.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,13 +12,22 @@ struct seat {
     int leader; /* the lowest rank of the shared-memory group */
 };
 
+static volatile sig_atomic_t wrong;
+
+/* MPICH over UCX's TCP can hang in MPI_Finalize, in any order of ranks. The
+ * answer is known by then. */
+static void leave(int number)
+{
+    (void)number;
+    _exit(wrong != 0);
+}
+
 int main(int argc, char **argv)
 {
     struct seat own = {0};
     MPI_Comm node;
     int rank = 0;
     int ranks = 0;
-    int wrong = 0;
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -40,6 +50,8 @@ int main(int argc, char **argv)
     fflush(stdout);
     free(all);
     MPI_Comm_free(&node);
+    signal(SIGALRM, leave);
+    alarm(10);
     MPI_Finalize();
     return wrong != 0;
 }

@@ -5,11 +5,12 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/hostlist.h"
 #include "lib/protocol/self_test.h"
 
 #define RANKS_A_NODE 2
 
-/* Each task prints: its rank as MPI would see it, its node's number and name,
+/* Each task prints: its rank as MPI would see it, its node's name,
  * the plugin's version there, and whether mapd answers there. Under Cray MPICH
  * the rank is the task's entry in the order file. */
 static const char report[] =
@@ -20,10 +21,11 @@ static const char report[] =
     "if [ \"$SLURM_LOCALID\" != 0 ]; then mapd=unasked\n"
     "elif \"$0\" status --socket \"$1\" --daemon-user \"$2\" >/dev/null 2>&1\n"
     "then mapd=yes; fi\n"
-    "echo \"task $rank $SLURM_NODEID $SLURMD_NODENAME "
+    "echo \"task $rank $SLURMD_NODENAME "
     "${" TA_SELF_TEST_REPLY ":-none} $mapd\"";
 
 struct tally {
+    struct ta_hostlist *nodes; /* that the ranks were dealt to, or NULL */
     unsigned tasks;
     unsigned misplaced;
     struct ta_buffer no_plugin; /* names, each after a space */
@@ -84,7 +86,6 @@ static void count_task(struct ta_span line, unsigned nodes, const char *version,
     enum {
         MARK,
         RANK,
-        NODE,
         NAME,
         VERSION,
         MAPD,
@@ -93,16 +94,17 @@ static void count_task(struct ta_span line, unsigned nodes, const char *version,
     struct ta_span word[WORDS];
     struct ta_buffer *list = NULL;
     uint64_t rank = 0;
-    uint64_t node = 0;
+    char planned[TA_HOST_BYTES] = "";
 
     for (int i = 0; i < WORDS; i++)
         if (!ta_span_word(&line, "", &word[i]))
             return;
-    if (!ta_span_is(word[MARK], "task") || !ta_span_u64(word[RANK], &rank) ||
-        !ta_span_u64(word[NODE], &node))
+    if (!ta_span_is(word[MARK], "task") || !ta_span_u64(word[RANK], &rank))
         return;
     tally->tasks++;
-    tally->misplaced += rank % nodes != node;
+    if (tally->nodes && ta_hostlist_count(tally->nodes) == nodes)
+        ta_hostlist_name(tally->nodes, (uint32_t)(rank % nodes), planned);
+    tally->misplaced += !ta_span_is(word[NAME], planned);
 
     /* A node's first task speaks for it. */
     if (ta_span_is(word[MAPD], "unasked"))
@@ -141,6 +143,16 @@ static void judge_nodes(const struct tally *tally, unsigned nodes,
                      "all %u have the plugin and a mapd", nodes);
 }
 
+static struct ta_hostlist *planned_nodes(const struct ta_program_result *result)
+{
+    const char *list = strstr(result->errors.data, TA_SELF_TEST_NODES);
+
+    if (!list)
+        return NULL;
+    list += strlen(TA_SELF_TEST_NODES);
+    return ta_hostlist_parse((struct ta_span){list, strcspn(list, "\n")}, NULL);
+}
+
 static bool judge(const struct trial *trial, const char *version,
                   const struct ta_program_result *result,
                   struct findings *findings)
@@ -148,7 +160,7 @@ static bool judge(const struct trial *trial, const char *version,
     struct ta_lines lines = {.rest = ta_span_of(result->output.data)};
     struct ta_span said = srun_line(result, "topoaware: ");
     struct ta_span line;
-    struct tally tally = {0};
+    struct tally tally = {.nodes = planned_nodes(result)};
     unsigned ranks = trial->nodes * RANKS_A_NODE;
 
     while (ta_lines_next(&lines, &line))
@@ -178,6 +190,7 @@ static bool judge(const struct trial *trial, const char *version,
     }
     if (tally.tasks == ranks)
         judge_nodes(&tally, trial->nodes, findings);
+    ta_hostlist_destroy(tally.nodes);
     ta_buffer_clear(&tally.no_plugin);
     ta_buffer_clear(&tally.other_version);
     ta_buffer_clear(&tally.no_mapd);
