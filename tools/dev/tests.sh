@@ -82,6 +82,12 @@ stage_command() {
 }
 
 stage_system() {
+    local why
+    # Debian 12's bats takes a skip in setup_file for a failure.
+    if ! why=$(with_cluster_rights tests/cluster/cluster check 2>&1); then
+        record skipped "system: $why"
+        return
+    fi
     BATS_WRAPPER=(with_cluster_rights)
     run_bats system "$@"
 }
