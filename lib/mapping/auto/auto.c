@@ -2,6 +2,7 @@
  * of them in stages. plan.c says which, and for how long. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
@@ -80,6 +81,7 @@ static int refine_lane(void *context, size_t index, struct ta_error *err)
     struct lane fresh = {.node_of =
                              ta_copy(lane->node_of, start->graph->vertices,
                                      sizeof(uint32_t), err),
+                         .rating = INFINITY,
                          .ticket = search->tickets + index + 1};
     struct ta_random seeds = ta_random_stream(start->seed, fresh.ticket);
 
@@ -102,7 +104,8 @@ static int refine_lane(void *context, size_t index, struct ta_error *err)
         ta_judge_advance(&search->judge, pass->work);
     }
     ta_loads_destroy(anneal.loads);
-    if (!status)
+    if (!status && memcmp(fresh.node_of, lane->node_of,
+                          start->graph->vertices * sizeof(uint32_t)) != 0)
         status = ta_judge_offer(&search->judge, fresh.node_of, fresh.ticket,
                                 &fresh.rating, err);
     /* Heat can melt a placement that was better than what sets again. */

@@ -15,9 +15,16 @@
 #define WORK_PER_SPLIT_LEVEL 90
 #define WORK_PER_SCOTCH 1800
 
+/* What reading, starting and judging cost in all, for each arc. It comes off
+ * the ceiling, down to this part of it. */
+#define WORK_AROUND_ANNEALING 500
+#define LEAST_PART_OF_CEILING 0.5
+
 /* With less work for each arc, a pass over ranks would only measure them. */
 #define MIN_WORK_FOR_RANKS 40
 #define MIN_WORK_FOR_LINKS 200
+/* And another pass over nodes would cost less than folding and judging. */
+#define MIN_WORK_FOR_NODES 40
 /* With less work for each arc, more than two lanes could not settle. */
 #define MIN_WORK_FOR_BREADTH 8000
 
@@ -137,18 +144,19 @@ static void choose_starts(struct ta_plan *plan,
 }
 
 /* Steps that cannot change anything give their work to the others. */
-static bool applies(const struct step *step, double work,
+static bool applies(const struct step *step, bool first, double work,
                     const struct ta_plan_facts *facts,
                     const struct ta_map_options *options)
 {
+    double work_per_arc = work * step->pass.work / (double)facts->arcs;
+
     if (step->pass.moves == TA_MOVES_NODES)
-        return !facts->flat;
+        return !facts->flat && (first || work_per_arc >= MIN_WORK_FOR_NODES);
     double least =
         step->pass.last_squarings ? MIN_WORK_FOR_LINKS : MIN_WORK_FOR_RANKS;
 
     return !options->whole_nodes && facts->ranks > facts->nodes &&
-           (facts->flat ||
-            work * step->pass.work >= least * (double)facts->arcs);
+           (facts->flat || work_per_arc >= least);
 }
 
 static void add_steps(struct ta_plan *plan, struct recipe recipe, double work,
@@ -160,7 +168,7 @@ static void add_steps(struct ta_plan *plan, struct recipe recipe, double work,
     bool opens = false;
 
     for (size_t i = 0; i < recipe.steps; i++)
-        if (applies(&recipe.step[i], work, facts, options))
+        if (applies(&recipe.step[i], i == 0, work, facts, options))
             parts += recipe.step[i].pass.work;
     for (size_t i = 0; work > 0 && i < recipe.steps; i++) {
         const struct step *step = &recipe.step[i];
@@ -171,7 +179,7 @@ static void add_steps(struct ta_plan *plan, struct recipe recipe, double work,
             lanes = lanes < max_lanes ? lanes : max_lanes;
             opens = true;
         }
-        if (!applies(step, work, facts, options))
+        if (!applies(step, i == 0, work, facts, options))
             continue;
         if (opens)
             plan->stage[plan->stages++].lanes = lanes;
@@ -198,7 +206,9 @@ void ta_plan_make(struct ta_plan *plan, const struct ta_plan_facts *facts,
                                         [TA_OBJECTIVE_CONGESTION] = 0.75};
     const struct effort *effort = &efforts[options->effort];
     double size = (double)facts->arcs + FREE_ARCS;
-    double work = fmin(effort->work_per_arc * size, effort->max_work);
+    double ceiling = fmax(effort->max_work - WORK_AROUND_ANNEALING * size,
+                          LEAST_PART_OF_CEILING * effort->max_work);
+    double work = fmin(effort->work_per_arc * size, ceiling);
     double link_work = work * link_parts[options->objective];
     unsigned max_lanes =
         work / size < MIN_WORK_FOR_BREADTH ? 2 : TA_PLAN_MAX_STARTS;
