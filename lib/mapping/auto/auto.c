@@ -19,9 +19,13 @@
 
 struct lane {
     uint32_t *node_of;
-    double rating; /* INFINITY if the lane is empty */
+    struct ta_rating ratings;
+    double rating; /* the one that this stage goes by */
     uint64_t ticket;
 };
+
+/* Of an empty lane. */
+static const struct ta_rating unrated = {INFINITY, INFINITY};
 
 struct search {
     struct ta_start start; /* the graph, the site and the pins */
@@ -41,7 +45,7 @@ static int make_start(void *context, size_t index, struct ta_error *err)
     struct ta_start start = search->start;
     int made = 1;
 
-    lane->rating = INFINITY;
+    lane->ratings = unrated;
     lane->ticket = index + 1;
     lane->node_of = ta_alloc(start.graph->vertices, sizeof(uint32_t), err);
     if (!lane->node_of)
@@ -58,7 +62,12 @@ static int make_start(void *context, size_t index, struct ta_error *err)
     if (made <= 0)
         return made;
     return ta_judge_offer(&search->judge, lane->node_of, lane->ticket,
-                          &lane->rating, err);
+                          &lane->ratings, err);
+}
+
+static double rating_of(const struct search *search, const struct lane *lane)
+{
+    return search->stage->shaves ? lane->ratings.peak : lane->ratings.spread;
 }
 
 static int refine_lane(void *context, size_t index, struct ta_error *err)
@@ -81,7 +90,7 @@ static int refine_lane(void *context, size_t index, struct ta_error *err)
     struct lane fresh = {.node_of =
                              ta_copy(lane->node_of, start->graph->vertices,
                                      sizeof(uint32_t), err),
-                         .rating = INFINITY,
+                         .ratings = unrated,
                          .ticket = search->tickets + index + 1};
     struct ta_random seeds = ta_random_stream(start->seed, fresh.ticket);
 
@@ -107,9 +116,9 @@ static int refine_lane(void *context, size_t index, struct ta_error *err)
     if (!status && memcmp(fresh.node_of, lane->node_of,
                           start->graph->vertices * sizeof(uint32_t)) != 0)
         status = ta_judge_offer(&search->judge, fresh.node_of, fresh.ticket,
-                                &fresh.rating, err);
+                                &fresh.ratings, err);
     /* Heat can melt a placement that was better than what sets again. */
-    if (!status && fresh.rating < lane->rating) {
+    if (!status && rating_of(search, &fresh) < lane->rating) {
         struct lane old = *lane;
 
         *lane = fresh;
@@ -135,6 +144,8 @@ static int fill_lanes(struct search *search, size_t used, size_t wanted,
 {
     struct lane *lane = search->lane;
 
+    for (size_t i = 0; i < used; i++)
+        lane[i].rating = rating_of(search, &lane[i]);
     qsort(lane, used, sizeof(*lane), by_rating);
     while (used > 1 && lane[used - 1].rating == INFINITY)
         used--;

@@ -43,8 +43,25 @@ static int rank(const struct ta_judge *judge, const struct ta_score *a,
     return (x > y) - (x < y);
 }
 
+static struct ta_rating rate(const struct ta_judge *judge,
+                             const struct ta_score *score)
+{
+    const struct ta_score *before = &judge->run->before;
+    double spread_s = score->congestion_norm / before->congestion_norm *
+                      before->max_congestion;
+    double crowding =
+        crowds_links(judge->run, score) ? TA_GOAL_CEILING_COST : 0;
+
+    return (struct ta_rating){
+        .peak = ta_goal_rate(&judge->goal, score->hop_bytes,
+                             score->max_congestion) +
+                crowding,
+        .spread = ta_goal_rate(&judge->goal, score->hop_bytes, spread_s)};
+}
+
 int ta_judge_offer(struct ta_judge *judge, const uint32_t *node_of,
-                   uint64_t ticket, double *rating, struct ta_error *err)
+                   uint64_t ticket, struct ta_rating *rating,
+                   struct ta_error *err)
 {
     struct ta_run *run = judge->run;
     const struct ta_problem *problem = run->problem;
@@ -63,9 +80,7 @@ int ta_judge_offer(struct ta_judge *judge, const uint32_t *node_of,
         free(placement);
         return -1;
     }
-    *rating = ta_goal_rate(&judge->goal, score.hop_bytes, score.max_congestion);
-    if (crowds_links(run, &score))
-        *rating += TA_GOAL_CEILING_COST;
+    *rating = rate(judge, &score);
     pthread_mutex_lock(&judge->lock);
     int order = rank(judge, &score, &run->after);
 

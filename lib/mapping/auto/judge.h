@@ -22,11 +22,19 @@ struct ta_judge {
     double work_planned;
 };
 
+/* By the goal; lower is better. Where many links tie for busiest, the peak does
+ * not show which placement is nearer to a lower one, and the norm does. */
+struct ta_rating {
+    double peak;   /* with the busiest link */
+    double spread; /* with the norm of the links in its place */
+};
+
 /* Score a placement on the site's nodes, write its rating by the goal, and put
  * it in the run if it is the best. Any thread may call. A tie goes to the lower
  * ticket, which is above 0, so the order of the calls does not matter. */
 int ta_judge_offer(struct ta_judge *judge, const uint32_t *node_of,
-                   uint64_t ticket, double *rating, struct ta_error *err);
+                   uint64_t ticket, struct ta_rating *rating,
+                   struct ta_error *err);
 
 /* Report that some of the planned work is done. */
 void ta_judge_advance(struct ta_judge *judge, double work);

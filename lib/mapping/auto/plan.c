@@ -28,6 +28,8 @@
 /* With less work for each arc, more than two lanes could not settle. */
 #define MIN_WORK_FOR_BREADTH 8000
 
+#define SHAVING_SQUARINGS 3
+
 /* Off a lattice, no move of a node costs more than a few hops. */
 #define HEAT_OFF_LATTICE 0.55
 
@@ -182,7 +184,9 @@ static void add_steps(struct ta_plan *plan, struct recipe recipe, double work,
         if (!applies(step, i == 0, work, facts, options))
             continue;
         if (opens)
-            plan->stage[plan->stages++].lanes = lanes;
+            plan->stage[plan->stages++] = (struct ta_plan_stage){
+                .lanes = lanes,
+                .shaves = pass.first_squarings >= SHAVING_SQUARINGS};
         opens = false;
         pass.work *= work / parts / lanes;
 

@@ -31,6 +31,7 @@ struct ta_plan_pass {
 /* The best placements so far go through the passes, side by side. */
 struct ta_plan_stage {
     unsigned lanes;
+    bool shaves; /* it works on the busiest link, not on all of them */
     size_t passes;
     struct ta_plan_pass pass[TA_PLAN_MAX_PASSES];
 };
