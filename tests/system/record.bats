@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # srun --topoaware-record: from an unmodified program to a better placement.
-# shellcheck disable=SC2016,SC2154 # scripts expand in the cluster; bats sets stderr
+# shellcheck disable=SC2030,SC2031,SC2154 # bats sets output and stderr
 
 load plugin/helpers
 

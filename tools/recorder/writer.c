@@ -21,10 +21,10 @@
 #define AGE_PER_INTERVAL 4
 /* The whole job writes about this many snapshots a second, at most. */
 #define SNAPSHOTS_PER_S 2000
-/* Samples grow rarer too: 200 a second at first, and 10 after two minutes. */
-#define LEAST_NAP_S 0.005
+/* Samples grow rarer too: 50 a second at first, and 10 after 100 seconds. */
+#define LEAST_NAP_S 0.02
 #define MOST_NAP_S 0.1
-#define AGE_PER_NAP 1200
+#define AGE_PER_NAP 1250
 
 static struct {
     char path[PATH_MAX];

@@ -147,7 +147,8 @@ START_TEST(sets_are_taken_in_the_order_of_the_hardware)
     for (size_t t = 0; t < 4; t++)
         ta_cpu_set_add(&sets[t], held[t]);
     ck_assert(!ta_locality_match(sets, place, 4, cpus, 4, donor, NULL));
-    ck_assert_mem_eq(donor, ((uint32_t[]){1, 2, 3, 0}), sizeof(donor));
+    for (size_t t = 0; t < 4; t++)
+        ck_assert_uint_eq(donor[t], (t + 1) % 4);
     ck_assert(ta_locality_match(sets, place, 4, cpus, 3, donor, NULL));
 }
 END_TEST
@@ -165,7 +166,7 @@ START_TEST(a_plan_of_version_1_is_written_and_read)
     ck_assert(!ta_plan_write(ranks, counts, 3, &plan, NULL));
     ck_assert_str_eq(plan.data, "1;0,1,0;1,0,2;0,1");
     ck_assert(!ta_plan_read(ta_span_of(plan.data), 2, 3, place, NULL));
-    ck_assert_mem_eq(place, ((uint32_t[]){1, 0, 2}), sizeof(place));
+    ck_assert(place[0] == 1 && place[1] == 0 && place[2] == 2);
     ck_assert(ta_plan_read(ta_span_of(plan.data), 3, 3, place, NULL));
     for (size_t i = 0; i < TA_COUNT(unfit); i++)
         ck_assert(ta_plan_read(ta_span_of(unfit[i]), 0, 3, place, NULL));
