@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # MPI learns the true nodes of reordered ranks, within the PMI map's limits.
-# shellcheck disable=SC2016,SC2154 # scripts expand in the cluster; bats sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # scripts expand in the cluster; bats sets stderr
 
 load plugin/helpers
 

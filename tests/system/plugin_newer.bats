@@ -24,7 +24,7 @@ teardown_file() { cluster_down; }
 # blocks (n1 n3 n2 n4), but that does not suit these pairs either.
 pairs_share_blocks() {
     said 'ends.mtx: hop-bytes -'
-    [[ $(grep ^step <<<"$output" | sort -k2n | cut -d' ' -f3 | tr -d 'n\n') =~ ^1(24|42)3$ ]]
+    [[ $(grep ^step <<<"$output" | sort -k2n | cut -d' ' -f3 | tr -cd 0-9) =~ ^1(24|42)3$ ]]
 }
 
 @test "under topology/block the allocation is Slurm's, and ranks follow the blocks" {

@@ -65,7 +65,7 @@ cray_order_was() {
     local nodes
     for nodes in 'n[1-4]' 'n[3,1,4,2]'; do
         launch srun -w "$nodes" -N4 -n4 -m topoaware --topoaware-profile=chain.mtx ./where
-        [[ $(sort -k2n <<<"$output" | cut -d' ' -f3 | tr -d 'n\n') =~ ^(13|31)(24|42)$ ]]
+        [[ $(sort -k2n <<<"$output" | cut -d' ' -f3 | tr -cd 0-9) =~ ^(13|31)(24|42)$ ]]
     done
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The administrator's settings, and topoaware doctor.
-# shellcheck disable=SC2016,SC2154 # scripts expand in the cluster; bats sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # scripts expand in the cluster; bats sets stderr
 
 load plugin/helpers
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Every way to ask srun for topoaware, and what the step then looks like.
-# shellcheck disable=SC2016,SC2154 # scripts expand in the cluster; bats sets stderr
+# shellcheck disable=SC2016,SC2153,SC2154 # scripts expand in the cluster; bats sets stderr
 
 load plugin/helpers
 

@@ -37,6 +37,7 @@ static int launch(const struct trial *trial,
                   const struct plugin_settings *plugin,
                   struct ta_program_result *result, struct ta_error *err)
 {
+    static const char program[] = TA_BINDIR "/topoaware";
     char nodes[32];
     char tasks[32];
     char profile[64];
@@ -53,12 +54,8 @@ static int launch(const struct trial *trial,
                                     : "--distribution=topoaware",
                                 "--topoaware-algorithm=cyclic",
                                 profile};
-    const char *const tail[] = {"/bin/sh",
-                                "-c",
-                                report,
-                                TA_BINDIR "/topoaware",
-                                plugin->socket,
-                                plugin->daemon_user,
+    const char *const tail[] = {"/bin/sh", "-c",           report,
+                                program,   plugin->socket, plugin->daemon_user,
                                 NULL};
     size_t given = trial->srun_option_count;
     const char **argv =
