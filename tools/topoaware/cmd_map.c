@@ -7,6 +7,7 @@
 #include "lib/base/units.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/within.h"
+#include "lib/metrics/score_json.h"
 #include "lib/placement/formats.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"
@@ -31,18 +32,6 @@ static int list_algorithms(void)
     return cli_output(&text, NULL);
 }
 
-static void put_score(struct ta_json *json, const char *key,
-                      const struct ta_score *score)
-{
-    ta_json_open_object(json, key);
-    ta_json_put_double(json, "hop_bytes", score->hop_bytes);
-    ta_json_put_double(json, "internode_bytes", score->internode_bytes);
-    ta_json_put_double(json, "max_congestion", score->max_congestion);
-    ta_json_put_double(json, "max_fabric_congestion",
-                       score->max_fabric_congestion);
-    ta_json_close(json);
-}
-
 static int write_answer(const struct request *request,
                         const struct ta_placement *placement,
                         const struct ta_map_result *result,
@@ -59,8 +48,8 @@ static int write_answer(const struct request *request,
                        ta_objective_name(options->objective));
     ta_json_put_string(&json, "effort", ta_effort_name(options->effort));
     ta_json_put_bool(&json, "cut_short", result->cut_short);
-    put_score(&json, "before", &result->before);
-    put_score(&json, "after", &result->after);
+    ta_score_json(&json, "before", &result->before);
+    ta_score_json(&json, "after", &result->after);
     return ta_json_print(&json, TA_JSON_ONE_LINE, out, err);
 }
 
