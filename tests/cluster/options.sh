@@ -52,7 +52,10 @@ parse_options() {
         shift
     done
     shares+=("$(realpath "${here:?}/../..")")
-    [ -z "$prefix" ] || shares+=("$prefix")
+    # Sharing the host's /usr would hide a package that the root has installed.
+    if [ -n "$prefix" ] && ! [[ $root && -e $root$prefix/bin/topoaware ]]; then
+        shares+=("$prefix")
+    fi
 }
 
 set_option() {
