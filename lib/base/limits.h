@@ -13,9 +13,9 @@
 #define TA_MAX_METHODS 256      /* algorithms in one comparison */
 #define TA_MAX_METHOD_BYTES 255 /* of one of them, with its settings */
 
-#define TA_MAX_TOTAL 0x7fffffffffffffffULL /* a profile's bytes, or messages   \
-                                            */
-#define TA_MAX_PATTERN_BYTES (1ULL << 50)  /* a pattern's option "bytes" */
+/* A profile's bytes, or its messages. */
+#define TA_MAX_TOTAL 0x7fffffffffffffffULL
+#define TA_MAX_PATTERN_BYTES (1ULL << 50) /* a pattern's option "bytes" */
 #define TA_MAX_WEIGHT 1e12 /* of a kind of traffic, a source or an axis */
 #define TA_MAX_CPUS 8192   /* hardware threads in one node */
 #define TA_MAX_YAML_VALUES 8388608       /* in one file */

@@ -111,9 +111,11 @@ static int run(const struct request *request)
     struct problem problem = {0};
     struct ta_error err;
     struct ta_hardware *hardware = ta_hardware_load(request->node, &err);
-    int status = hardware ? CLI_OK : cli_fail(&err);
+    int status = CLI_OK;
 
-    if (!status && hostfile) {
+    if (!hardware)
+        return cli_fail(&err);
+    if (hostfile) {
         problem.placement = ta_placement_load(hostfile, NULL, &err);
         status = problem.placement ? CLI_OK : cli_fail(&err);
     }

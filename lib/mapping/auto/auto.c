@@ -150,13 +150,14 @@ static int fill_lanes(struct search *search, size_t used, size_t wanted,
     while (used > 1 && lane[used - 1].rating == INFINITY)
         used--;
     for (size_t i = used; i < wanted; i++) {
-        free(lane[i].node_of);
-        lane[i] = lane[i - used];
-        lane[i].node_of =
-            ta_copy(lane[i].node_of, search->start.graph->vertices,
-                    sizeof(uint32_t), err);
-        if (!lane[i].node_of)
+        struct lane copy = lane[i - used];
+
+        copy.node_of = ta_copy(copy.node_of, search->start.graph->vertices,
+                               sizeof(uint32_t), err);
+        if (!copy.node_of)
             return -1;
+        free(lane[i].node_of);
+        lane[i] = copy;
     }
     return 0;
 }
