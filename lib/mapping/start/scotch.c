@@ -18,6 +18,9 @@
 /* It keeps a table of domains by domains, numbered as in a binary heap. */
 #define MAX_DOMAIN_NUMBER 2048
 #define SLACK 0.03
+/* Past this, the k-way refinement of its default strategy can run for many
+ * minutes, so it gets only recursive bipartitioning. */
+#define MAX_ARCS_FOR_DEFAULT 1000000
 
 /* Scotch leaves these to the program. Its own versions print, or exit. */
 __attribute__((visibility("default"))) void
@@ -154,10 +157,13 @@ static bool map_in_context(struct job *job, SCOTCH_Graph *graph,
 
     if (ready)
         SCOTCH_contextRandomSeed(&context, job->seed);
-    bool mapped = ready && !SCOTCH_contextBindGraph(&context, graph, &bound) &&
-                  !SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATDEFAULT,
-                                             job->nodes, SLACK) &&
-                  !SCOTCH_graphMap(&bound, target, &strategy, job->part);
+    SCOTCH_Num flags = job->first[job->vertices] > MAX_ARCS_FOR_DEFAULT
+                           ? SCOTCH_STRATRECURSIVE
+                           : SCOTCH_STRATDEFAULT;
+    bool mapped =
+        ready && !SCOTCH_contextBindGraph(&context, graph, &bound) &&
+        !SCOTCH_stratGraphMapBuild(&strategy, flags, job->nodes, SLACK) &&
+        !SCOTCH_graphMap(&bound, target, &strategy, job->part);
 
     SCOTCH_stratExit(&strategy);
     SCOTCH_graphExit(&bound);
