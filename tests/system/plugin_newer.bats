@@ -17,7 +17,7 @@ setup_file() {
         --conf SlurmctldParameters=enable_stepmgr
 }
 
-setup() { has_slurm 23.11 || skip "needs Slurm 23.11 or later"; }
+setup() { has_slurm 23.11 || skip "needs Slurm 23.11 or later; ./dev newer runs it"; }
 teardown_file() { cluster_down; }
 
 # Ranks 0 and 3 talk, and so do 1 and 2. From 26.05 on, block order follows the

@@ -9,6 +9,7 @@ CLUSTER_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 util-linux procps
 TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
+NEWER_PACKAGES=(git debootstrap debian-archive-keyring)
 BENCH_PACKAGES=(scotch time python3)
 PACKAGING_PACKAGES=(git dpkg-dev debhelper fakeroot rpm)
 
@@ -59,11 +60,13 @@ install_packages_for() {
     command | system) more=("${testing[@]}") ;;
     lint | format) more=("${LINT_PACKAGES[@]}") ;;
     sanitize | fuzz) more=("${SANITIZER_PACKAGES[@]}") ;;
+    newer) more=("${NEWER_PACKAGES[@]}") ;;
     valgrind) more=(valgrind) ;;
     bench) more=("${testing[@]}" "${BENCH_PACKAGES[@]}") ;;
     package) more=("${testing[@]}" "${PACKAGING_PACKAGES[@]}") ;;
     test)
-        more=("${testing[@]}" "${LINT_PACKAGES[@]}" "${SANITIZER_PACKAGES[@]}")
+        more=("${testing[@]}" "${LINT_PACKAGES[@]}" "${SANITIZER_PACKAGES[@]}"
+            "${NEWER_PACKAGES[@]}")
         ;;
     *) return 1 ;;
     esac

@@ -96,3 +96,23 @@ stage_package() {
     BATS_WRAPPER=(with_cluster_rights)
     JOBS=1 run_bats package "$@"
 }
+
+# The system tests of Slurm 24.11, in a Debian 13 of their own. NAME... as for
+# the stage "system".
+stage_newer() {
+    local inside=(with_cluster_rights tests/cluster/in-debian trixie "$WORK/trixie")
+    local log=$RESULTS/newer status=0
+    say "making a Debian 13"
+    if ! "${inside[@]}" true >"$log" 2>&1 </dev/null; then
+        record skipped "newer: cannot make a Debian 13: $(tail -n 1 "$log")"
+        return
+    fi
+    "${inside[@]}" ./dev system "$@" >"$log" 2>&1 </dev/null || status=$?
+    if [ "$status" -eq 0 ]; then
+        record passed "newer"
+        sed -n '/^system\/\|^skipped /s/^/Debian 13: /p' "$log"
+    else
+        record failed "newer"
+        tail -n 100 "$log"
+    fi
+}
