@@ -50,6 +50,7 @@ stage_sanitize() {
 
 stage_valgrind() {
     UNIT_WRAPPER=(env CK_TIMEOUT_MULTIPLIER=20 valgrind --quiet
+        "--suppressions=$ROOT/tools/dev/valgrind.supp"
         --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=definite)
     run_units valgrind release "$@"
 }
