@@ -69,9 +69,12 @@ print_node_shape() {
     fi
 }
 
+# srun kills a step once it has given up on a node: in some 20 s if that refuses
+# the connection. These never answer, and srun waits for longer than any test.
 print_ghosts() {
+    echo "TCPTimeout=600"
     echo "NodeName=DEFAULT CPUs=64 RealMemory=1000 State=IDLE"
-    seq -f "NodeName=g%.0f NodeAddr=$(address_of 0)" "$ghosts"
+    seq -f "NodeName=g%.0f NodeAddr=$SILENT_ADDRESS" "$ghosts"
     echo "PartitionName=ghosts Nodes=n[1-$nodes],g[1-$ghosts]"
 }
 

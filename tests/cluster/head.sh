@@ -35,6 +35,7 @@ add_network() {
     ip link add control type bridge
     ip address add "$(address_of 0)/16" dev control
     ip link set control up
+    ip neighbour add "$SILENT_ADDRESS" lladdr 02:00:00:00:00:00 dev control
     print_hosts | replace_etc_file hosts
     replace_etc_file resolv.conf </dev/null
 }

@@ -20,10 +20,15 @@ teardown_file() { cluster_down; }
     put alice huge.sh <<'END'
 #!/bin/bash
 : >peers.txt
+# Each rank loads the whole job's map. On a busy machine PMIx's server then takes
+# longer to greet the next than the 4 s that a client waits by default.
+export PMIX_MCA_ptl_base_handshake_wait_time=600
 srun --mpi=pmix --jobid="$1" -n65536 --overlap --no-kill -m topoaware \
     --topoaware-profile=stencil:65536 --topoaware-algorithm=random \
-    --topoaware-time-limit=100 sh -c "$2 >>peers.txt" 2>huge.log &
-until [ "$(wc -l <peers.txt)" = 64 ]; do sleep 0.1; done
+    --topoaware-time-limit=100 \
+    sh -c "$2 >>peers.txt 2>&1 || echo failed: \$? >>peers.txt" 2>huge.log &
+trap 'head -n 20 huge.log peers.txt >&2; exit 1' TERM
+until [ "$(wc -l <peers.txt)" -ge 64 ]; do sleep 0.1; done
 kill -KILL $!
 grep '^topoaware' huge.log >&2
 cat peers.txt
