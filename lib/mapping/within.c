@@ -7,6 +7,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/mapping/algorithm.h"
+#include "lib/mapping/objective.h"
 #include "lib/placement/pmi_map.h"
 
 /* The part of the time that the first search may take, if it may not fit. */
@@ -59,20 +60,11 @@ static void pass_progress(void *context, double fraction_done)
         options->progress(options->context, fraction_done);
 }
 
-/* Lower is better; HUGE_VAL for a score that the objective rules out. */
-static double cost(const struct search *search, const struct ta_score *score)
+static bool beats(const struct search *search, const struct ta_score *a,
+                  const struct ta_score *b)
 {
-    const struct ta_score *before = &search->result->before;
-
-    if (search->options->objective == TA_OBJECTIVE_HOPS)
-        return score->hop_bytes;
-    if (search->options->objective == TA_OBJECTIVE_CONGESTION)
-        return score->max_congestion;
-    if (score->hop_bytes > before->hop_bytes ||
-        score->max_congestion > before->max_congestion)
-        return HUGE_VAL;
-    return score->hop_bytes * before->max_congestion +
-           score->max_congestion * before->hop_bytes;
+    return ta_objective_compare(search->options->objective,
+                                &search->result->before, a, b) < 0;
 }
 
 /* Keep the trial placement if it is legal and the best so far. */
@@ -93,13 +85,12 @@ static int offer(struct search *search, struct ta_error *err)
         return -1;
     /* The time model has already judged the only trial that it is given. */
     if (search->options->objective != TA_OBJECTIVE_TIME &&
-        cost(search, &score) >= cost(search, &search->result->after))
+        !beats(search, &score, &search->result->after))
         return 0;
     memcpy(search->node_of, search->trial, bytes);
     search->result->after = score;
     search->found = true;
-    if (!search->streamed ||
-        cost(search, &score) < cost(search, &search->streamed_score))
+    if (!search->streamed || beats(search, &score, &search->streamed_score))
         pass_on(search, search->node_of, &score);
     return 0;
 }

@@ -3,10 +3,7 @@
 #include <math.h>
 
 #include "lib/base/alloc.h"
-
-/* What 1% of the busiest link is worth, in 1% of the hop-bytes. */
-#define BALANCED_CONGESTION 0.25
-#define PURE_CONGESTION 4
+#include "lib/mapping/objective.h"
 
 /* A small problem gets the work of this many more arcs. */
 #define FREE_ARCS 2500
@@ -105,17 +102,6 @@ static const struct effort {
 size_t ta_plan_table_steps(size_t arcs, enum ta_effort effort)
 {
     return (effort == TA_EFFORT_FAST ? 4 : 200) * (arcs + FREE_ARCS);
-}
-
-static struct ta_goal goal_for(enum ta_objective objective,
-                               const struct ta_score *before)
-{
-    if (objective == TA_OBJECTIVE_BALANCED)
-        return (struct ta_goal){BALANCED_CONGESTION, before->hop_bytes,
-                                before->max_congestion};
-    return (struct ta_goal){
-        objective == TA_OBJECTIVE_CONGESTION ? PURE_CONGESTION : 0, INFINITY,
-        INFINITY};
 }
 
 static void add_starts(struct ta_plan *plan, ta_start_fn *make, unsigned count)
@@ -220,9 +206,9 @@ void ta_plan_make(struct ta_plan *plan, const struct ta_plan_facts *facts,
                                      : (struct recipe)RECIPE(mesh_hops);
     struct recipe rest = RECIPE(links);
 
-    *plan =
-        (struct ta_plan){.goal = goal_for(options->objective, &facts->before),
-                         .tries = effort->tries};
+    *plan = (struct ta_plan){
+        .goal = ta_objective_goal(options->objective, &facts->before),
+        .tries = effort->tries};
     if (!options->whole_nodes)
         choose_starts(plan, facts, effort, work / size);
     add_starts(plan, NULL, 1);

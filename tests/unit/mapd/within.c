@@ -98,6 +98,8 @@ static void map(const char *pattern, struct ta_numbers counts, uint32_t run,
                             1e-9 * score.hop_bytes + 1);
     ck_assert(result.after.hop_bytes <= result.before.hop_bytes);
     ck_assert(result.after.max_congestion <= result.before.max_congestion);
+    ck_assert(result.after.congestion_norm <=
+              result.before.congestion_norm * (1 + 1e-9));
     ta_traffic_destroy(traffic);
     ta_allocation_destroy(allocation);
     ta_machine_destroy(machine);
