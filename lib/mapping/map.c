@@ -130,9 +130,7 @@ int ta_map(const struct ta_problem *problem,
     memcpy(node_of, problem->initial, traffic->ranks * sizeof(*node_of));
     if (algorithm->run(&run, err) || check_counts(&run, err))
         goto out;
-    if (!run.scored && (ta_pins_restore(problem, node_of, err) ||
-                        ta_score_placement(traffic, problem->allocation,
-                                           node_of, &run.after, err)))
+    if (!run.scored && ta_pins_restore(&run, err))
         goto out;
     *result = (struct ta_map_result){run.before, run.after, run.cut_short};
     status = 0;

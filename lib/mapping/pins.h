@@ -2,13 +2,11 @@
 #ifndef TA_MAPPING_PINS_H
 #define TA_MAPPING_PINS_H
 
-#include <stdint.h>
+#include "lib/mapping/algorithm.h"
 
-#include "lib/mapping/map.h"
-
-/* Exchange each pinned rank that has strayed with a rank on its own node.
- * The counts of node_of must be right, and stay so. */
-int ta_pins_restore(const struct ta_problem *problem, uint32_t *node_of,
-                    struct ta_error *err);
+/* Bring home each pinned rank of run->node_of that has strayed, either alone or
+ * with all the ranks of its node, whichever the objective prefers. The counts
+ * must be right, and stay so. Writes the score to run->after. */
+int ta_pins_restore(struct ta_run *run, struct ta_error *err);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/base/random.h"
 #include "lib/mapping/algorithm.h"
 #include "tests/unit/papers/fixture.h"
 
@@ -89,6 +90,56 @@ START_TEST(methods_keep_counts_and_repeat)
                 fixture_clear(&fixture);
             }
         }
+    }
+}
+END_TEST
+
+/* Under one switch all nodes are alike, so a rank can take its group home. */
+START_TEST(a_pin_costs_nothing_where_nodes_are_alike)
+{
+    static const bool pinned[RANKS] = {[0] = true};
+    static const char *const methods[] = {"greedy",  "spectral0", "rcm",
+                                          "njtree0", "setmatch",  "random"};
+    struct fixture fixture;
+    int strays = 0;
+
+    fixture_init(&fixture, pattern_traffic("stencil:6x8,shuffle=3"), NULL,
+                 "n[0-5]", NULL);
+    for (size_t i = 0; i < TA_COUNT(methods); i++) {
+        fixture.problem.pinned = NULL;
+        double unpinned = fixture_map(&fixture, methods[i], NULL)[TA_METRIC_WH];
+
+        strays += fixture.node_of[0] != 0;
+        fixture.problem.pinned = pinned;
+        ck_assert_double_le(
+            fixture_map(&fixture, methods[i], NULL)[TA_METRIC_WH], unpinned);
+        ck_assert_uint_eq(fixture.node_of[0], 0);
+    }
+    ck_assert_int_gt(strays, 2);
+    fixture_clear(&fixture);
+}
+END_TEST
+
+START_TEST(any_pins_hold_on_any_counts)
+{
+    struct ta_random random = {5};
+
+    for (size_t round = 0; round < 200; round++) {
+        size_t a = round % TA_COUNT(allocations);
+        uint32_t odds = 1 + ta_random_below(&random, 20);
+        struct fixture fixture;
+        bool pinned[RANKS];
+
+        for (size_t r = 0; r < RANKS; r++)
+            pinned[r] = ta_random_below(&random, odds) == 0;
+        fixture_init(&fixture, random_traffic(RANKS, 80, round), TREE,
+                     allocations[a].nodes, allocations[a].counts);
+        fixture.problem.pinned = pinned;
+        fixture_map(&fixture, round % 3 ? "rcm" : "random", NULL);
+        for (size_t r = 0; r < RANKS; r++)
+            ck_assert(!pinned[r] ||
+                      fixture.node_of[r] == fixture.problem.initial[r]);
+        fixture_clear(&fixture);
     }
 }
 END_TEST
@@ -187,7 +238,9 @@ void add_contract_tests(Suite *suite)
 {
     add_tests(suite, "contract",
               (const TTest *const[]){
-                  methods_keep_counts_and_repeat, methods_take_a_single_rank,
+                  methods_keep_counts_and_repeat,
+                  a_pin_costs_nothing_where_nodes_are_alike,
+                  any_pins_hold_on_any_counts, methods_take_a_single_rank,
                   methods_stop_at_the_deadline_and_say_so,
                   bad_names_and_settings_are_refused,
                   block_and_cyclic_with_uneven_counts, NULL});
