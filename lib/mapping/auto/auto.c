@@ -216,6 +216,8 @@ static int search_from(struct ta_run *run, const struct ta_start *start,
 
     ta_plan_make(&search.plan, &facts, options);
     search.start.tries = search.plan.tries;
+    if (search.plan.one_wide_split)
+        search.start.threads = options->threads ? options->threads : 1;
     search.judge.goal = search.plan.goal;
     int status = follow_plan(&search, options->threads, err);
 

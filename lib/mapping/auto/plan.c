@@ -116,11 +116,17 @@ static void choose_starts(struct ta_plan *plan,
                           const struct effort *effort, double work_per_arc)
 {
     double spare = work_per_arc / 4;
-    double affordable = spare / (WORK_PER_SPLIT_LEVEL * log2(facts->nodes));
+    double split_work = WORK_PER_SPLIT_LEVEL * log2(facts->nodes);
+    double affordable = spare / split_work;
     unsigned splits = (unsigned)fmin(affordable, effort->splits);
 
+    /* Cuts this large vary little, so a second try would only cost time. */
+    plan->one_wide_split = !facts->grid && !facts->lattice &&
+                           split_work * (double)facts->arcs > effort->max_work;
     if (facts->grid)
         splits /= 2;
+    else if (plan->one_wide_split)
+        splits = 1;
     else if (splits < 2)
         splits = effort->splits < 2 ? 1 : 2;
     add_starts(plan, ta_start_scotch, spare >= WORK_PER_SCOTCH);

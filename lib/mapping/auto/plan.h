@@ -38,7 +38,8 @@ struct ta_plan_stage {
 
 struct ta_plan {
     struct ta_goal goal;
-    unsigned tries; /* for each cut */
+    unsigned tries;      /* for each cut */
+    bool one_wide_split; /* the only costly start, so it gets all threads */
     size_t starts;
     struct ta_plan_start start[TA_PLAN_MAX_STARTS];
     size_t stages;

@@ -5,15 +5,24 @@
 
 #include "lib/base/alloc.h"
 
-#define MAX_TABLE_NODES 4096 /* 16 MiB */
+#define MAX_TABLE_ROWS 4096 /* 16 MiB */
 
-int ta_site_measure(const struct ta_site *site, uint32_t a, uint32_t b)
+static int ask_machine(const struct ta_site *site, uint32_t a, uint32_t b)
 {
     double distance = site->hop * ta_allocation_distance(
                                       site->allocation, site->halving.order[a],
                                       site->halving.order[b]);
 
     return (int)(distance + 0.5);
+}
+
+int ta_site_measure(const struct ta_site *site, uint32_t a, uint32_t b)
+{
+    if (!site->port_table)
+        return ask_machine(site, a, b);
+    return a == b ? 0
+                  : site->port_table[(size_t)site->port[a] * site->ports +
+                                     site->port[b]];
 }
 
 /* A sum that tells one way through the fabric from another. */
@@ -89,9 +98,41 @@ static void fill_table(struct ta_site *site)
             if (b > 0 && b != a + 1 && site->port[b] == site->port[b - 1])
                 row[b] = row[b - 1];
             else
-                row[b] = (uint8_t)ta_site_measure(site, a, b);
+                row[b] = (uint8_t)ask_machine(site, a, b);
         }
     }
+}
+
+/* From each port's first node to each one's last, which is another node if the
+ * port has two. */
+static void fill_port_table(struct ta_site *site)
+{
+    uint8_t *entry = site->port_table;
+
+    for (uint32_t a = 0; a < site->ports; a++) {
+        for (uint32_t b = 1; b <= site->ports; b++) {
+            uint32_t end = b < site->ports ? site->port_node[b] : site->nodes;
+
+            *entry++ = (uint8_t)ask_machine(site, site->port_node[a], end - 1);
+        }
+    }
+}
+
+static int make_table(struct ta_site *site, struct ta_error *err)
+{
+    size_t rows = site->nodes <= MAX_TABLE_ROWS ? site->nodes : site->ports;
+    uint8_t *table = ta_alloc(rows * rows, sizeof(*table), err);
+
+    if (!table)
+        return -1;
+    if (site->nodes <= MAX_TABLE_ROWS) {
+        site->table = table;
+        fill_table(site);
+    } else {
+        site->port_table = table;
+        fill_port_table(site);
+    }
+    return 0;
 }
 
 struct ta_site *ta_site_create(const struct ta_allocation *allocation,
@@ -120,13 +161,10 @@ struct ta_site *ta_site_create(const struct ta_allocation *allocation,
     uint32_t longest = longest_distance(allocation->network);
 
     site->hop = longest < UINT8_MAX ? (int)(UINT8_MAX / longest) : 1;
-    if (nodes <= MAX_TABLE_NODES && longest <= UINT8_MAX &&
-        (size_t)site->ports * site->ports <= table_steps) {
-        site->table = ta_alloc((size_t)nodes * nodes, sizeof(uint8_t), err);
-        if (!site->table)
-            goto fail;
-        fill_table(site);
-    }
+    if (site->ports <= MAX_TABLE_ROWS && longest <= UINT8_MAX &&
+        (size_t)site->ports * site->ports <= table_steps &&
+        make_table(site, err))
+        goto fail;
     return site;
 fail:
     ta_site_destroy(site);
@@ -143,5 +181,6 @@ void ta_site_destroy(struct ta_site *site)
     free(site->port);
     free(site->port_node);
     free(site->table);
+    free(site->port_table);
     free(site);
 }

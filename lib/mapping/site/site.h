@@ -23,6 +23,7 @@ struct ta_site {
     uint32_t ports;
     int hop;        /* distances are whole numbers, with this many to a hop */
     uint8_t *table; /* nodes by nodes, or NULL where that would be large */
+    uint8_t *port_table; /* ports by ports in its place, or NULL likewise */
 };
 
 /* slots is in the allocation's order. The table is made only if filling it
@@ -34,7 +35,7 @@ struct ta_site *ta_site_create(const struct ta_allocation *allocation,
 /* Accepts NULL. */
 void ta_site_destroy(struct ta_site *site);
 
-/* The slow way, which needs no table. */
+/* The slower way, for a site with no table of nodes. */
 int ta_site_measure(const struct ta_site *site, uint32_t a, uint32_t b);
 
 static inline int ta_site_distance(const struct ta_site *site, uint32_t a,

@@ -6,6 +6,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/base/parallel.h"
 #include "lib/mapping/start/bisect.h"
 
 /* Centres are closer together than the nodes that will hold the vertices. */
@@ -15,8 +16,9 @@
 
 struct splitter {
     const struct ta_split *split;
-    struct ta_random random;
-    struct ta_piece *piece;
+    uint32_t level;         /* the first domain of the level being cut */
+    uint8_t *side;          /* of each entry of vertex */
+    uint32_t *spare;        /* as long as vertex */
     uint32_t *domain_of;    /* of each vertex */
     uint32_t *vertex;       /* grouped by domain */
     uint32_t *index;        /* of each vertex within its domain */
@@ -56,18 +58,23 @@ static float lean(struct splitter *splitter, uint32_t d, uint32_t other)
 }
 
 /* Copy out the graph of domain d. */
-static void extract(struct splitter *splitter, uint32_t d)
+static struct ta_piece *extract(struct splitter *splitter, uint32_t d,
+                                struct ta_error *err)
 {
     const struct ta_split *split = splitter->split;
     const struct ta_graph *graph = split->graph;
     const struct ta_domain *second =
         &split->halving->domain[split->halving->domain[d].half + 1];
     const uint32_t *vertex = splitter->vertex + splitter->holding[d].first;
-    struct ta_piece *piece = splitter->piece;
+    uint32_t count = splitter->holding[d].count;
+    size_t room = 1;
     uint32_t arcs = 0;
 
-    piece->vertices = splitter->holding[d].count;
-    for (uint32_t i = 0; i < piece->vertices; i++) {
+    for (uint32_t i = 0; i < count; i++)
+        room += graph->first[vertex[i] + 1] - graph->first[vertex[i]];
+    struct ta_piece *piece = ta_piece_create(count, room, err);
+
+    for (uint32_t i = 0; piece && i < count; i++) {
         uint32_t v = vertex[i];
         float all = 0;
         float pull = 0;
@@ -88,6 +95,7 @@ static void extract(struct splitter *splitter, uint32_t d)
         piece->size[i] = 1;
         piece->pull[i] = pull;
     }
+    return piece;
 }
 
 /* Hand domain d's vertices to its halves, by their sides. */
@@ -96,12 +104,12 @@ static void hand_down(struct splitter *splitter, uint32_t d)
     struct holding whole = splitter->holding[d];
     uint32_t half = splitter->split->halving->domain[d].half;
     uint32_t *vertex = splitter->vertex + whole.first;
-    uint32_t *spare = splitter->piece->size;
+    uint32_t *spare = splitter->spare;
     uint32_t count[2] = {0};
 
     for (uint32_t i = 0; i < whole.count; i++) {
         uint32_t v = vertex[i];
-        unsigned side = splitter->piece->side[i];
+        unsigned side = splitter->side[whole.first + i];
 
         splitter->domain_of[v] = half + side;
         splitter->index[v] = count[side];
@@ -114,10 +122,12 @@ static void hand_down(struct splitter *splitter, uint32_t d)
         (struct holding){.first = whole.first + count[0], .count = count[1]};
 }
 
+/* Choose the sides of a domain's vertices. */
 static int cut_domain(struct splitter *splitter, uint32_t d,
-                      struct ta_error *err)
+                      struct ta_random *random, struct ta_error *err)
 {
     const struct ta_split *split = splitter->split;
+    uint8_t *side = splitter->side + splitter->holding[d].first;
     uint32_t count = splitter->holding[d].count;
     uint64_t all = slots_of(splitter, d);
     uint64_t second = slots_of(splitter, split->halving->domain[d].half + 1);
@@ -131,14 +141,60 @@ static int cut_domain(struct splitter *splitter, uint32_t d,
         .tries = split->tries};
 
     if (ta_clock_passed(split->deadline_s)) {
-        memset(splitter->piece->side, 0, count - size);
-        memset(splitter->piece->side + count - size, 1, size);
-    } else {
-        extract(splitter, d);
-        if (ta_bisect(splitter->piece, &wanted, &splitter->random, err))
-            return -1;
+        memset(side, 0, count - size);
+        memset(side + count - size, 1, size);
+        return 0;
     }
-    hand_down(splitter, d);
+    struct ta_piece *piece = extract(splitter, d, err);
+    int status = piece ? ta_bisect(piece, &wanted, random, err) : -1;
+
+    if (!status)
+        memcpy(side, piece->side, count);
+    free(piece);
+    return status;
+}
+
+static int cut_in_turn(struct splitter *splitter, struct ta_error *err)
+{
+    const struct ta_halving *halving = splitter->split->halving;
+    struct ta_random random = ta_random_stream(splitter->split->seed, 0);
+
+    for (uint32_t d = 0; d < halving->domains; d++) {
+        if (!halving->domain[d].half)
+            continue;
+        if (cut_domain(splitter, d, &random, err))
+            return -1;
+        hand_down(splitter, d);
+    }
+    return 0;
+}
+
+static int cut_in_level(void *context, size_t index, struct ta_error *err)
+{
+    struct splitter *splitter = context;
+    uint32_t d = splitter->level + (uint32_t)index;
+    struct ta_random random = ta_random_stream(splitter->split->seed, d);
+
+    return splitter->split->halving->domain[d].half
+               ? cut_domain(splitter, d, &random, err)
+               : 0;
+}
+
+static int cut_side_by_side(struct splitter *splitter, struct ta_error *err)
+{
+    const struct ta_split *split = splitter->split;
+
+    for (uint32_t end = 1, next = 1; splitter->level < end; end = next) {
+        if (ta_parallel_for(split->threads, end - splitter->level, cut_in_level,
+                            splitter, err))
+            return -1;
+        for (; splitter->level < end; splitter->level++) {
+            if (split->halving->domain[splitter->level].half) {
+                hand_down(splitter, splitter->level);
+                next += 2;
+            }
+        }
+    }
     return 0;
 }
 
@@ -150,9 +206,8 @@ int ta_split(const struct ta_split *split, uint32_t *node_of,
     uint32_t nodes = halving->domain[0].count;
     struct splitter splitter = {
         .split = split,
-        .random = ta_random_stream(split->seed, 0),
-        .piece =
-            ta_piece_create(vertices, split->graph->first[vertices] + 1, err),
+        .side = ta_alloc(vertices, 1, err),
+        .spare = ta_alloc(vertices, sizeof(uint32_t), err),
         .domain_of = node_of,
         .vertex = ta_alloc(vertices, sizeof(uint32_t), err),
         .index = ta_alloc(vertices, sizeof(uint32_t), err),
@@ -160,8 +215,8 @@ int ta_split(const struct ta_split *split, uint32_t *node_of,
         .holding = ta_alloc(halving->domains, sizeof(struct holding), err)};
     int status = -1;
 
-    if (!splitter.piece || !splitter.vertex || !splitter.index ||
-        !splitter.slots_before || !splitter.holding)
+    if (!splitter.side || !splitter.spare || !splitter.vertex ||
+        !splitter.index || !splitter.slots_before || !splitter.holding)
         goto out;
     for (uint32_t n = 0; n < nodes; n++)
         splitter.slots_before[n + 1] =
@@ -171,14 +226,15 @@ int ta_split(const struct ta_split *split, uint32_t *node_of,
         splitter.vertex[v] = splitter.index[v] = v;
     }
     splitter.holding[0].count = vertices;
-    for (uint32_t d = 0; d < halving->domains; d++)
-        if (halving->domain[d].half && cut_domain(&splitter, d, err))
-            goto out;
+    if (split->threads && !halving->lattice ? cut_side_by_side(&splitter, err)
+                                            : cut_in_turn(&splitter, err))
+        goto out;
     for (uint32_t v = 0; v < vertices; v++)
         node_of[v] = halving->domain[splitter.domain_of[v]].first;
     status = 0;
 out:
-    free(splitter.piece);
+    free(splitter.side);
+    free(splitter.spare);
     free(splitter.vertex);
     free(splitter.index);
     free(splitter.slots_before);

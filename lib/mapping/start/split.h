@@ -17,6 +17,9 @@ struct ta_split {
         *home;    /* where each vertex is pinned, or TA_NO_NODE; or NULL */
     double slack; /* the part by which a cut may miss its size */
     unsigned tries;
+    /* Above 0, a level's domains are cut side by side, to the same answer on
+     * any number. Not on a lattice, where each cut follows those before it. */
+    unsigned threads;
     uint64_t seed;
     double deadline_s; /* past it, vertices are dealt out in order */
 };

@@ -49,6 +49,7 @@ int ta_start_split(const struct ta_start *start, uint32_t *node_of,
                              .home = start->home,
                              .slack = slack ? SLACK : 0,
                              .tries = start->tries,
+                             .threads = start->threads,
                              .seed = start->seed,
                              .deadline_s = start->deadline_s};
 

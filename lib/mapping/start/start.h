@@ -19,6 +19,7 @@ struct ta_start {
         *cell_of;     /* in the grid; NULL if that is the vertex's number */
     unsigned variant; /* 0 is the likeliest to be good */
     unsigned tries;   /* for each cut */
+    unsigned threads; /* as in split.h */
     uint64_t seed;
     double deadline_s;
 };

@@ -97,6 +97,79 @@ START_TEST(the_site_and_its_loads_agree_with_the_model)
 }
 END_TEST
 
+START_TEST(a_table_of_ports_gives_the_machines_distances)
+{
+    static const char *const large[] = {
+        "network: tree\nfanout: [16, 16, 32]\nbandwidth: [2, 4]\n"
+        "node_bandwidth: 4\nnodes: n[0-8191]\n",
+        "network: torus\ndims: [8, 8, 16]\nnodes_per_router: 8\n"
+        "bandwidth: [1, 1, 1]\nnode_bandwidth: 4\nnodes: n[0-8191]\n",
+        "network: dragonfly\ngroups: 32\nrouters_per_group: 16\n"
+        "nodes_per_router: 16\nrouting: adaptive\nnode_bandwidth: 8\n"
+        "bandwidth: {local: 1, global: 2}\nnodes: n[0-8191]\n"};
+    enum {
+        NODES = 4204
+    };
+    static uint32_t slots[NODES];
+    struct ta_random random = {3};
+
+    for (size_t m = 0; m < TA_COUNT(large); m++) {
+        struct fixture fixture;
+
+        fixture_init(&fixture, random_traffic(NODES, 0, 0), large[m],
+                     "n[5-2004,3001,5000-7200],stranger[1-2]", NULL);
+        struct ta_site *fast =
+            ta_site_create(fixture.allocation, slots, SIZE_MAX, NULL);
+        struct ta_site *slow =
+            ta_site_create(fixture.allocation, slots, 0, NULL);
+        int wrong = 0;
+
+        ck_assert(fast->port_table && !slow->port_table);
+        for (uint32_t i = 0; i < 8 * NODES; i++) {
+            uint32_t a = i / 8;
+            uint32_t b =
+                (a + (i % 8 < 3 ? i % 8 : ta_random_below(&random, NODES))) %
+                NODES;
+
+            wrong +=
+                ta_site_distance(fast, a, b) != ta_site_distance(slow, a, b);
+        }
+        ck_assert_int_eq(wrong, 0);
+        ta_site_destroy(fast);
+        ta_site_destroy(slow);
+        fixture_clear(&fixture);
+    }
+}
+END_TEST
+
+START_TEST(a_wide_split_is_as_good_and_the_same_on_any_threads)
+{
+    enum {
+        RANKS = 960
+    };
+    uint32_t alone[RANKS];
+    struct bench bench;
+
+    bench_init(&bench, pattern_traffic("stencil:32x30,shuffle=1"), TREE,
+               "n[1-22,30-50,63]", SIZE_MAX);
+    struct ta_start start = {.graph = bench.graph,
+                             .site = bench.site,
+                             .tries = 4,
+                             .deadline_s = TA_NO_DEADLINE};
+
+    ck_assert_int_eq(ta_start_split(&start, bench.node_of, NULL), 1);
+    double in_turn = score_of(&bench).hop_bytes;
+
+    start.threads = 1;
+    ck_assert_int_eq(ta_start_split(&start, alone, NULL), 1);
+    start.threads = 5;
+    ck_assert_int_eq(ta_start_split(&start, bench.node_of, NULL), 1);
+    ck_assert_mem_eq(bench.node_of, alone, sizeof(alone));
+    ck_assert_double_lt(score_of(&bench).hop_bytes, 1.1 * in_turn);
+    bench_clear(&bench);
+}
+END_TEST
+
 /* A vertex's blame reads the loads on all its routes. */
 START_TEST(loads_kept_up_through_moves_equal_fresh_ones)
 {
@@ -255,9 +328,13 @@ void add_part_tests(Suite *suite)
     add_tests(
         suite, "parts",
         (const TTest *const[]){the_site_and_its_loads_agree_with_the_model,
+                               a_table_of_ports_gives_the_machines_distances,
                                loads_kept_up_through_moves_equal_fresh_ones,
                                balance_passes_an_extra_rank_along_a_chain,
                                every_start_and_move_beats_a_shuffle,
                                tilings_fill_every_part_exactly,
                                a_partition_finds_cliques_of_its_sizes, NULL});
+    add_tests(suite, "threads",
+              (const TTest *const[]){
+                  a_wide_split_is_as_good_and_the_same_on_any_threads, NULL});
 }
