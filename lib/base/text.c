@@ -1,15 +1,10 @@
 #include "lib/base/text.h"
 
-#include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include "lib/base/file.h"
+#include "lib/base/gzip.h"
 
-#define CHUNK_BYTES 32768
 #define CTRL_Z 0x1a
 
 static bool starts(const char *at, size_t size, const char *mark)
@@ -24,60 +19,12 @@ static void replace(struct ta_buffer *bytes, struct ta_buffer *with)
     *with = (struct ta_buffer){0};
 }
 
-/* Unpack every member of a gzip file into out, or with no out only count. */
-static int inflate_all(const struct ta_buffer *packed, const char *name,
-                       uint64_t max_bytes, struct ta_buffer *out,
-                       struct ta_error *err)
-{
-    unsigned char chunk[CHUNK_BYTES];
-    const unsigned char *end = (unsigned char *)packed->data + packed->size;
-    z_stream stream = {.next_in = (unsigned char *)packed->data};
-    uint64_t total = 0;
-    int state = inflateInit2(&stream, 16 + MAX_WBITS);
-
-    while (state == Z_OK && total <= max_bytes) {
-        size_t left = (size_t)(end - stream.next_in);
-
-        stream.avail_in = left < UINT_MAX ? (unsigned)left : UINT_MAX;
-        stream.next_out = chunk;
-        stream.avail_out = sizeof(chunk);
-        state = inflate(&stream, Z_NO_FLUSH);
-        total += sizeof(chunk) - stream.avail_out;
-        if (out)
-            ta_buffer_add(out, chunk, sizeof(chunk) - stream.avail_out);
-        /* Tape archives pad with zeros; anything else is another member. */
-        while (state == Z_STREAM_END && stream.next_in < end &&
-               !*stream.next_in)
-            stream.next_in++;
-        if (state == Z_STREAM_END && stream.next_in < end)
-            state = inflateReset(&stream);
-    }
-    inflateEnd(&stream);
-    if (total > max_bytes)
-        return TA_FAIL(err, TA_ELIMIT,
-                       "%s: unpacks to more than the limit of %" PRIu64
-                       " bytes",
-                       name, max_bytes);
-    if (state == Z_MEM_ERROR || (out && ta_buffer_check(out, NULL)))
-        return TA_FAIL(err, TA_ENOMEM, "%s: no memory to unpack it", name);
-    if (state != Z_STREAM_END)
-        return TA_FAIL(err, TA_EINPUT, "%s: the gzip data is %s", name,
-                       state == Z_BUF_ERROR ? "cut short" : "damaged");
-    return 0;
-}
-
 static int gunzip(struct ta_buffer *bytes, const char *name, uint64_t max_bytes,
                   struct ta_error *err)
 {
-    /* Deflate packs at most 1,032 bytes into one. A file that could pass the
-     * limit is measured first, so that it is refused without the memory. */
-    bool could_pass = bytes->size > max_bytes / 1032;
     struct ta_buffer plain = {0};
-    int status =
-        could_pass ? inflate_all(bytes, name, max_bytes, NULL, err) : 0;
+    int status = ta_gzip_unpack(bytes, name, max_bytes, &plain, err);
 
-    if (!status)
-        status = inflate_all(bytes, name, max_bytes, &plain, err);
     if (!status)
         replace(bytes, &plain);
     ta_buffer_clear(&plain);

@@ -6,6 +6,7 @@
 
 void add_container_tests(Suite *suite);
 void add_file_tests(Suite *suite);
+void add_gzip_tests(Suite *suite);
 void add_text_tests(Suite *suite);
 
 #endif

@@ -6,6 +6,7 @@ int main(void)
 
     add_container_tests(suite);
     add_file_tests(suite);
+    add_gzip_tests(suite);
     add_text_tests(suite);
     return run_suite(suite);
 }
