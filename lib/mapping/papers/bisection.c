@@ -38,8 +38,8 @@ static int sort_range(struct bisection *work, struct range range,
 {
     for (uint32_t i = range.begin; i < range.end; i++)
         work->key[work->order[i]] = work->value[i - range.begin];
-    if (ta_sequence_sort(work->order + range.begin, range.end - range.begin,
-                         work->key, err))
+    if (ta_indices_sort(work->order + range.begin, range.end - range.begin,
+                        work->key, err))
         return -1;
     for (uint32_t i = range.begin; i < range.end; i++)
         work->place[work->order[i]] = i;
@@ -196,7 +196,7 @@ int ta_bisection_order(struct ta_run *run, const struct ta_graph *graph,
         .graph = graph,
         .starts = starts,
         .order = order,
-        .place = ta_sequence_create(count, err),
+        .place = ta_indices_create(count, err),
         .part = ta_graph_create(count, graph->first[count], err),
         .value = ta_alloc(count, sizeof(double), err),
         .scratch = ta_alloc(count, sizeof(uint32_t), err),

@@ -89,9 +89,9 @@ static int sort_nodes(struct blocking *work, enum ta_tier tier, uint32_t *usual,
                                            : (double)group / groups);
     }
     free(size);
-    return *usual ? ta_sequence_sort(work->nodes, allocation->nodes, work->key,
-                                     err)
-                  : -1;
+    return *usual
+               ? ta_indices_sort(work->nodes, allocation->nodes, work->key, err)
+               : -1;
 }
 
 /* Where a rank that fills no box goes among its like. Section 7 deals those
@@ -119,7 +119,7 @@ static int sort_ranks(struct blocking *work, enum ta_tier tier,
         work->key[work->ranks[i]] =
             whole ? box : ranks + leftover_key(work, tier, box, i);
     }
-    return ta_sequence_sort(work->ranks, ranks, work->key, err);
+    return ta_indices_sort(work->ranks, ranks, work->key, err);
 }
 
 static int sort_tiers(struct blocking *work, struct ta_error *err)
@@ -176,9 +176,9 @@ int ta_blocking_run(struct ta_run *run, enum ta_tier top,
 
     if (ta_settings_read(run->options, NULL, 0, err) || check_needs(&work, err))
         return -1;
-    work.ranks = ta_sequence_create(ranks, err);
-    work.nodes = ta_sequence_create(nodes, err);
-    work.group_of = ta_sequence_create(nodes, err);
+    work.ranks = ta_indices_create(ranks, err);
+    work.nodes = ta_indices_create(nodes, err);
+    work.group_of = ta_indices_create(nodes, err);
     work.key = ta_alloc(ranks, sizeof(*work.key), err);
     if (work.ranks && work.nodes && work.group_of && work.key)
         status = sort_tiers(&work, err);

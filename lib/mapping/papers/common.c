@@ -5,7 +5,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 
-uint32_t *ta_sequence_create(uint32_t count, struct ta_error *err)
+uint32_t *ta_indices_create(uint32_t count, struct ta_error *err)
 {
     uint32_t *items = ta_alloc(count, sizeof(*items), err);
 
@@ -43,8 +43,8 @@ static int by_key_then_place(const void *a, const void *b)
     return (x->place > y->place) - (x->place < y->place);
 }
 
-int ta_sequence_sort(uint32_t *items, uint32_t count, const double *key,
-                     struct ta_error *err)
+int ta_indices_sort(uint32_t *items, uint32_t count, const double *key,
+                    struct ta_error *err)
 {
     struct keyed *keyed = ta_alloc(count, sizeof(*keyed), err);
 

@@ -9,11 +9,11 @@
 #include "lib/mapping/algorithm.h"
 
 /* The numbers from 0 to count - 1. Release them with free(). */
-uint32_t *ta_sequence_create(uint32_t count, struct ta_error *err);
+uint32_t *ta_indices_create(uint32_t count, struct ta_error *err);
 
 /* Sort by ascending key[item]. Ties keep their order. */
-int ta_sequence_sort(uint32_t *items, uint32_t count, const double *key,
-                     struct ta_error *err);
+int ta_indices_sort(uint32_t *items, uint32_t count, const double *key,
+                    struct ta_error *err);
 
 /* An empty heap for the items below count. Clear it even after a failure. */
 int ta_queue_init(struct ta_heap *heap, uint32_t count, struct ta_error *err);

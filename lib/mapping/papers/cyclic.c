@@ -10,7 +10,7 @@ static int run_cyclic(struct ta_run *run, struct ta_error *err)
     if (ta_settings_read(run->options, NULL, 0, err))
         return -1;
     uint32_t count = run->problem->allocation->nodes;
-    uint32_t *open = ta_sequence_create(count, err);
+    uint32_t *open = ta_indices_create(count, err);
     uint32_t rank = 0;
 
     if (!open)

@@ -179,7 +179,7 @@ static int grow_best(struct ta_tasks *tasks, uint32_t least_seeds,
                      uint32_t most_seeds, struct ta_error *err)
 {
     struct growth growth = {0};
-    uint32_t *best = ta_sequence_create(tasks->count, err);
+    uint32_t *best = ta_indices_create(tasks->count, err);
     double least = HUGE_VAL;
     int status = best ? growth_init(&growth, tasks, err) : -1;
 

@@ -77,7 +77,7 @@ static int order_nodes(struct ta_places *places,
                        struct ta_error *err)
 {
     uint32_t count = places->run->problem->allocation->nodes;
-    uint32_t *order = ta_sequence_create(places->count, err);
+    uint32_t *order = ta_indices_create(places->count, err);
     double *key = ta_alloc(count, sizeof(*key), err);
     int status = -1;
 
@@ -92,7 +92,7 @@ static int order_nodes(struct ta_places *places,
             key[places->place[order[i]].node] = i;
         for (uint32_t n = 0; n < count; n++)
             key[n] = key[places->place[places->place_of[n]].node];
-        status = ta_sequence_sort(nodes, count, key, err);
+        status = ta_indices_sort(nodes, count, key, err);
     }
     free(order);
     free(key);
@@ -135,8 +135,8 @@ int ta_ordering_run(struct ta_run *run, const struct ta_ordering *ordering,
 
     if (ta_settings_read(run->options, settings, TA_COUNT(settings), err))
         return -1;
-    uint32_t *nodes = ta_sequence_create(run->problem->allocation->nodes, err);
-    uint32_t *ranks = ta_sequence_create(run->problem->traffic->ranks, err);
+    uint32_t *nodes = ta_indices_create(run->problem->allocation->nodes, err);
+    uint32_t *ranks = ta_indices_create(run->problem->traffic->ranks, err);
     struct ta_places places = {0};
     int status = -1;
 

@@ -118,7 +118,7 @@ int ta_places_init(struct ta_places *places, struct ta_run *run,
         .run = run,
         .network = network,
         .count = allocation->nodes,
-        .place_of = ta_sequence_create(allocation->nodes, err),
+        .place_of = ta_indices_create(allocation->nodes, err),
         .place = ta_alloc(allocation->nodes, sizeof(struct ta_place), err),
         .measured = network && !strcmp(network->kind, "matrix"),
     };

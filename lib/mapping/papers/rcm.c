@@ -35,8 +35,8 @@ static int visit(struct sweep *sweep, uint32_t root, struct ta_error *err)
             }
         }
         if (sweep->count - begin > 1 &&
-            ta_sequence_sort(sweep->order + begin, sweep->count - begin,
-                             sweep->degree, err))
+            ta_indices_sort(sweep->order + begin, sweep->count - begin,
+                            sweep->degree, err))
             return -1;
     }
     return 0;
