@@ -6,6 +6,7 @@
 #include <slurm/spank.h>
 
 #include "lib/protocol/message.h"
+#include "slurm_plugin/sequence.h"
 
 #define TA_BIND_VARIABLE TA_ENV_PREFIX "CORES"
 
@@ -13,7 +14,8 @@
  * order, unless the user has made a choice of cores or memory. distribution is
  * the one that Slurm sees. */
 void ta_bind_send(const struct ta_request *request,
-                  const struct ta_answer *answer, const char *distribution);
+                  const struct ta_answer *answer,
+                  const struct ta_sequence *sequence, const char *distribution);
 
 /* In slurmstepd, before any task is forked. */
 void ta_bind_receive(spank_t spank);

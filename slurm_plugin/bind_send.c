@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/locality/plan.h"
 #include "slurm_plugin/bind.h"
 #include "slurm_plugin/env.h"
 
@@ -49,7 +48,8 @@ static bool user_binds(const struct ta_request *request)
 }
 
 void ta_bind_send(const struct ta_request *request,
-                  const struct ta_answer *answer, const char *distribution)
+                  const struct ta_answer *answer,
+                  const struct ta_sequence *sequence, const char *distribution)
 {
     struct ta_buffer plan = {0};
 
@@ -58,8 +58,8 @@ void ta_bind_send(const struct ta_request *request,
         strcmp(answer->algorithm, "auto") != 0 || strchr(distribution, ':') ||
         user_binds(request))
         return;
-    if (!ta_plan_write(answer->by_locality.at, request->counts.at,
-                       request->counts.count, &plan, NULL) &&
+    if (!ta_sequence_write_plan(sequence, answer->by_locality.at,
+                                answer->by_locality.count, &plan, NULL) &&
         plan.size <= MAX_PLAN_BYTES)
         ta_env_send(TA_BIND_VARIABLE, plan.data);
     ta_buffer_clear(&plan);

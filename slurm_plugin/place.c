@@ -142,37 +142,6 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
     return done ? 0 : -1;
 }
 
-/* A node finds its part of the plan by its position in the layout. */
-static void send_cores(const struct attempt *attempt)
-{
-    const struct ta_sequence *sequence = &attempt->sequence;
-    const struct ta_numbers *given = &attempt->answer.by_locality;
-    struct ta_request request = attempt->request;
-    struct ta_answer answer = attempt->answer;
-    size_t nodes = sequence->size;
-    uint32_t *counts =
-        ta_alloc(2 * nodes + given->count, sizeof(*counts), NULL);
-
-    if (!counts)
-        return;
-
-    uint32_t *first = counts + nodes;
-    uint32_t *ranks = first + nodes;
-
-    for (size_t i = 0; i < nodes; i++)
-        counts[sequence->position[i]] = sequence->counts[i];
-    for (size_t i = 1; i < nodes; i++)
-        first[i] = first[i - 1] + counts[i - 1];
-    for (size_t i = 0, at = 0; at < given->count; at += sequence->counts[i++])
-        memcpy(ranks + first[sequence->position[i]], given->at + at,
-               sequence->counts[i] * sizeof(*ranks));
-    request.counts.at = counts;
-    answer.by_locality.at = ranks;
-    ta_bind_send(&request, &answer,
-                 attempt->step->components[0].choice.distribution);
-    free(counts);
-}
-
 /* The order inside the nodes holds only for the layout that mapd gave. */
 static void order_cores(const struct attempt *attempt, bool applied)
 {
@@ -181,7 +150,8 @@ static void order_cores(const struct attempt *attempt, bool applied)
     if (attempt->checked && !attempt->answer.cause && step->site->bind &&
         step->count == 1 && !attempt->for_cray &&
         (applied || ta_verdict_is_block(&attempt->answer)))
-        send_cores(attempt);
+        ta_bind_send(&attempt->request, &attempt->answer, &attempt->sequence,
+                     step->components[0].choice.distribution);
 }
 
 static void say(const struct ta_step *step, unsigned component,

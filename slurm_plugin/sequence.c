@@ -1,9 +1,11 @@
 #include "slurm_plugin/sequence.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/hostlist.h"
+#include "lib/locality/plan.h"
 #include "slurm_plugin/layout.h"
 
 static int write_names(struct ta_sequence *sequence, const char *node_list,
@@ -75,4 +77,30 @@ uint32_t *ta_sequence_positions(const struct ta_sequence *sequence,
     for (uint32_t rank = 0; positions && rank < ranks; rank++)
         positions[rank] = sequence->position[node_of[rank]];
     return positions;
+}
+
+int ta_sequence_write_plan(const struct ta_sequence *sequence,
+                           const uint32_t *by_locality, uint32_t ranks,
+                           struct ta_buffer *out, struct ta_error *err)
+{
+    uint32_t nodes = sequence->size;
+    uint32_t *counts = ta_alloc(nodes, sizeof(*counts), err);
+    uint32_t *first = ta_alloc(nodes, sizeof(*first), err);
+    uint32_t *listed = ta_alloc(ranks, sizeof(*listed), err);
+    int status = -1;
+
+    if (counts && first && listed) {
+        for (uint32_t i = 0; i < nodes; i++)
+            counts[sequence->position[i]] = sequence->counts[i];
+        for (uint32_t i = 1; i < nodes; i++)
+            first[i] = first[i - 1] + counts[i - 1];
+        for (uint32_t i = 0; i < nodes; by_locality += sequence->counts[i++])
+            memcpy(listed + first[sequence->position[i]], by_locality,
+                   sequence->counts[i] * sizeof(*listed));
+        status = ta_plan_write(listed, counts, nodes, out, err);
+    }
+    free(counts);
+    free(first);
+    free(listed);
+    return status;
 }
