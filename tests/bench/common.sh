@@ -39,6 +39,25 @@ mesh() {
     echo "mesh-$1-$2.mtx"
 }
 
+# irregular WIDTH HEIGHT: the name of a file in which each rank of a plane
+# sends to six others at random, at most three steps away.
+irregular() {
+    awk -v w="$1" -v h="$2" '
+        function draw(n) { return (seed = seed * 16807 % 2147483647) % n }
+        BEGIN {
+            seed = 1
+            print "%%MatrixMarket matrix coordinate integer general"
+            print w * h, w * h, 6 * w * h
+            for (e = 0; e < 6 * w * h; e++) {
+                r = int(e / 6)
+                x = (r % w + w + draw(7) - 3) % w
+                y = (int(r / w) + h + draw(7) - 3) % h
+                print r + 1, y * w + x + 1, 1000 + draw(9000)
+            }
+        }' >"irregular-$1x$2.mtx"
+    echo "irregular-$1x$2.mtx"
+}
+
 # on_torus X Y Z NODES SEED: set `where` to some free nodes of a Cray torus.
 on_torus() {
     cat >torus.yaml <<EOF

@@ -4,8 +4,8 @@
 
 load plugin/helpers
 
-# slurmctld soon finds that those nodes do not respond. It then starts no job on
-# them, nor a job's first step, so both come before all else.
+# Once slurmctld finds that those nodes do not respond, it starts no job on them,
+# nor a job's first step. So both come before all else.
 setup_file() {
     plugin_cluster_up --cores 64 --ghosts 1023
     alice salloc --quiet --no-shell --no-kill -p ghosts -w 'n1,g[1-1023]' -n65536
