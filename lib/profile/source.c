@@ -31,6 +31,7 @@ static void adopt(struct ta_source *source, const char *name,
 struct search {
     struct ta_source *source; /* the best so far */
     const struct ta_about *command;
+    char *const *argv;
     uint32_t ranks;
     unsigned merit;
     unsigned rivals; /* the profiles with that merit */
@@ -68,6 +69,23 @@ static void weigh(struct search *search, const struct ta_store_entry *entry,
     }
 }
 
+/* As in "numactl -l ./app". But the word may be anything else, so the profile
+ * is only mentioned. */
+static void note_if_wrapped(struct search *search, const char *name,
+                            const struct ta_header *header)
+{
+    const char *executable = header->about.executable;
+
+    if (search->near_miss.code || !*executable ||
+        ta_spec_check_ranks(name, header->ranks, search->ranks, NULL))
+        return;
+    for (char *const *word = search->argv + 1; *word; word++)
+        if (!strcmp(basename(*word), executable))
+            ta_error_set(&search->near_miss, TA_ENOTFOUND,
+                         "if it runs %s, name the profile %s", executable,
+                         name);
+}
+
 /* One damaged file must not stop the user's other programs. */
 static int consider(void *context, const struct ta_store_entry *entry,
                     struct ta_error *err)
@@ -84,18 +102,21 @@ static int consider(void *context, const struct ta_store_entry *entry,
     const struct ta_header *header = ta_stored_header(stored);
 
     if (!strcmp(header->about.executable, search->command->executable) &&
-        !ta_spec_check_ranks(entry->name, header->ranks, search->ranks, miss))
+        !ta_spec_check_ranks(entry->name, header->ranks, search->ranks, miss)) {
         weigh(search, entry, stored);
-    else
-        ta_stored_close(stored);
+        return 0;
+    }
+    note_if_wrapped(search, entry->name, header);
+    ta_stored_close(stored);
     return 0;
 }
 
 static int find_by_command(struct ta_source *source, uint32_t ranks,
-                           const struct ta_about *command, struct ta_error *err)
+                           const struct ta_about *command, char *const *argv,
+                           struct ta_error *err)
 {
     struct search search = {
-        .source = source, .command = command, .ranks = ranks};
+        .source = source, .command = command, .argv = argv, .ranks = ranks};
 
     if (!*command->executable)
         return TA_FAIL(err, TA_ENOTFOUND, "no profile is named");
@@ -148,7 +169,7 @@ int ta_source_find(struct ta_source *source, const char *spec, uint32_t ranks,
     ta_about_set_command(&command, argv);
     int status = spec && *spec
                      ? find_by_spec(source, spec, ranks, &command, err)
-                     : find_by_command(source, ranks, &command, err);
+                     : find_by_command(source, ranks, &command, argv, err);
 
     if (status)
         ta_source_clear(source);

@@ -180,6 +180,22 @@ START_TEST(a_step_gets_the_most_fitting_profile)
 }
 END_TEST
 
+START_TEST(a_wrapped_programs_profile_is_mentioned_but_not_used)
+{
+    char *command[] = {"numactl", "-l", "./app", NULL};
+    struct ta_source source;
+    struct ta_error err;
+
+    enter_store();
+    ck_assert(!add(TA_SCOPE_USER, "it", "stencil:4", "a"));
+    ck_assert(ta_source_find(&source, NULL, 4, command, &err));
+    ck_assert_str_eq(err.message, "no profile for numactl on 4 ranks (if it "
+                                  "runs app, name the profile it)");
+    ck_assert(ta_source_find(&source, NULL, 8, command, &err));
+    ck_assert_str_eq(err.message, "no profile for numactl on 8 ranks");
+}
+END_TEST
+
 void add_store_tests(Suite *suite)
 {
     add_tests(suite, "store",
@@ -187,5 +203,6 @@ void add_store_tests(Suite *suite)
                   format_1_stays_readable,
                   writing_gives_the_same_bytes_and_any_damage_shows,
                   a_failed_or_killed_write_loses_nothing,
-                  a_step_gets_the_most_fitting_profile, NULL});
+                  a_step_gets_the_most_fitting_profile,
+                  a_wrapped_programs_profile_is_mentioned_but_not_used, NULL});
 }
