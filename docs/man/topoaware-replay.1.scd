@@ -17,7 +17,8 @@ says. It does so under block order and other placements, in interleaved rounds.
 
 For each placement it prints the median and range of the times, the ratio to
 block, and whether the difference is more than noise: p < 0.05 by the
-Mann-Whitney test, with Holm's correction.
+Mann-Whitney test, with Holm's correction. Where no difference could pass that
+test, the verdict is *too few rounds*.
 
 # OPTIONS
 

@@ -23,9 +23,12 @@ verdict, the model's figures before and after, and six SVG figures.
 	The methods to compare it with. Each gets *--time-limit*, or 60 seconds.
 
 *--replay* _FILE_
-	Measured times, in a format of *topoaware-times*(5). Those of a placement
+	Measured times, in a format of *topoaware-times*(5). Those of the placement
 	with the name of the algorithm, or of the *--placement* file, decide the
-	verdict.
+	verdict. They are set against those named *block*, or else the first; with a
+	*--hostfile* in another order, against those named *given* or as that file.
+	They decide nothing if they have too few rounds, or if their ratio of
+	hop-bytes or of bytes between nodes is over 5% from the report's.
 
 *--figure* *replay*|*nodes*|*links*|*methods*|*ranks*|*allocation*
 	Write that figure alone, as SVG.

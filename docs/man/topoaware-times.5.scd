@@ -7,7 +7,7 @@ topoaware-times - measured times of placements
 # DESCRIPTION
 
 *topoaware-replay*(1) writes these files, and *topoaware-fit*(1) and
-*topoaware-report*(1) read them. The first placement is the baseline. Metrics
+*topoaware-report*(1) read them. *replay* puts the baseline, block, first. Metrics
 have the keys of *topoaware-score*(1), and describe the traffic that was sent. A
 file holds at most 64 MiB and 10,000 placements.
 
@@ -23,8 +23,8 @@ file holds at most 64 MiB and 10,000 placements.
 
 Each placement also has _median_seconds_, _q1_seconds_, _q3_seconds_,
 _min_seconds_, _max_seconds_, _ratio_, _p_value_ and _verdict_ (baseline, faster,
-slower or within noise). Readers work those out again, and skip keys that they
-do not know.
+slower, within noise or too few rounds). Readers work those out again, and skip
+keys that they do not know.
 
 # CSV
 

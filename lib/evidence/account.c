@@ -165,9 +165,7 @@ static void put_change(struct ta_buffer *out, const char *title,
                        double after)
 {
     ta_buffer_printf(out, TITLE "%s -> %s (%s)\n", title, unit(before).text,
-                     unit(after).text,
-                     before == after ? "0%"
-                                     : ta_units_change(before, after).text);
+                     unit(after).text, ta_units_change(before, after).text);
 }
 
 static void put_order(struct ta_buffer *out,

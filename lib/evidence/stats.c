@@ -160,6 +160,15 @@ int ta_stats_rank_test(const double *a, size_t a_count, const double *b,
     return status;
 }
 
+double ta_stats_least_p(size_t a_count, size_t b_count)
+{
+    double p_value = 2;
+
+    for (size_t i = 1; i <= a_count; i++)
+        p_value *= (double)i / (double)(b_count + i);
+    return p_value;
+}
+
 int ta_stats_holm(double *p_values, size_t count, struct ta_error *err)
 {
     double *sorted = sorted_copy(p_values, count, err);

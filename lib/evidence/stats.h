@@ -26,6 +26,9 @@ int ta_stats_summarise(const double *values, size_t count,
 int ta_stats_rank_test(const double *a, size_t a_count, const double *b,
                        size_t b_count, double *p_value, struct ta_error *err);
 
+/* The p-value of samples of these sizes that do not overlap at all. */
+double ta_stats_least_p(size_t a_count, size_t b_count);
+
 /* Raise each p-value, in place, to allow for having made count tests (Holm's
  * method). */
 int ta_stats_holm(double *p_values, size_t count, struct ta_error *err);

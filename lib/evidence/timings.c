@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "lib/base/alloc.h"
 
@@ -46,6 +47,44 @@ void ta_timings_clear(struct ta_timings *timings)
     *timings = (struct ta_timings){0};
 }
 
+const struct ta_timed *ta_timings_find(const struct ta_timings *timings,
+                                       const char *name)
+{
+    for (size_t i = 0; i < timings->count; i++)
+        if (!strcasecmp(timings->placements[i].name, name))
+            return &timings->placements[i];
+    return NULL;
+}
+
+bool ta_timings_lead(struct ta_timings *timings, const char *name)
+{
+    const struct ta_timed *found = ta_timings_find(timings, name);
+
+    if (!found)
+        return false;
+
+    struct ta_timed *first = timings->placements;
+    struct ta_timed leader = *found;
+
+    memmove(first + 1, first, (size_t)(found - first) * sizeof(*first));
+    *first = leader;
+    return true;
+}
+
+static enum ta_outcome outcome_of(const struct ta_timed *timed,
+                                  const struct ta_timed *first, size_t tests)
+{
+    if (timed == first)
+        return TA_OUTCOME_BASELINE;
+    if (timed->p_value < TA_TIMINGS_LEVEL && timed->ratio != 1)
+        return timed->ratio < 1 ? TA_OUTCOME_FASTER : TA_OUTCOME_SLOWER;
+
+    double least_p = ta_stats_least_p(timed->rounds, first->rounds);
+
+    return least_p * (double)tests < TA_TIMINGS_LEVEL ? TA_OUTCOME_NOISE
+                                                      : TA_OUTCOME_TOO_FEW;
+}
+
 int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
 {
     const struct ta_timed *first = timings->placements;
@@ -68,13 +107,7 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
 
         timed->ratio = timed->summary.median / first->summary.median;
         timed->p_value = p_values[i];
-        if (i == 0)
-            timed->outcome = TA_OUTCOME_BASELINE;
-        else if (timed->p_value >= TA_TIMINGS_LEVEL || timed->ratio == 1)
-            timed->outcome = TA_OUTCOME_NOISE;
-        else
-            timed->outcome =
-                timed->ratio < 1 ? TA_OUTCOME_FASTER : TA_OUTCOME_SLOWER;
+        timed->outcome = outcome_of(timed, first, timings->count - 1);
     }
     free(p_values);
     return -status;
@@ -83,7 +116,7 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
 const char *ta_outcome_name(enum ta_outcome outcome)
 {
     static const char *const names[] = {"baseline", "faster", "slower",
-                                        "within noise"};
+                                        "within noise", "too few rounds"};
 
     return names[outcome];
 }

@@ -21,6 +21,7 @@ enum ta_outcome {
     TA_OUTCOME_FASTER,
     TA_OUTCOME_SLOWER,
     TA_OUTCOME_NOISE,
+    TA_OUTCOME_TOO_FEW, /* rounds, for any difference to pass the test */
 };
 
 struct ta_timed {
@@ -56,10 +57,17 @@ int ta_timed_add_round(struct ta_timed *timed, double seconds,
                        struct ta_error *err);
 void ta_timings_clear(struct ta_timings *timings);
 
+/* The first placement of this name, in any letter case, or NULL. */
+const struct ta_timed *ta_timings_find(const struct ta_timings *timings,
+                                       const char *name);
+/* Make that placement the first, and so the baseline. False if there is none.
+ */
+bool ta_timings_lead(struct ta_timings *timings, const char *name);
+
 /* Every placement needs a round. The writers need this done. */
 int ta_timings_judge(struct ta_timings *timings, struct ta_error *err);
 
-/* "baseline", "faster", "slower" or "within noise". */
+/* "baseline", "faster", "slower", "within noise" or "too few rounds". */
 const char *ta_outcome_name(enum ta_outcome outcome);
 
 void ta_timings_json(const struct ta_timings *timings, struct ta_json *json);

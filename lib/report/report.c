@@ -74,10 +74,10 @@ static void put_row(struct ta_buffer *out, const char *title,
                     struct ta_quantity (*unit)(double), double before,
                     double after)
 {
-    ta_buffer_printf(
-        out, "<tr><th>%s</th><td>%s</td><td>%s</td><td>%s</td></tr>\n", title,
-        unit(before).text, unit(after).text,
-        before == after ? "0%" : ta_units_change(before, after).text);
+    ta_buffer_printf(out,
+                     "<tr><th>%s</th><td>%s</td><td>%s</td><td>%s</td></tr>\n",
+                     title, unit(before).text, unit(after).text,
+                     ta_units_change(before, after).text);
 }
 
 static void put_table(const struct ta_report *report, struct ta_buffer *out)
@@ -96,6 +96,7 @@ static void put_table(const struct ta_report *report, struct ta_buffer *out)
     };
     const double *before = report->before->value;
     const double *after = report->after->value;
+    double seconds[2];
 
     put_element(out, "<table>\n<thead><tr><th>By the model</th><th>Before: ",
                 ta_svg_label(report->baseline).text, "</th>");
@@ -104,10 +105,9 @@ static void put_table(const struct ta_report *report, struct ta_buffer *out)
     for (size_t i = 0; i < TA_COUNT(rows); i++)
         put_row(out, rows[i].title, rows[i].unit, before[rows[i].metric],
                 after[rows[i].metric]);
-    if (report->time_model)
+    if (ta_report_fitted(report, seconds))
         put_row(out, "Time by the machine's fitted model", ta_units_seconds,
-                ta_time_model_predict(report->time_model, before),
-                ta_time_model_predict(report->time_model, after));
+                seconds[0], seconds[1]);
     ta_buffer_puts(out, "</tbody>\n</table>\n");
 }
 

@@ -17,6 +17,7 @@ struct ta_report {
     const char *machine;
     const char *baseline; /* what to call the initial placement */
     const char *method;   /* and the new one */
+    bool thorough; /* it comes from auto's whole search, so speaks for others */
     const struct ta_warnings *assumptions; /* about the machine; may be NULL */
     const char *const *node_names;
     const struct ta_problem *problem;

@@ -1,15 +1,18 @@
 #include "lib/report/verdict.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
+#include "lib/base/alloc.h"
 #include "lib/base/units.h"
 
 /* A change smaller than this is not worth a new order. */
 #define LEAST_CHANGE 0.02
-/* With fewer rounds, no difference can pass the test. */
-#define LEAST_ROUNDS 4
+/* How far scaling its traffic down may shift a placement's ratio of metrics. */
+#define REPLAY_ROUNDING 0.05
 
 TA_PRINTF(2, 3)
 static void say(struct ta_report_verdict *verdict, const char *format, ...)
@@ -23,44 +26,84 @@ static void say(struct ta_report_verdict *verdict, const char *format, ...)
     va_end(args);
 }
 
-static const struct ta_timed *find_timed(const struct ta_report *report)
+bool ta_report_fitted(const struct ta_report *report, double seconds[2])
 {
-    for (size_t i = 1; report->timings && i < report->timings->count; i++)
-        if (!strcmp(report->timings->placements[i].name, report->method))
-            return &report->timings->placements[i];
-    return NULL;
+    const struct ta_time_model *model = report->time_model;
+
+    if (!model)
+        return false;
+    seconds[0] = ta_time_model_predict(model, report->before->value);
+    seconds[1] = ta_time_model_predict(model, report->after->value);
+    return seconds[0] > 0 && seconds[1] > 0;
 }
 
 static void judge_by_model(const struct ta_report *report,
                            struct ta_report_verdict *verdict)
 {
-    static const enum ta_metric metrics[] = {TA_METRIC_WH, TA_METRIC_MC};
     static const char *const keys[2][2] = {{"none", "loss"}, {"gain", "mixed"}};
     static const char *const headlines[2][2] = {
         {"Nothing to gain: keep the present order",
          "This placement is worse: keep the present order"},
         {"Reordering should help", "A trade-off: time it before you use it"}};
+    const double *old = report->before->value;
+    const double *new = report->after->value;
+    double costs[3][2] = {{old[TA_METRIC_WH], new[TA_METRIC_WH]},
+                          {old[TA_METRIC_MC], new[TA_METRIC_MC]}};
+    size_t count = ta_report_fitted(report, costs[2]) ? 3 : 2;
     bool gains = false;
     bool loses = false;
 
-    for (size_t i = 0; i < 2; i++) {
-        double before = report->before->value[metrics[i]];
-        double after = report->after->value[metrics[i]];
+    for (size_t i = 0; i < count; i++) {
+        double before = costs[i][0];
+        double after = costs[i][1];
 
         gains |= before > 0 && after <= before * (1 - LEAST_CHANGE);
         loses |= after > before * (1 + LEAST_CHANGE);
     }
     verdict->key = keys[gains][loses];
     verdict->headline = headlines[gains][loses];
-    /* Only auto's search is wide enough to speak for other placements. */
-    if (!gains && !loses && report->before->value[TA_METRIC_WH] > 0 &&
-        strcmp(report->method, "auto") != 0)
+    if (!gains && !loses && old[TA_METRIC_WH] > 0 && !report->thorough)
         verdict->headline = "Nothing to gain from this placement";
 }
 
-static void judge_by_clock(const struct ta_timed *timed,
-                           const struct ta_timed *baseline,
-                           struct ta_report_verdict *verdict)
+/* Names prove little: auto's placement depends on the nodes and the options.
+ * Ratios are compared, because a replay may be scaled. */
+static bool metrics_agree(const struct ta_report *report,
+                          const struct ta_timed *timed,
+                          const struct ta_timed *baseline)
+{
+    static const enum ta_metric metrics[] = {TA_METRIC_WH, TA_METRIC_ICV};
+
+    for (size_t i = 0; i < TA_COUNT(metrics); i++) {
+        enum ta_metric m = metrics[i];
+        double ours = report->after->value[m] * baseline->metrics[m];
+        double theirs = timed->metrics[m] * report->before->value[m];
+
+        if (timed->measured[m] && baseline->measured[m] &&
+            fabs(ours - theirs) > REPLAY_ROUNDING * fmax(ours, theirs))
+            return false;
+    }
+    return true;
+}
+
+/* Why these times say nothing of the report's placements, or NULL. */
+static const char *objection_to(const struct ta_report *report,
+                                const struct ta_timed *timed,
+                                const struct ta_timed *baseline)
+{
+    if (!strcasecmp(baseline->name, "block") &&
+        strcmp(report->baseline, "block") != 0)
+        return "but the order given here was not timed";
+    if (!metrics_agree(report, timed, baseline))
+        return "but their metrics show other placements than these, or "
+               "another machine";
+    if (timed->outcome == TA_OUTCOME_TOO_FEW)
+        return "but the rounds are too few to tell that from noise";
+    return NULL;
+}
+
+static void overrule(const struct ta_timed *timed,
+                     struct ta_report_verdict *verdict)
 {
     verdict->measured = true;
     if (timed->outcome == TA_OUTCOME_FASTER &&
@@ -76,42 +119,77 @@ static void judge_by_clock(const struct ta_timed *timed,
         verdict->key = "none";
         verdict->headline = "No gain could be measured";
     }
-    say(verdict,
-        "Over %zu rounds, the traffic alone took a median of %s with %.60s and "
-        "%s with %.60s: "
-        "%.2f of the time, %s. ",
-        timed->rounds, ta_units_seconds(timed->summary.median).text,
-        timed->name, ta_units_seconds(baseline->summary.median).text,
-        baseline->name, timed->ratio,
-        timed->outcome == TA_OUTCOME_NOISE ? "which is within noise"
-                                           : "which is more than noise");
 }
 
-struct ta_report_verdict ta_report_judge(const struct ta_report *report)
+static void judge_by_clock(const struct ta_report *report,
+                           struct ta_report_verdict *verdict)
 {
-    struct ta_report_verdict verdict = {0};
-    const struct ta_timed *timed = find_timed(report);
+    const struct ta_timings *timings = report->timings;
+    const struct ta_timed *baseline = timings->placements;
+    const struct ta_timed *timed = ta_timings_find(timings, report->method);
+
+    if (!timed || timed == baseline) {
+        say(verdict,
+            "The times do not set a placement named %.60s against one named "
+            "%s. ",
+            report->method, report->baseline);
+        return;
+    }
+
+    const char *remark = objection_to(report, timed, baseline);
+
+    if (!remark) {
+        overrule(timed, verdict);
+        remark = timed->outcome == TA_OUTCOME_NOISE
+                     ? "which is within noise"
+                     : "which is more than noise";
+    }
+    /* Only replay's JSON has a scale. Other times may be whole runs. */
+    say(verdict,
+        "Over %zu round%s, the median%s was %s with %.60s and %s with %.60s: "
+        "%.2f of the time, %s. ",
+        timed->rounds, timed->rounds == 1 ? "" : "s",
+        timings->scale > 0 ? " for the traffic alone" : "",
+        ta_units_seconds(timed->summary.median).text, timed->name,
+        ta_units_seconds(baseline->summary.median).text, baseline->name,
+        timed->ratio, remark);
+}
+
+static void tell_model(const struct ta_report *report,
+                       struct ta_report_verdict *verdict)
+{
     const double *before = report->before->value;
     const double *after = report->after->value;
+    double seconds[2];
 
-    judge_by_model(report, &verdict);
-    if (timed && timed->rounds >= LEAST_ROUNDS)
-        judge_by_clock(timed, report->timings->placements, &verdict);
     if (before[TA_METRIC_WH] == 0 && after[TA_METRIC_WH] == 0)
-        say(&verdict, "No traffic leaves a node.");
+        say(verdict, "No traffic leaves a node.");
     else if (before[TA_METRIC_WH] == after[TA_METRIC_WH] &&
              before[TA_METRIC_MC] == after[TA_METRIC_MC])
-        say(&verdict,
+        say(verdict,
             "By the model, %.60s changes neither hop-bytes nor the time on the "
             "busiest link.",
             report->method);
     else
-        say(&verdict,
+        say(verdict,
             "By the model, %.60s changes hop-bytes by %s and the time on the "
             "busiest link by %s.",
             report->method,
             ta_units_change(before[TA_METRIC_WH], after[TA_METRIC_WH]).text,
             ta_units_change(before[TA_METRIC_MC], after[TA_METRIC_MC]).text);
+    if (ta_report_fitted(report, seconds) && seconds[0] != seconds[1])
+        say(verdict, " The time by the machine's fitted model changes by %s.",
+            ta_units_change(seconds[0], seconds[1]).text);
+}
+
+struct ta_report_verdict ta_report_judge(const struct ta_report *report)
+{
+    struct ta_report_verdict verdict = {0};
+
+    judge_by_model(report, &verdict);
+    if (report->timings)
+        judge_by_clock(report, &verdict);
+    tell_model(report, &verdict);
     if (strcmp(verdict.key, "gain") != 0)
         return verdict;
     if (!verdict.measured)

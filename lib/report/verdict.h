@@ -11,7 +11,11 @@ struct ta_report_verdict {
     char detail[1024];
 };
 
-/* A measurement of the report's own method overrules the model. */
+/* The times before and after by the machine's fitted model. False if it has
+ * none, or if the model is so far from its runs that a time is not above 0. */
+bool ta_report_fitted(const struct ta_report *report, double seconds[2]);
+
+/* A measurement of the report's own two placements overrules the model. */
 struct ta_report_verdict ta_report_judge(const struct ta_report *report);
 
 #endif

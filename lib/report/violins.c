@@ -1,6 +1,5 @@
 /* Violin plots of replay times. */
 #include <math.h>
-#include <string.h>
 
 #include "lib/base/units.h"
 #include "lib/report/figures.h"
@@ -104,8 +103,9 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
         return 0;
     }
 
+    const struct ta_timed *chosen = ta_timings_find(timings, report->method);
     size_t count = timings->count < MAX_VIOLINS ? timings->count : MAX_VIOLINS;
-    struct ta_box box = {140, 8, 530, (double)count * ROW};
+    struct ta_box box = {140, 8, 510, (double)count * ROW};
     struct ta_axis axis = {HUGE_VAL, 0, TA_UNIT_SECONDS,
                            "Measured time of a round", true};
 
@@ -125,9 +125,9 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
                     (struct ta_box){box.x, box.y + ((double)i + 0.5) * ROW,
                                     box.width, 0},
                     &axis, timed,
-                    i == 0                                 ? TA_SVG_BEFORE
-                    : !strcmp(timed->name, report->method) ? TA_SVG_AFTER
-                                                           : TA_SVG_OTHER);
+                    i == 0            ? TA_SVG_BEFORE
+                    : timed == chosen ? TA_SVG_AFTER
+                                      : TA_SVG_OTHER);
     }
     ta_svg_close(svg);
     ta_buffer_puts(

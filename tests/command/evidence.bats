@@ -42,6 +42,8 @@ verdict() {
         '<h1>Nothing to gain: keep'
     contains "$(topoaware report "${scattered[@]}" --algorithm block)" \
         '<h1>Nothing to gain from this placement'
+    contains "$(topoaware report "${scattered[@]}" --time-limit 1e-6)" \
+        '<h1>Nothing to gain from this placement'
     contains "$(topoaware report "${problem[@]}" --nodes n1)" \
         'No traffic leaves a node'
 }
@@ -51,6 +53,64 @@ verdict() {
     same "$(verdict "${scattered[@]}" --replay t.csv)" '["loss",true]'
     { echo placement,seconds && times block 1 3 5 7 && times auto 2 4 6 8; } >t.csv
     same "$(verdict "${scattered[@]}" --replay t.csv)" '["none",true]'
+}
+
+@test "times are set against block, whatever their order and letter case" {
+    { echo placement,seconds && times Auto 5 6 7 8 && times Block 1 2 3 4; } >t.csv
+    same "$(verdict "${scattered[@]}" --replay t.csv)" '["loss",true]'
+    { echo placement,seconds && times auto 1 2 3 4 5 && times block 21 22 23 24 25 &&
+        times cyclic 11 12 13 14 15; } >t.csv
+    same "$(verdict "${scattered[@]}" --algorithm cyclic --replay t.csv)" \
+        '["gain",true]'
+}
+
+# undecided WHY OPTION...: the times in t.csv leave the verdict to the model.
+undecided() {
+    local said
+    said=$(topoaware report --json --replay t.csv "${@:2}" 2>&1)
+    contains "$said" 't.csv do not decide'
+    contains "$said" '"measured": false'
+    contains "$said" "$1"
+}
+
+@test "too few rounds are not taken for no gain" {
+    { echo placement,seconds && times block 5 6 7 8 && times auto 1 1 2 2 &&
+        times rcm 3 3 4 4; } >t.csv
+    undecided 'rounds are too few' "${scattered[@]}"
+    { echo placement,seconds && times block 9 && times auto 1 2 3 4; } >t.csv
+    undecided 'rounds are too few' "${scattered[@]}"
+}
+
+@test "times of other placements decide nothing" {
+    local aligned=("${problem[@]}" --nodes 'n[1,3,5,7,2,4,6,8]')
+    { echo placement,WH,seconds && times block,80 5 6 7 8 &&
+        times auto,50 1 2 3 4; } >t.csv
+    same "$(verdict "${scattered[@]}" --replay t.csv)" '["gain",true]'
+    undecided 'other placements than these' "${aligned[@]}"
+    undecided 'a placement named rcm' "${scattered[@]}" --algorithm rcm
+}
+
+@test "a given order is judged by its own times, not by block's" {
+    topoaware map -q "${scattered[@]}" -o hosts
+    { echo placement,seconds && times block 11 12 13 14 15 &&
+        times auto 1 3 5 7 9; } >t.csv
+    undecided 'order given here was not timed' "${scattered[@]}" --hostfile hosts
+    times hosts 2 4 5 6 8 >>t.csv
+    same "$(verdict "${scattered[@]}" --hostfile ./hosts --replay t.csv)" \
+        '["none",true]'
+}
+
+@test "a fitted model has its say in the verdict" {
+    # Rows of a square exchange many bytes, and columns many messages.
+    printf '%s\n' from,to,bytes,messages 0,1,9000,1 2,3,9000,1 0,2,1000,1000 \
+        1,3,1000,1000 >square.csv
+    topoaware machine import tree.conf >fitted.yaml
+    printf '%s\n' time_model: '  version: 1' '  internode_messages: 1' >>fitted.yaml
+    local square=(--profile square.csv --machine fitted.yaml --nodes 'n1,n3')
+    same "$(verdict "${square[@]}" --objective time)" '["mixed",false]'
+    # A time below zero is no prediction.
+    echo '  base_seconds: -5000' >>fitted.yaml
+    run ! grep 'fitted model' <(topoaware report "${square[@]}" --objective time)
 }
 
 @test "the report's figures are those of map and score" {
@@ -92,6 +152,8 @@ verdict() {
     echo '{"format": "topoaware-replay", "version": 1, "ranks": 4,
         "placements": [{"name": "block", "seconds": [1]}]}' >t.json
     refuses 1 'for 4 ranks, not 32' topoaware report "${scattered[@]}" --replay t.json
+    sed -i s/ranks/nodes/ t.json
+    refuses 1 'for 4 nodes, not 8' topoaware report "${scattered[@]}" --replay t.json
 }
 
 # Runs in which seconds = 1 + 3 * max_congestion, whatever the hop-bytes.

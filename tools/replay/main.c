@@ -79,20 +79,6 @@ static void write_table(const struct ta_timings *timings, struct ta_buffer *out)
     }
 }
 
-/* Even samples that do not overlap arise by chance once in (2n choose n) / 2.
- */
-static void warn_if_too_few(unsigned rounds, size_t placements)
-{
-    double least_p = 2.0 * (double)(placements - 1);
-
-    for (unsigned i = 1; i <= rounds; i++)
-        least_p *= (double)i / (rounds + i);
-    if (least_p >= TA_TIMINGS_LEVEL)
-        cli_note("warning: %u rounds are too few to tell any difference from "
-                 "noise",
-                 rounds);
-}
-
 static int write_results(const struct replay_args *args,
                          struct ta_timings *timings)
 {
@@ -102,8 +88,11 @@ static int write_results(const struct replay_args *args,
 
     if (ta_timings_judge(timings, &err))
         return cli_fail(&err);
-    if (!args->samples)
-        warn_if_too_few(args->rounds, timings->count);
+    if (!args->samples &&
+        timings->placements[timings->count - 1].outcome == TA_OUTCOME_TOO_FEW)
+        cli_note("warning: %u rounds are too few to tell any difference from "
+                 "noise",
+                 args->rounds);
     if (args->json) {
         ta_timings_json(timings, &json);
         out.failed |= ta_json_print(&json, TA_JSON_INDENTED, &out, &err) != 0;

@@ -2,11 +2,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/profile/profile.h"
 #include "lib/report/report.h"
+#include "lib/report/verdict.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"
 
@@ -44,19 +46,51 @@ static int load_timings(const char *path, struct material *material)
 {
     struct ta_timings *timings = &material->timings;
     uint32_t ranks = material->problem.traffic->ranks;
+    uint32_t nodes = material->problem.allocation->nodes;
     struct ta_error err;
 
-    if (ta_timings_load(path, timings, &err) || ta_timings_judge(timings, &err))
+    if (ta_timings_load(path, timings, &err))
         return cli_fail(&err);
     if (timings->ranks && timings->ranks != ranks)
         return cli_failf("%s: these times are for %llu ranks, not %u", path,
                          (unsigned long long)timings->ranks, ranks);
+    if (timings->nodes && timings->nodes != nodes)
+        return cli_failf("%s: these times are for %llu nodes, not %u", path,
+                         (unsigned long long)timings->nodes, nodes);
     if (*timings->profile &&
         strcmp(base_name(timings->profile),
                base_name(material->problem.profile_name)) != 0)
         cli_note("warning: %s has the times of another profile, %s", path,
                  timings->profile);
     return CLI_OK;
+}
+
+/* replay names a file by its path where the last part would not be enough. */
+static const char *timed_name(const struct ta_timings *timings,
+                              const char *path)
+{
+    return ta_timings_find(timings, path) ? path : base_name(path);
+}
+
+static bool has_given_order(const struct ta_comparison *rivals)
+{
+    return rivals->count > 1 &&
+           !strcmp(rivals->methods[1].name, TA_METHOD_GIVEN);
+}
+
+/* Against the report's own baseline, wherever the file has its rows. */
+static int judge_timings(const struct request *request,
+                         struct material *material)
+{
+    struct ta_timings *timings = &material->timings;
+    struct ta_error err;
+
+    ta_timings_lead(timings, "block");
+    if (has_given_order(material->rivals) &&
+        !ta_timings_lead(timings, TA_METHOD_GIVEN))
+        ta_timings_lead(timings,
+                        timed_name(timings, request->problem.hostfile));
+    return ta_timings_judge(timings, &err) ? cli_fail(&err) : CLI_OK;
 }
 
 static int find_placement(const struct request *request,
@@ -87,14 +121,16 @@ static int read_placement(const char *path, const struct problem *problem,
     return status;
 }
 
-static int choose(const struct request *request, const struct problem *problem,
-                  struct ta_method *chosen)
+static int choose(const struct request *request, struct material *material)
 {
+    const struct problem *problem = &material->problem;
+    struct ta_method *chosen = &material->chosen;
     struct ta_error err;
 
     snprintf(chosen->name, sizeof(chosen->name), "%s",
-             request->placement ? base_name(request->placement)
-                                : request->options.algorithm);
+             request->placement
+                 ? timed_name(&material->timings, request->placement)
+                 : request->options.algorithm);
     chosen->node_of =
         ta_alloc(problem->traffic->ranks, sizeof(*chosen->node_of), &err);
     if (!chosen->node_of)
@@ -125,7 +161,7 @@ static int run_rivals(const struct request *request, struct material *material)
                      shown && request->rivals ? request->rivals : "");
     for (size_t i = 0; shown && !request->rivals && i < TA_COUNT(usual_rivals);
          i++)
-        if (strcmp(usual_rivals[i], material->chosen.name) != 0)
+        if (strcasecmp(usual_rivals[i], material->chosen.name) != 0)
             ta_buffer_printf(&list, ",%s", usual_rivals[i]);
     if (ta_buffer_check(&list, &err) == 0)
         material->rivals =
@@ -144,6 +180,11 @@ static int publish(const struct request *request,
     struct ta_error err;
     int status;
 
+    if (report->timings && !request->figure &&
+        !ta_report_judge(report).measured)
+        cli_note("warning: the times in %s do not decide the verdict, which "
+                 "says why",
+                 request->replay);
     if (request->json) {
         ta_report_json(report, &json);
         status = ta_json_print(&json, TA_JSON_INDENTED, &out, &err);
@@ -164,8 +205,7 @@ static int compose(const struct request *request,
 {
     const struct problem *problem = &material->problem;
     const struct ta_comparison *rivals = material->rivals;
-    bool given =
-        rivals->count > 1 && !strcmp(rivals->methods[1].name, TA_METHOD_GIVEN);
+    bool given = has_given_order(rivals);
     struct ta_error err;
     struct ta_method *rows = ta_alloc(rivals->count + 1, sizeof(*rows), &err);
     size_t count = 2;
@@ -185,6 +225,8 @@ static int compose(const struct request *request,
                                     : "no known topology",
         .baseline = rows[0].name,
         .method = rows[1].name,
+        .thorough = !request->placement && !rows[1].cut_short &&
+                    !strcasecmp(rows[1].name, "auto"),
         .assumptions =
             problem->machine ? ta_machine_assumptions(problem->machine) : NULL,
         .node_names = problem->node_names,
@@ -216,9 +258,11 @@ static int run(struct request *request)
     if (status == CLI_OK && request->replay)
         status = load_timings(request->replay, &material);
     if (status == CLI_OK)
-        status = choose(request, &material.problem, &material.chosen);
+        status = choose(request, &material);
     if (status == CLI_OK)
         status = run_rivals(request, &material);
+    if (status == CLI_OK && request->replay)
+        status = judge_timings(request, &material);
     if (status == CLI_OK)
         status = compose(request, &material);
     ta_comparison_destroy(material.rivals);

@@ -209,6 +209,26 @@ START_TEST(only_a_clear_difference_gets_a_verdict)
 }
 END_TEST
 
+/* Four rounds each can show one difference, with p = 2/70, but not two. */
+START_TEST(too_few_rounds_are_not_called_noise)
+{
+    struct ta_timings timings = {0};
+
+    for (size_t i = 0; i < 3; i++) {
+        struct ta_timed *timed = ta_timings_add(&timings, "any", NULL);
+
+        for (int round = 0; round < 4; round++)
+            ck_assert(!ta_timed_add_round(timed, (i ? 1 : 50) + round, NULL));
+        ck_assert(!ta_timings_judge(&timings, NULL));
+        ck_assert_str_eq(ta_outcome_name(timed->outcome),
+                         i == 0   ? "baseline"
+                         : i == 1 ? "faster"
+                                  : "too few rounds");
+    }
+    ta_timings_clear(&timings);
+}
+END_TEST
+
 void add_replay_tests(Suite *suite)
 {
     add_tests(suite, "replay",
@@ -218,5 +238,6 @@ void add_replay_tests(Suite *suite)
                   steps_send_everything_and_never_too_much,
                   times_read_alike_however_they_were_saved,
                   what_is_written_reads_back, bad_times_name_their_cause,
-                  only_a_clear_difference_gets_a_verdict, NULL});
+                  only_a_clear_difference_gets_a_verdict,
+                  too_few_rounds_are_not_called_noise, NULL});
 }
