@@ -1,9 +1,9 @@
 /* The MPI program behind topoaware probe. Process 0 leads, and the first
  * process of each node measures for that node. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "lib/evidence/findings.h"
+#include "lib/evidence/floods.h"
 #include "lib/evidence/stats.h"
 #include "lib/graph/groups.h"
 #include "tools/probe/rounds.h"
@@ -64,12 +64,18 @@ static void measure_within(struct probe *probe)
     free(latency_s);
 }
 
-static void measure_pairs(struct probe *probe, const uint32_t *partner)
+static void run_pairs(struct probe *probe, const uint32_t *partner,
+                      enum round_kind kind)
 {
     for (uint32_t n = 0; n < probe->nodes; n++)
         if (partner[n] != TA_SURVEY_IDLE)
             pair_up(probe, agent_of(probe, n), agent_of(probe, partner[n]));
-    rounds_run(probe->rounds, ROUND_PING_PONG);
+    rounds_run(probe->rounds, kind);
+}
+
+static void measure_pairs(struct probe *probe, const uint32_t *partner)
+{
+    run_pairs(probe, partner, ROUND_PING_PONG);
     for (uint32_t n = 0; n < probe->nodes; n++) {
         if (partner[n] == TA_SURVEY_IDLE || partner[n] < n)
             continue;
@@ -112,52 +118,13 @@ static void measure_between(struct probe *probe)
     free(partner);
 }
 
-/* The bandwidth out of a group when its nodes flood those of another. */
-static double flood_rate(const struct probe *probe,
-                         const struct ta_groups *groups, uint32_t group)
+static void flood(void *context, const uint32_t *partner, double *bandwidth)
 {
-    double slowest = HUGE_VAL;
-    unsigned senders = 0;
+    struct probe *probe = context;
 
-    for (uint32_t i = groups->first[group]; i < groups->first[group + 1]; i++) {
-        uint32_t agent = agent_of(probe, groups->member[i]);
-        double bandwidth = probe->rounds->reading_of[agent].bandwidth;
-
-        if (bandwidth > 0) {
-            slowest = fmin(slowest, bandwidth);
-            senders++;
-        }
-    }
-    return senders ? slowest * senders : 0;
-}
-
-/* One pair says little of an uplink that many nodes share. So each group floods
- * the next, then the one before, and keeps the better rate. */
-static double *measure_uplinks(struct probe *probe, unsigned level)
-{
-    uint32_t count = probe->levels.groups[level];
-    double *uplink = roster_alloc(count, sizeof(*uplink));
-    struct ta_groups groups;
-
-    if (ta_groups_init(&groups, probe->levels.group_of[level], probe->nodes,
-                       count, &probe->err))
-        roster_fail(&probe->err);
-    for (uint32_t turn = 0; turn < 2; turn++) {
-        for (uint32_t pair = 0; pair < count / 2; pair++) {
-            uint32_t g = 2 * pair + turn;
-            uint32_t h = g + 1 == count ? 0 : g + 1;
-
-            for (uint32_t i = groups.first[g], j = groups.first[h];
-                 i < groups.first[g + 1] && j < groups.first[h + 1]; i++, j++)
-                pair_up(probe, agent_of(probe, groups.member[i]),
-                        agent_of(probe, groups.member[j]));
-        }
-        rounds_run(probe->rounds, ROUND_FLOOD);
-        for (uint32_t g = 0; g < count; g++)
-            uplink[g] = fmax(uplink[g], flood_rate(probe, &groups, g));
-    }
-    ta_groups_clear(&groups);
-    return uplink;
+    run_pairs(probe, partner, ROUND_FLOOD);
+    for (uint32_t n = 0; n < probe->nodes; n++)
+        bandwidth[n] = probe->rounds->reading_of[agent_of(probe, n)].bandwidth;
 }
 
 static int write_findings(struct probe *probe)
@@ -200,8 +167,9 @@ static int lead(struct rounds *rounds, const struct ta_placement *roster)
         .names = names, .survey = &probe.survey, .levels = &probe.levels};
     measure_within(&probe);
     measure_between(&probe);
-    for (unsigned level = 0; level < probe.levels.count; level++)
-        probe.findings.uplink[level] = measure_uplinks(&probe, level);
+    if (ta_floods_measure(&probe.levels, nodes, flood, &probe,
+                          probe.findings.uplink, &probe.err))
+        roster_fail(&probe.err);
 
     int status = write_findings(&probe);
 

@@ -1,6 +1,8 @@
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/random.h"
+#include "lib/evidence/floods.h"
 #include "lib/evidence/survey.h"
 #include "tests/unit/evidence/cases.h"
 
@@ -129,11 +131,72 @@ START_TEST(a_sample_of_a_large_allocation_finds_its_groups)
 }
 END_TEST
 
+/* Leaves of 6, 1, 2, 2, 3 and 2 nodes, which names do not keep together: the
+ * leaves 0, 2, 3 and 5 share a parent, and 1 and 4 have one each. */
+#define UNEVEN_NODES 16
+static uint32_t leaf_of[UNEVEN_NODES] = {0, 1, 2, 3, 4, 5, 0, 0,
+                                         0, 0, 0, 2, 3, 4, 4, 5};
+static uint32_t parent_of[UNEVEN_NODES] = {0, 1, 0, 0, 2, 0, 0, 0,
+                                           0, 0, 0, 0, 0, 2, 2, 0};
+
+static double leaving(const uint32_t *group_of, const uint32_t *partner,
+                      uint32_t group)
+{
+    double flows = 0;
+
+    for (uint32_t n = 0; n < UNEVEN_NODES; n++)
+        flows += partner[n] != TA_SURVEY_IDLE && group_of[n] == group &&
+                 group_of[partner[n]] != group;
+    return flows;
+}
+
+/* A node's link carries 10, a leaf's uplink 50, and a parent's uplink 5. */
+static void flood_uneven(void *context, const uint32_t *partner,
+                         double *bandwidth)
+{
+    (void)context;
+    for (uint32_t n = 0; n < UNEVEN_NODES; n++) {
+        if (partner[n] == TA_SURVEY_IDLE)
+            continue;
+        ck_assert_uint_eq(partner[partner[n]], n);
+        bandwidth[n] = 10;
+        for (int far = 0; far < 2; far++) {
+            uint32_t end = far ? partner[n] : n;
+
+            bandwidth[n] = fmin(bandwidth[n],
+                                50 / leaving(leaf_of, partner, leaf_of[end]));
+            if (parent_of[n] != parent_of[partner[n]])
+                bandwidth[n] =
+                    fmin(bandwidth[n],
+                         5 / leaving(parent_of, partner, parent_of[end]));
+        }
+    }
+}
+
+START_TEST(uplinks_are_filled_however_uneven_the_groups)
+{
+    static const double leaves[] = {50, 5, 20, 20, 5, 20};
+    struct ta_levels levels = {
+        .count = 2, .groups = {6, 3}, .group_of = {leaf_of, parent_of}};
+    double *uplink[TA_SURVEY_MAX_LEVELS] = {0};
+
+    ck_assert(!ta_floods_measure(&levels, UNEVEN_NODES, flood_uneven, NULL,
+                                 uplink, NULL));
+    for (uint32_t g = 0; g < 6; g++)
+        ck_assert_double_eq_tol(uplink[0][g], leaves[g], 1e-9);
+    for (uint32_t g = 0; g < 3; g++)
+        ck_assert_double_eq_tol(uplink[1][g], 5, 1e-9);
+    free(uplink[0]);
+    free(uplink[1]);
+}
+END_TEST
+
 void add_probe_tests(Suite *suite)
 {
     add_tests(suite, "probe",
               (const TTest *const[]){
                   small_allocations_get_every_pair_and_no_invented_groups,
                   nested_groups_are_found_by_bandwidth_or_latency,
-                  a_sample_of_a_large_allocation_finds_its_groups, NULL});
+                  a_sample_of_a_large_allocation_finds_its_groups,
+                  uplinks_are_filled_however_uneven_the_groups, NULL});
 }
