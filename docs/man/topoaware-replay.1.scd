@@ -26,11 +26,13 @@ The options for the profile, the machine and the search are those of
 *topoaware-map*(1). The nodes and their counts are the step's.
 
 *--algorithms* _LIST_
-	Whose placements to time. The default is *auto*, or none if there is a
+	Whose placements to time, each with any settings, as in
+	*topoaware-compare*(1). The default is *auto*, or none if there is a
 	*--placement*.
 
 *--placement* _FILE_
-	Also time this one, under the file's name. May be repeated.
+	Also time this one, under the file's name, or its path if another placement
+	has that name. May be repeated.
 
 *--samples* _N_
 	Also time _N_ random variations of those, for *topoaware-fit*(1).

@@ -70,6 +70,19 @@ ring=stencil:6x2,weights=1x1,bytes=64k
         --nodes 'n[1-6]' --replay times.csv --figure replay)" sample-8
 }
 
+@test "replay gives each placement a name of its own" {
+    alice sh -c 'mkdir a b && echo n1,n2 >a/hosts && echo n2,n1 >b/hosts &&
+        cp b/hosts b/other'
+    mpi -w n1,n2 -n 2 topoaware replay --profile stencil:2,bytes=1k --rounds 1 \
+        --algorithms greedy:nbfs=0,greedy:nbfs=1 --placement a/hosts \
+        --placement b/hosts --placement b/other --json -o named.json
+    same "$(field '.placements | map(.name) | join(" ")' alice cat named.json)" \
+        'block greedy:nbfs=0 greedy:nbfs=1 a/hosts b/hosts other'
+    contains "$(alice topoaware report --profile stencil:2,bytes=1k --json \
+        --machine slurm --nodes n1,n2 --placement b/hosts --replay named.json)" \
+        'with b/hosts and'
+}
+
 @test "replay runs with MPICH too" {
     same "$(field .ranks alice srun -Q --mpi=pmi2 -N 1 -n 2 topoaware replay \
         --profile stencil:2,bytes=1k --rounds 1 --json)" 2

@@ -4,11 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/hostlist.h"
 #include "lib/base/random.h"
+#include "lib/mapping/compare.h"
 #include "tools/world/roster.h"
 
 /* Block order on the nodes that we run on, however we were launched. */
@@ -85,62 +87,62 @@ static void add(struct plan *plan, const char *name, uint32_t *node_of)
 }
 
 static int add_algorithms(struct plan *plan, const struct replay_args *args,
-                          struct ta_map_options options)
+                          const struct ta_map_options *options)
 {
-    struct ta_span rest = ta_span_of(args->algorithms);
-    struct ta_span word;
+    double limit_s = args->mapping.time_limit_s;
+    struct ta_error err;
+    struct ta_comparison *found =
+        ta_compare(&plan->problem.view, options,
+                   *args->algorithms ? args->algorithms : "block",
+                   limit_s > 0 ? limit_s : TA_NO_DEADLINE, &err);
+    int status = found ? CLI_OK : cli_fail(&err);
 
-    while (ta_span_word(&rest, ",", &word)) {
-        struct ta_map_result result;
-        struct ta_error err;
-        char name[64];
+    for (size_t i = 0; found && status == CLI_OK && i < found->count; i++) {
+        const struct ta_method *method = &found->methods[i];
 
-        if (ta_span_is(word, "block"))
-            continue;
-        snprintf(name, sizeof(name), "%.*s", TA_SPAN_ARGS(word));
-        options.algorithm = name;
-        if (args->mapping.time_limit_s > 0)
-            options.deadline_s = ta_clock_now_s() + args->mapping.time_limit_s;
-
-        uint32_t *node_of = copy_of(plan, plan->problem.view.initial);
-
-        if (mapping_run(&plan->problem, &options, node_of, &result, &err)) {
-            free(node_of);
-            return cli_fail(&err);
-        }
-        add(plan, name, node_of);
+        if (method->node_of)
+            add(plan, method->name, copy_of(plan, method->node_of));
+        else
+            status = cli_fail(&method->why_not);
+        if (method->cut_short)
+            cli_note("warning: the time limit cut %s short, so another run may "
+                     "find another placement",
+                     method->name);
     }
-    return CLI_OK;
+    ta_comparison_destroy(found);
+    return status;
 }
 
-static int add_file(struct plan *plan, const char *path)
+/* A file goes by its base name, unless that is another placement's too. */
+static const char *name_of(const struct plan *plan,
+                           const struct ta_option_list *paths, size_t index)
 {
-    const struct ta_placement *block = plan->problem.placement;
-    const char *slash = strrchr(path, '/');
-    struct ta_placement *rival;
-    int status = problem_load_rival(&plan->problem, path, &rival);
+    const char *path = paths->values[index];
 
-    if (status != CLI_OK)
-        return status;
+    for (size_t i = 0; i < paths->count; i++)
+        if (i != index &&
+            !strcasecmp(basename(paths->values[i]), basename(path)))
+            return path;
+    return ta_timings_find(&plan->timings, basename(path)) ? path
+                                                           : basename(path);
+}
 
-    struct ta_error err;
-    uint32_t nodes = ta_names_count(block->nodes);
-    uint32_t *ours = ta_placement_counts(block, &err);
-    uint32_t *theirs = ta_placement_counts(rival, &err);
+static int add_files(struct plan *plan, const struct ta_option_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *name = name_of(plan, paths, i);
+        struct ta_placement *rival;
 
-    if (!ours || !theirs)
-        roster_fail(&err);
-    if (ta_names_count(rival->nodes) == nodes &&
-        !memcmp(ours, theirs, nodes * sizeof(*ours)))
-        add(plan, slash ? slash + 1 : path, copy_of(plan, rival->node_of));
-    else
-        status = cli_failf("%s: its ranks on each node are not as many as this "
-                           "step's tasks",
-                           path);
-    free(ours);
-    free(theirs);
-    ta_placement_destroy(rival);
-    return status;
+        if (ta_timings_find(&plan->timings, name))
+            return cli_failf("two placements would be named %s; give the file "
+                             "once, and with its folder",
+                             name);
+        if (problem_load_rival(&plan->problem, paths->values[i], &rival))
+            return CLI_FAILED;
+        add(plan, name, copy_of(plan, rival->node_of));
+        ta_placement_destroy(rival);
+    }
+    return CLI_OK;
 }
 
 /* From 1 to about most, evenly on a logarithmic scale. */
@@ -225,10 +227,9 @@ int plan_make(struct replay_args *args, const struct ta_placement *roster,
     plan->timings.ranks = roster->ranks;
     plan->timings.nodes = plan->problem.allocation->nodes;
     plan->timings.scale = args->scale;
-    add(plan, "block", copy_of(plan, plan->problem.view.initial));
-    status = add_algorithms(plan, args, options);
-    for (size_t i = 0; status == CLI_OK && i < args->placements.count; i++)
-        status = add_file(plan, args->placements.values[i]);
+    status = add_algorithms(plan, args, &options);
+    if (status == CLI_OK)
+        status = add_files(plan, &args->placements);
     if (status == CLI_OK)
         add_samples(plan, args->samples, options.seed);
     return status;

@@ -35,13 +35,6 @@ struct material {
     struct ta_comparison *rivals;
 };
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
-
 static int load_timings(const char *path, struct material *material)
 {
     struct ta_timings *timings = &material->timings;
@@ -58,8 +51,8 @@ static int load_timings(const char *path, struct material *material)
         return cli_failf("%s: these times are for %llu nodes, not %u", path,
                          (unsigned long long)timings->nodes, nodes);
     if (*timings->profile &&
-        strcmp(base_name(timings->profile),
-               base_name(material->problem.profile_name)) != 0)
+        strcmp(basename(timings->profile),
+               basename(material->problem.profile_name)) != 0)
         cli_note("warning: %s has the times of another profile, %s", path,
                  timings->profile);
     return CLI_OK;
@@ -69,7 +62,7 @@ static int load_timings(const char *path, struct material *material)
 static const char *timed_name(const struct ta_timings *timings,
                               const char *path)
 {
-    return ta_timings_find(timings, path) ? path : base_name(path);
+    return ta_timings_find(timings, path) ? path : basename(path);
 }
 
 static bool has_given_order(const struct ta_comparison *rivals)
@@ -220,7 +213,7 @@ static int compose(const struct request *request,
             rows[count++] = rivals->methods[i];
 
     struct ta_report report = {
-        .profile = base_name(problem->profile_name),
+        .profile = basename(problem->profile_name),
         .machine = problem->machine ? ta_machine_summary(problem->machine)
                                     : "no known topology",
         .baseline = rows[0].name,
