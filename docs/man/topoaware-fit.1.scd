@@ -12,7 +12,8 @@ topoaware-fit - fit a machine's time model to measurements
 
 Regresses measured time on standardised metrics, by non-negative least squares.
 _TIMES_ are files as in *topoaware-times*(5), with at least four runs that differ
-in their metrics. Only metrics that all runs have are used.
+in their metrics. Only metrics that all runs have are used, and a warning names
+the others.
 
 It prints the weights, the error on held-out runs, and how well those
 predictions, and hop-bytes alone, rank the runs (Spearman's correlation).
@@ -32,7 +33,7 @@ predictions, and hop-bytes alone, rank the runs (Spearman's correlation).
 
 *--json*
 	Print _runs_, _base_seconds_, _metrics_, _held_out_ and
-	_spearman_hop_bytes_.
+	_spearman_hop_bytes_, which is null unless all runs have hop-bytes.
 
 # THE MODEL
 

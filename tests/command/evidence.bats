@@ -190,6 +190,16 @@ known_runs() {
     refuses 1 'no metric that all runs have' topoaware fit falling.csv --metrics MC
 }
 
+@test "fit leaves out, aloud, a metric that some runs lack" {
+    known_runs >runs.csv
+    cut -d , -f 1,3 runs.csv >fewer.csv
+    run --separate-stderr -0 topoaware fit --json runs.csv fewer.csv
+    contains "$stderr" 'hop_bytes is left out, because fewer.csv lacks it'
+    same "$(jq -c '[.runs, .spearman_hop_bytes]' <<<"$output")" '[12,null]'
+    contains "$(topoaware fit runs.csv --metrics MC,ICM 2>&1)" \
+        'internode_messages is left out'
+}
+
 @test "explain says why it has no record" {
     refuses 1 'no record of 12.0' topoaware explain 12.0
     refuses 1 'no record of any step' topoaware explain

@@ -1,4 +1,5 @@
 /* topoaware fit: from measured times to a machine's time model. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,9 @@ struct sample {
     size_t count;
     size_t capacity;
     struct ta_observation *runs;
-    bool used[TA_METRICS]; /* wanted, and known for every run */
+    bool used[TA_METRICS]; /* wanted; after reading, also known for every run */
+    bool seen[TA_METRICS];
+    const char *lacking[TA_METRICS]; /* a file with a run that lacks it */
 };
 
 static int choose_metrics(const char *list, bool *used)
@@ -55,7 +58,9 @@ static int add_file(struct sample *sample, const char *path,
             run->seconds = timed->seconds[round];
             for (enum ta_metric m = 0; m < TA_METRICS; m++) {
                 run->metrics[m] = timed->metrics[m];
-                sample->used[m] &= timed->measured[m];
+                sample->seen[m] |= timed->measured[m];
+                if (!timed->measured[m])
+                    sample->lacking[m] = path;
             }
         }
     }
@@ -63,7 +68,23 @@ static int add_file(struct sample *sample, const char *path,
     return status;
 }
 
-static int fit_files(char **paths, int count, struct sample *sample,
+/* A metric that some runs lack must not even tell runs apart. If the user named
+ * it or gave it for other runs, say that it is gone. */
+static void drop_partial_metrics(struct sample *sample, bool named)
+{
+    for (enum ta_metric m = 0; m < TA_METRICS; m++) {
+        if (!sample->lacking[m])
+            continue;
+        if (sample->used[m] && (named || sample->seen[m]))
+            cli_note("warning: %s is left out, because %s lacks it",
+                     ta_metric_info(m)->key, sample->lacking[m]);
+        sample->used[m] = false;
+        for (size_t i = 0; i < sample->count; i++)
+            sample->runs[i].metrics[m] = 0;
+    }
+}
+
+static int fit_files(char **paths, int count, bool named, struct sample *sample,
                      struct ta_fit *fit)
 {
     struct ta_error err;
@@ -72,6 +93,7 @@ static int fit_files(char **paths, int count, struct sample *sample,
     for (int i = 0; i < count; i++)
         if (add_file(sample, paths[i], &err))
             return cli_fail(&err);
+    drop_partial_metrics(sample, named);
     for (enum ta_metric m = 0; m < TA_METRICS; m++)
         any |= sample->used[m];
     if (!any)
@@ -80,6 +102,8 @@ static int fit_files(char **paths, int count, struct sample *sample,
     if (ta_fit_observations(sample->runs, sample->count, sample->used, fit,
                             &err))
         return cli_fail(&err);
+    if (sample->lacking[TA_METRIC_WH])
+        fit->spearman_hop_bytes = NAN;
     return CLI_OK;
 }
 
@@ -127,7 +151,7 @@ static int print_table(const struct ta_fit *fit, const bool *used)
            "  rank correlation with time: %.3f\n",
            fit->runs, ta_units_seconds(fit->error_s).text,
            100 * fit->error_s / fit->mean_s, fit->spearman);
-    if (fit->spearman_hop_bytes != 0)
+    if (!isnan(fit->spearman_hop_bytes))
         printf("  the same for hop-bytes alone: %.3f\n",
                fit->spearman_hop_bytes);
     return CLI_OK;
@@ -213,7 +237,7 @@ int cmd_fit(int argc, char **argv)
     int status = choose_metrics(metrics, sample.used);
 
     if (status == CLI_OK)
-        status = fit_files(argv, count, &sample, &fit);
+        status = fit_files(argv, count, metrics != NULL, &sample, &fit);
     if (status == CLI_OK)
         status = report_and_store(&fit, sample.used, json, &args, output);
     free(sample.runs);
