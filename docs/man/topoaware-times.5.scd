@@ -34,9 +34,10 @@ placement,round,seconds,hop_bytes,max_congestion
 ```
 
 The line of titles has _seconds_, and _placement_ or a metric's key or name, in
-any order and letter case. Other columns, lines above the titles and lines that
-start with # are skipped. Rows that agree in placement and metrics are rounds of
-one placement.
+any order and letter case. It may start with #, as NumPy writes it. Other columns,
+lines above the titles and other lines that start with # are skipped. Rows that
+agree in placement and metrics are rounds of one placement. A row labelled as a
+total or an average is refused.
 
 Fields are parted by commas, semicolons, tabs, bars or blanks. With semicolons,
 a number may have a decimal comma.

@@ -216,13 +216,15 @@ static bool has_decimal_commas(const struct sheet *sheet)
     return false;
 }
 
-static bool is_summary(const char *name)
+static bool is_summary(struct ta_span label)
 {
-    static const char *const words[] = {"total", "totals", "sum", "average",
-                                        "mean"};
+    static const char *const words[] = {"total",    "totals", "grand total",
+                                        "subtotal", "sum",    "average",
+                                        "avg",      "mean",   "median"};
 
+    label.size -= label.size && label.at[label.size - 1] == ':';
     for (size_t i = 0; i < TA_COUNT(words); i++)
-        if (ta_span_is(ta_span_of(name), words[i]))
+        if (ta_span_is(label, words[i]))
             return true;
     return false;
 }
@@ -287,8 +289,9 @@ static int read_row(struct sheet *sheet, struct ta_span line,
                     struct ta_timings *timings, struct ta_error *err)
 {
     struct ta_timed row = {0};
-    struct ta_span text;
+    struct ta_span text = {0};
     char field[FIELD_BYTES];
+    bool first = true; /* no field has held anything yet */
     double seconds = 0;
 
     for (size_t i = 0; i < sheet->columns; i++) {
@@ -298,6 +301,10 @@ static int read_row(struct sheet *sheet, struct ta_span line,
             role != IGNORED)
             return TA_FAIL_AT(&sheet->lines, err,
                               "the line ends before column %zu", i + 1);
+        if ((first || role == PLACEMENT) && is_summary(text))
+            return TA_FAIL_AT(&sheet->lines, err,
+                              "the row '%s' is not a run; remove it", field);
+        first &= text.size == 0;
         if (role == PLACEMENT)
             snprintf(row.name, sizeof(row.name), "%s", field);
         else if (role != IGNORED &&
@@ -313,9 +320,6 @@ static int read_row(struct sheet *sheet, struct ta_span line,
             return TA_FAIL_AT(&sheet->lines, err,
                               "more fields than the %zu titles",
                               sheet->columns);
-    if (is_summary(row.name))
-        return TA_FAIL_AT(&sheet->lines, err,
-                          "the row '%s' is not a run; remove it", row.name);
     return add_row(sheet, &row, seconds, timings, err);
 }
 
@@ -326,34 +330,58 @@ static bool is_blank_or_comment(struct ta_span line)
     return ta_span_starts(line, "#") || !ta_span_word(&line, ",;|\"`", &word);
 }
 
+/* Go past the line of titles, and return it. */
+static struct ta_span find_titles(struct sheet *sheet)
+{
+    struct ta_lines after_comment = {0};
+    struct ta_span comment = {0};
+    struct ta_span line;
+    bool in_heading = true;
+
+    while (ta_lines_next(&sheet->lines, &line)) {
+        if (!is_blank_or_comment(line)) {
+            if (read_titles(sheet, line))
+                return line;
+            in_heading = false;
+        } else if (in_heading && ta_span_starts(line, "#")) {
+            line = ta_span_trim((struct ta_span){line.at + 1, line.size - 1});
+            if (read_titles(sheet, line)) {
+                comment = line;
+                after_comment = sheet->lines;
+            }
+        }
+    }
+    /* NumPy and gnuplot keep the titles in a comment above the rows. */
+    if (comment.at) {
+        read_titles(sheet, comment);
+        sheet->lines = after_comment;
+    }
+    return comment;
+}
+
 static int read_csv(struct ta_span text, const char *name,
                     struct ta_timings *timings, struct ta_error *err)
 {
-    struct sheet sheet = {.lines = {.name = name, .rest = text},
-                          .seen = ta_names_create(err)};
-    struct ta_span titles = {0};
+    struct sheet sheet = {.lines = {.name = name, .rest = text}};
+    struct ta_span titles = find_titles(&sheet);
     struct ta_span line;
-    int status = sheet.seen ? 0 : -1;
 
-    while (!status && ta_lines_next(&sheet.lines, &line)) {
-        /* Files joined end to end repeat their titles. */
-        if (is_blank_or_comment(line) ||
-            (titles.at && line.size == titles.size &&
-             !memcmp(line.at, titles.at, line.size)))
-            continue;
-        if (titles.at) {
+    if (!titles.at)
+        return TA_FAIL(err, TA_EINPUT,
+                       "%s: neither replay's JSON, nor CSV with a column "
+                       "'seconds' beside 'placement' or a metric",
+                       name);
+    sheet.decimal_commas = has_decimal_commas(&sheet);
+    sheet.seen = ta_names_create(err);
+
+    int status = sheet.seen ? check_titles(&sheet, err) : -1;
+
+    /* Files joined end to end repeat their titles. */
+    while (!status && ta_lines_next(&sheet.lines, &line))
+        if (!is_blank_or_comment(line) &&
+            (line.size != titles.size ||
+             memcmp(line.at, titles.at, line.size) != 0))
             status = read_row(&sheet, line, timings, err);
-        } else if (read_titles(&sheet, line)) {
-            titles = line;
-            sheet.decimal_commas = has_decimal_commas(&sheet);
-            status = check_titles(&sheet, err);
-        }
-    }
-    if (!status && !titles.at)
-        status = TA_FAIL(err, TA_EINPUT,
-                         "%s: neither replay's JSON, nor CSV with a column "
-                         "'seconds' beside 'placement' or a metric",
-                         name);
     ta_names_destroy(sheet.seen);
     return status;
 }

@@ -60,6 +60,9 @@ int ta_metric_parse(const char *text, enum ta_metric *metric,
             return 0;
         }
     }
+    /* Readers try every word of a file, and want no message. */
+    if (!err)
+        return -1;
     for (enum ta_metric m = 0; m < TA_METRICS; m++)
         ta_buffer_printf(&known, "%s%s", m ? ", " : "", table[m].name);
     if (!ta_buffer_check(&known, err))

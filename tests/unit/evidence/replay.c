@@ -135,6 +135,11 @@ START_TEST(times_read_alike_however_they_were_saved)
     check_two_placements(version_1);
     check_two_placements("placement,seconds,Hop bytes\nblock,2,100\n"
                          "\"a, \"\"b\"\"\",0.5,40\nblock,2.5,100\n");
+    check_two_placements("# by NumPy\n# seconds WH placement\n2 100 block\n"
+                         "0.5 40 \"a, \"\"b\"\"\"\n2.5 100 block\n");
+    check_two_placements("# seconds by placement\n#,placement,seconds,WH\n"
+                         "1,block,2,100\n2,\"a, \"\"b\"\"\",0.5,40\n"
+                         "3,block,2.5,100\n");
     check_two_placements(
         "\xef\xbb\xbfMy runs\r\n\r\nWH;Note;Seconds;PLACEMENT\r\n"
         "100;;2;block\r\n1e2;x;2,5;block\r\n;;;\r\n"
@@ -172,6 +177,8 @@ START_TEST(bad_times_name_their_cause)
         {"seconds,WH,hop_bytes\n", "times:1: columns 2 and 3"},
         {"seconds;WH\n1;12.000\n1,5;2\n", "times:2: '12.000' has a point"},
         {"placement,seconds\na,1\nTotal,1\n", "times:3: the row 'Total'"},
+        {"a,b,seconds,WH\nx,sum,1,1\n,Mean:,1,1\n", "times:3: the row 'Mean:'"},
+        {"# seconds WH\n1 2\n3 x\n", "times:3: hop_bytes is 'x'"},
         {"seconds,WH\n", "holds no times"},
         {"time,WH\n1,2\n", "column 'seconds'"},
         {"{\"format\": \"topoaware-replay\", \"version\": 2}",
