@@ -29,7 +29,7 @@ n1
 
 On reading, commas, semicolons and blanks also part entries. _HOST_\*_N_,
 _HOST_:_N_ and _HOST_ slots=_N_ stand for _N_ ranks, and a line with brackets is
-a Slurm hostlist. A name may not be all digits.
+a Slurm hostlist, whose items may end in :_N_ too. A name may not be all digits.
 
 # CRAY
 

@@ -83,9 +83,12 @@ static int read_hostlist(struct ta_reading *reading, struct ta_span line,
 
     for (uint32_t i = 0; status == 0 && i < ta_hostlist_count(list); i++) {
         char name[TA_HOST_BYTES];
-        size_t size = ta_hostlist_name(list, i, name);
+        struct ta_span entry = {name, ta_hostlist_name(list, i, name)};
+        uint64_t count = 1;
 
-        status = add_host(reading, (struct ta_span){name, size}, 1, err);
+        if (split_count(&entry, &count, err) ||
+            add_host(reading, entry, count, err))
+            status = -1;
     }
     ta_hostlist_destroy(list);
     return status;

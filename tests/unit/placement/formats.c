@@ -119,6 +119,7 @@ START_TEST(hostfiles_are_read_as_people_save_them)
     for (size_t i = 0; i < TA_COUNT(texts); i++)
         assert_hosts(texts[i], NULL, "a\na\nb\n");
     assert_hosts("n[08-10],n08", NULL, "n08\nn09\nn10\nn08\n");
+    assert_hosts("n[1-2]:2,m:2", NULL, "n1\nn1\nn2\nn2\nm\nm\n");
 }
 END_TEST
 
