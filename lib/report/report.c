@@ -48,6 +48,8 @@ static void put_element(struct ta_buffer *out, const char *open,
 static void put_head(const struct ta_report *report, struct ta_buffer *out)
 {
     struct ta_report_verdict verdict = ta_report_judge(report);
+    uint32_t ranks = report->problem->traffic->ranks;
+    uint32_t nodes = report->problem->allocation->nodes;
 
     put_element(out,
                 "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n"
@@ -63,9 +65,8 @@ static void put_head(const struct ta_report *report, struct ta_buffer *out)
                      style, verdict.key, verdict.headline);
     put_element(out, "<p>", verdict.detail, "</p>\n</header>\n");
     put_element(out, "<p class=\"note\">Profile <b>", report->profile, "</b>");
-    ta_buffer_printf(out, ": %u ranks on %u nodes, sending %s in all.",
-                     report->problem->traffic->ranks,
-                     report->problem->allocation->nodes,
+    ta_buffer_printf(out, ": %u rank%s on %u node%s, sending %s in all.", ranks,
+                     ranks == 1 ? "" : "s", nodes, nodes == 1 ? "" : "s",
                      ta_units_bytes(report->before->value[TA_METRIC_TV]).text);
     put_element(out, " Network: ", report->machine, ".</p>\n");
 }

@@ -48,15 +48,21 @@ void ta_svg_escape(struct ta_buffer *out, const char *text)
 struct ta_label ta_svg_label(const char *name)
 {
     struct ta_label label;
-    int size = 18;
+    size_t size = strlen(name);
 
-    if (strlen(name) <= 20) {
+    if (size <= 20) {
         snprintf(label.text, sizeof(label.text), "%s", name);
         return label;
     }
-    while (size > 0 && (name[size] & 0xc0) == 0x80)
-        size--;
-    snprintf(label.text, sizeof(label.text), "%.*s…", size, name);
+
+    int head = 9;
+    const char *tail = name + size - 7;
+
+    while (head > 0 && (name[head] & 0xc0) == 0x80)
+        head--;
+    while ((*tail & 0xc0) == 0x80)
+        tail++;
+    snprintf(label.text, sizeof(label.text), "%.*s…%.7s", head, name, tail);
     return label;
 }
 

@@ -33,7 +33,8 @@ struct ta_box {
 /* Append anyone's text to HTML or XML, in content or in a quoted attribute. */
 void ta_svg_escape(struct ta_buffer *out, const char *text);
 
-/* A name cut to fit the margin of a figure. */
+/* A name cut to fit the margin of a figure. It keeps both ends, since like
+ * names mostly differ in a last setting or number. */
 struct ta_label {
     char text[32];
 };

@@ -137,6 +137,11 @@ undecided() {
     run ! grep -F '<script' page
 }
 
+@test "long names stay apart in a figure" {
+    contains "$(topoaware report "${scattered[@]}" --figure methods --algorithms \
+        greedy-wh:candidates=4,greedy-wh:candidates=16)" '>greedy-wh…ates=16<'
+}
+
 @test "the page stays under 5 MB at 307,200 ranks" {
     printf '%s\n' 'format: 1' 'network: torus' 'dims: [25, 16, 24]' \
         'bandwidth: [5, 5, 5]' 'node_bandwidth: 5' 'nodes: n[1-9600]' >torus.yaml

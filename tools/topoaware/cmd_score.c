@@ -83,8 +83,11 @@ static int judge(const struct problem *problem,
     } else if (json) {
         status = print_json(problem, judged, baseline);
     } else {
-        printf("%u ranks on %u nodes\n\n", view->traffic->ranks,
-               view->allocation->nodes);
+        uint32_t ranks = view->traffic->ranks;
+        uint32_t nodes = view->allocation->nodes;
+
+        printf("%u rank%s on %u node%s\n\n", ranks, ranks == 1 ? "" : "s",
+               nodes, nodes == 1 ? "" : "s");
         print_metrics(judged, baseline);
         print_loads(judged);
     }
