@@ -27,8 +27,8 @@ The options that state the problem or steer the search are those of
 
 *--algorithms* _LIST_, *--algorithm* _NAME_
 	Names parted by commas; either option may be repeated. Settings follow a
-	name after colons, as in *greedy-wh:nbfs=1:candidates=16*. The default is
-	every algorithm, but *mpipp* only up to about a thousand ranks.
+	name after colons, as in *greedy-wh:nbfs=1:candidates=16*. The default,
+	*all*, is every algorithm, but *mpipp* only up to about a thousand ranks.
 
 *--set* _KEY_=_VALUE_
 	A setting for every algorithm of the list.

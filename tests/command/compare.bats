@@ -111,3 +111,9 @@ EOF
         --algorithms greedy,rcm --set nbfs=1
     refuses 2 "--set needs a list" topoaware compare "${problem[@]}" --set nbfs=1
 }
+
+@test "all is the default list, as it is a list for report" {
+    local names=('[.methods[].algorithm]' topoaware compare --json --machine none
+        --profile stencil:4x2 --nodes 'n[1-2]')
+    same "$(field "${names[@]}" --algorithms all)" "$(field "${names[@]}")"
+}

@@ -44,13 +44,19 @@ static int choose_columns(struct compare_args *args)
     return any ? CLI_OK : cli_usage("the list of metrics is empty");
 }
 
-/* list stays empty if no algorithm is named. */
+static bool wants_all(const struct ta_option_list *given)
+{
+    return given->count == 0 ||
+           (given->count == 1 && ta_span_is(ta_span_of(*given->values), "all"));
+}
+
+/* list stays empty for all algorithms. */
 static int join_algorithms(const struct ta_option_list *given,
                            struct ta_buffer *list)
 {
     struct ta_error err;
 
-    if (given->count == 0)
+    if (wants_all(given))
         return CLI_OK;
     for (size_t i = 0; i < given->count; i++)
         ta_buffer_printf(list, "%s,", given->values[i]);
@@ -218,7 +224,7 @@ int cmd_compare(int argc, char **argv)
     parse(&args, argc, argv);
     int status = mapping_options(&args.mapping, &options);
 
-    if (status == CLI_OK && options.settings && args.algorithms.count == 0)
+    if (status == CLI_OK && options.settings && wants_all(&args.algorithms))
         status = cli_usage(
             "--set needs a list of --algorithms that take the setting");
     if (status == CLI_OK)
