@@ -69,6 +69,11 @@ static size_t count_below(const double *sorted, size_t count, double value)
     return low;
 }
 
+static size_t count_up_to(const double *sorted, size_t count, double value)
+{
+    return count_below(sorted, count, nextafter(value, HUGE_VAL));
+}
+
 /* Ranks from 1, where ties share their mean. */
 static double *rank_values(const double *values, size_t count,
                            struct ta_error *err)
@@ -78,8 +83,7 @@ static double *rank_values(const double *values, size_t count,
 
     for (size_t i = 0; ranks && i < count; i++) {
         size_t below = count_below(sorted, count, values[i]);
-        size_t up_to =
-            count_below(sorted, count, nextafter(values[i], HUGE_VAL));
+        size_t up_to = count_up_to(sorted, count, values[i]);
 
         ranks[i] = (double)(below + up_to + 1) / 2;
     }
@@ -117,47 +121,87 @@ static int exact_p(const double *ranks, size_t count, size_t chosen,
     return 0;
 }
 
-static double normal_p(const double *ranks, size_t count, size_t chosen,
-                       double distance)
+static int test_exactly(const struct ta_reference *reference,
+                        const double *values, size_t count, double *p_value,
+                        struct ta_error *err)
 {
-    double n = (double)count;
-    double squares = 0;
+    size_t all = count + reference->count;
+    double distance = -(double)(count * (all + 1)) / 2;
+    double both[EXACT_UP_TO];
 
+    memcpy(both, values, count * sizeof(*both));
+    memcpy(both + count, reference->sorted, reference->count * sizeof(*both));
+
+    double *ranks = rank_values(both, all, err);
+
+    if (!ranks)
+        return -1;
     for (size_t i = 0; i < count; i++)
-        squares += pow(ranks[i] - (n + 1) / 2, 2);
+        distance += ranks[i];
 
-    double variance =
-        squares * (double)chosen * (n - (double)chosen) / (n * (n - 1));
+    int status = exact_p(ranks, all, count, fabs(distance), p_value, err);
+
+    free(ranks);
+    return status;
+}
+
+static double ties_of(size_t equal)
+{
+    return pow((double)equal, 3) - (double)equal;
+}
+
+int ta_reference_init(struct ta_reference *reference, const double *values,
+                      size_t count, struct ta_error *err)
+{
+    double *sorted = sorted_copy(values, count, err);
+
+    *reference = (struct ta_reference){sorted, count, 0};
+    for (size_t first = 0, end; sorted && first < count; first = end) {
+        end = count_up_to(sorted, count, sorted[first]);
+        reference->ties += ties_of(end - first);
+    }
+    return sorted ? 0 : -1;
+}
+
+static double normal_p(const struct ta_reference *reference,
+                       const double *sorted, size_t count)
+{
+    double pairs = (double)reference->count * (double)count;
+    double n = (double)(reference->count + count);
+    double ties = reference->ties;
+    double wins = 0;
+
+    for (size_t first = 0, end; first < count; first = end) {
+        double value = sorted[first];
+        size_t below = count_below(reference->sorted, reference->count, value);
+        size_t equal =
+            count_up_to(reference->sorted, reference->count, value) - below;
+
+        end = count_up_to(sorted, count, value);
+        wins += (double)(end - first) * ((double)below + (double)equal / 2);
+        ties += ties_of(equal + end - first) - ties_of(equal);
+    }
+
+    double distance = fabs(wins - pairs / 2);
+    double variance = pairs / 12 * (n + 1 - ties / (n * (n - 1)));
 
     return distance > 0.5 ? erfc((distance - 0.5) / sqrt(2 * variance)) : 1;
 }
 
-int ta_stats_rank_test(const double *a, size_t a_count, const double *b,
-                       size_t b_count, double *p_value, struct ta_error *err)
+int ta_stats_rank_test(const struct ta_reference *reference,
+                       const double *values, size_t count, double *p_value,
+                       struct ta_error *err)
 {
-    size_t count = a_count + b_count;
-    double *both = ta_alloc(count, sizeof(*both), err);
+    if (reference->count + count <= EXACT_UP_TO)
+        return test_exactly(reference, values, count, p_value, err);
 
-    if (!both)
+    double *sorted = sorted_copy(values, count, err);
+
+    if (!sorted)
         return -1;
-    memcpy(both, a, a_count * sizeof(*a));
-    memcpy(both + a_count, b, b_count * sizeof(*b));
-
-    double *ranks = rank_values(both, count, err);
-    double distance = -(double)(a_count * (count + 1)) / 2;
-    int status = 0;
-
-    free(both);
-    if (!ranks)
-        return -1;
-    for (size_t i = 0; i < a_count; i++)
-        distance += ranks[i];
-    if (count <= EXACT_UP_TO)
-        status = exact_p(ranks, count, a_count, fabs(distance), p_value, err);
-    else
-        *p_value = normal_p(ranks, count, a_count, fabs(distance));
-    free(ranks);
-    return status;
+    *p_value = normal_p(reference, sorted, count);
+    free(sorted);
+    return 0;
 }
 
 double ta_stats_least_p(size_t a_count, size_t b_count)

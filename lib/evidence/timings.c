@@ -89,16 +89,17 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
 {
     const struct ta_timed *first = timings->placements;
     double *p_values = ta_alloc(timings->count, sizeof(*p_values), err);
-    int status = !p_values;
+    struct ta_reference reference = {0};
+    int status = !p_values || ta_reference_init(&reference, first->seconds,
+                                                first->rounds, err);
 
     for (size_t i = 0; !status && i < timings->count; i++) {
         struct ta_timed *timed = &timings->placements[i];
 
-        status =
-            ta_stats_summarise(timed->seconds, timed->rounds, &timed->summary,
-                               err) ||
-            ta_stats_rank_test(first->seconds, first->rounds, timed->seconds,
-                               timed->rounds, &p_values[i], err);
+        status = ta_stats_summarise(timed->seconds, timed->rounds,
+                                    &timed->summary, err) ||
+                 ta_stats_rank_test(&reference, timed->seconds, timed->rounds,
+                                    &p_values[i], err);
     }
     if (!status && timings->count > 1)
         status = ta_stats_holm(p_values + 1, timings->count - 1, err) != 0;
@@ -109,6 +110,7 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
         timed->p_value = p_values[i];
         timed->outcome = outcome_of(timed, first, timings->count - 1);
     }
+    free(reference.sorted);
     free(p_values);
     return -status;
 }

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 
 #include "lib/base/random.h"
 #include "lib/evidence/nnls.h"
@@ -8,9 +9,12 @@
 static double p_of(const double *a, size_t a_count, const double *b,
                    size_t b_count)
 {
+    struct ta_reference reference;
     double p = -1;
 
-    ck_assert(!ta_stats_rank_test(a, a_count, b, b_count, &p, NULL));
+    ck_assert(!ta_reference_init(&reference, a, a_count, NULL));
+    ck_assert(!ta_stats_rank_test(&reference, b, b_count, &p, NULL));
+    free(reference.sorted);
     return p;
 }
 
@@ -134,11 +138,27 @@ START_TEST(nnls_is_optimal_even_with_few_rows_and_equal_columns)
 }
 END_TEST
 
+START_TEST(large_samples_allow_for_ties)
+{
+    double a[30];
+    double b[20];
+
+    for (int i = 0; i < 30; i++)
+        a[i] = i % 7;
+    for (int i = 0; i < 20; i++)
+        b[i] = 2 + i % 6;
+    /* From the variance of the 50 mean ranks themselves. */
+    ck_assert_double_eq_tol(p_of(a, 30, b, 20), 0.0188557253, 1e-9);
+    ck_assert_double_eq_tol(p_of(b, 20, a, 30), 0.0188557253, 1e-9);
+}
+END_TEST
+
 void add_statistics_tests(Suite *suite)
 {
     add_tests(suite, "statistics",
               (const TTest *const[]){
                   quartiles_interpolate, the_rank_test_counts_arrangements,
+                  large_samples_allow_for_ties,
                   noise_passes_for_a_difference_one_time_in_twenty,
                   holm_raises_the_smallest_most, spearman_looks_only_at_order,
                   nnls_is_optimal_even_with_few_rows_and_equal_columns, NULL});
