@@ -51,6 +51,8 @@ Machine YAML
 _topology.conf_, *scontrol show topology*
 	Trees, blocks, rings and, from *scontrol*, tori. *Include* is followed, from
 	the folder of the outermost file. *LinkSpeed* has no unit, and is not used.
+	Slurm 23.11's *BlockLevels* is read as well as *BlockSizes*. In a switch's
+	name, each byte that a hostlist cannot hold becomes %_XX_.
 
 _topology.yaml_, *scontrol show topoconf*
 	*tree*, *block*, *ring*, *torus3d* and *flat*. A flat one, or one with no
@@ -59,8 +61,8 @@ _topology.yaml_, *scontrol show topoconf*
 *ibnetdiscover*, with or without *-p*
 	Switches, cables and their speeds. A node's name is the first word of its
 	adapter's description, up to any dot. Adapters that still have the factory's
-	text, _localhost_ or _ubuntu_ are left out; if all do, they are named by
-	GUID.
+	text, _localhost_, _ubuntu_ or a name that more than 64 share are left out;
+	if all do, they are named by GUID.
 
 *xtprocadmin*, *xtdb2proc*
 	Cray XC, and with *xtdb2proc* also XE and XK. Nodes are named *nid* and five
@@ -68,7 +70,8 @@ _topology.yaml_, *scontrol show topoconf*
 
 Node locations
 	The lines of *locate*, or any table whose lines give a node's name and then
-	its xname or hsn addresses. A node may have several lines.
+	its xname or hsn addresses, or its xname and then its name, as *sat status*
+	does. A number before the name is passed over. A node may have several lines.
 
 # OPTIONS
 

@@ -1,6 +1,7 @@
 /* Lines that give a node's name and then where it is: those of `topoaware
  * machine locate`, and any listing of xnames or hsn addresses. Other words are
  * passed over, and a node may have several lines. */
+#include <ctype.h>
 #include <string.h>
 
 #include "lib/base/alloc.h"
@@ -92,21 +93,36 @@ static bool parse_word(struct ta_span word, struct location *location)
     return true;
 }
 
-/* The name is the first word, past a task's label such as `srun -l` adds. If
- * that is an xname, a second plain word is the name instead. */
-static bool parse_line(struct ta_span rest, struct location *location)
+/* Take a word, without the colon that pdsh or `srun -l` puts after it. */
+static bool take_label(struct ta_span *rest, struct ta_span *word)
+{
+    if (!ta_span_word(rest, SEPARATORS, word))
+        return false;
+    word->size -= word->at[word->size - 1] == ':';
+    return true;
+}
+
+/* Is the word after an xname the node's name, as in `sat status`? */
+static bool is_alias(struct ta_span word, struct ta_span rest)
+{
+    struct ta_span next;
+
+    return ta_hostlist_is_name(word) &&
+           (!ta_span_word(&rest, SEPARATORS, &next) ||
+            (isalpha((unsigned char)*word.at) &&
+             isdigit((unsigned char)word.at[word.size - 1]) &&
+             !ta_span_starts(word, "hsn")));
+}
+
+/* The name is the first word, or the alias after it if that is an xname. */
+static bool parse_named(struct ta_span rest, struct location *location)
 {
     struct ta_span word;
-    uint64_t label;
 
-    do {
-        if (!ta_span_word(&rest, SEPARATORS, &word))
-            return false;
-        word.size -= word.at[word.size - 1] == ':';
-    } while (ta_span_u64(word, &label) && word.at + word.size < rest.at);
-    location->name = word;
-    if (!ta_hostlist_is_name(word))
+    *location = (struct location){0};
+    if (!take_label(&rest, &word) || !ta_hostlist_is_name(word))
         return false;
+    location->name = word;
     bool is_xname = parse_word(word, location);
 
     if (location->node.facts & TA_CRAY_HSN)
@@ -114,15 +130,32 @@ static bool parse_line(struct ta_span rest, struct location *location)
     for (bool second = true; ta_span_word(&rest, SEPARATORS, &word);
          second = false)
         if (!parse_word(word, location) && is_xname && second &&
-            ta_span_trim(rest).size == 0 && ta_hostlist_is_name(word))
+            is_alias(word, rest))
             location->name = word;
     return location->node.facts & ~(unsigned)TA_CRAY_NID ||
            location->damaged.size;
 }
 
+/* A number before a name is a task's label or a row's. */
+static bool parse_line(struct ta_span line, struct location *location)
+{
+    struct ta_span rest = line;
+    struct ta_span word;
+    uint64_t number;
+    uint32_t xname[5];
+
+    if (!take_label(&rest, &word) || !ta_span_u64(word, &number))
+        return parse_named(line, location);
+    if (word.at + word.size < rest.at)
+        return parse_named(rest, location);
+    return (parse_named(rest, location) &&
+            !ta_cray_match(location->name, XNAME, xname)) ||
+           parse_named(line, location);
+}
+
 bool ta_locations_claims(struct ta_span line)
 {
-    struct location location = {0};
+    struct location location;
 
     return parse_line(line, &location);
 }
@@ -147,7 +180,7 @@ static bool agree(struct ta_cray_node *node, const struct ta_cray_node *found,
 
 static int read_line(struct ta_cray *cray, struct ta_span line, size_t number)
 {
-    struct location location = {0};
+    struct location location;
     const struct ta_cray_node *found = &location.node;
 
     if (!parse_line(line, &location))

@@ -353,8 +353,10 @@ int ta_cray_read_nodes(struct ta_reading *reading,
         struct ta_span rest = line;
         struct ta_span word;
 
-        /* A spreadsheet saves an empty row as its separators. */
-        if (!ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) || *word.at == '#')
+        /* A spreadsheet's empty row is its separators, and a table has rules.
+         */
+        if (!ta_span_word(&rest, TA_CRAY_SEPARATORS "+-=:", &word) ||
+            *word.at == '#')
             continue;
         status = read_line(&cray, line, lines.number);
         if (status > 0 && ta_names_count(cray.names) == 0) {

@@ -8,11 +8,13 @@
 #include "lib/base/alloc.h"
 #include "lib/machine/formats/sources.h"
 
+#define MOST_LANES 12
+
 struct device {
     char type;           /* S for a switch, H for an adapter, R for a router */
     struct ta_span host; /* of an adapter; empty if it tells none */
     bool has_record;
-    uint32_t number; /* of a switch, in the fabric */
+    uint32_t number; /* of a switch in the fabric, or of an adapter's host */
 };
 
 struct port {
@@ -171,14 +173,18 @@ static double bandwidth_of(struct ta_span rest)
                   {"FDR10", 1.25}, {"FDR", 1.705}, {"EDR", 3.125},
                   {"HDR", 6.25},   {"NDR", 12.5},  {"XDR", 25}};
     struct ta_span word;
-    uint64_t lanes = 0;
+    uint64_t lanes;
 
     while (ta_span_word(&rest, "xX", &word)) {
-        for (size_t i = 0; lanes && lanes <= 12 && i < TA_COUNT(speeds); i++)
+        if (!ta_span_starts(rest, "x") || !ta_span_u64(word, &lanes) ||
+            lanes > MOST_LANES)
+            continue;
+        struct ta_span speed = between(rest.at + 1, rest.at + rest.size);
+
+        ta_span_word(&speed, NULL, &word);
+        for (size_t i = 0; i < TA_COUNT(speeds); i++)
             if (ta_span_is(word, speeds[i].name))
                 return (double)lanes * speeds[i].lane;
-        if (!ta_span_starts(rest, "x") || !ta_span_u64(word, &lanes))
-            lanes = 0;
     }
     return 0;
 }
@@ -265,6 +271,30 @@ static int take_port(struct survey *survey, struct ta_span *rest,
     return 0;
 }
 
+/* rest follows the first quote. A description may hold quotes of its own. */
+static bool split_descriptions(struct ta_span rest, bool are_two,
+                               struct ta_span descriptions[2])
+{
+    const char *last = memrchr(rest.at, '\'', rest.size);
+
+    if (!last)
+        return false;
+    descriptions[0] = between(rest.at, last);
+    for (const char *at = rest.at; are_two && at < last; at++) {
+        struct ta_span second = between(at + 1, last);
+        struct ta_span word;
+
+        if (*at != '\'' || !ta_span_word(&second, NULL, &word) ||
+            !ta_span_is(word, "-") ||
+            !ta_span_starts(second = ta_span_trim(second), "'"))
+            continue;
+        descriptions[0] = between(rest.at, at);
+        descriptions[1] = between(second.at + 1, last);
+        return true;
+    }
+    return !are_two;
+}
+
 /* PORT 4x EDR - PORT ( 'DESCRIPTION' - 'DESCRIPTION' ), or one port alone. */
 static int read_port_line(struct survey *survey, struct ta_span line)
 {
@@ -275,10 +305,10 @@ static int read_port_line(struct survey *survey, struct ta_span line)
     struct port near;
     struct port far;
 
-    for (int i = 0; i < (dash ? 2 : 1); i++)
-        if (!take_enclosed(&line, '\'', '\'', &descriptions[i]))
-            return TA_FAIL(survey->reading->err, TA_EINPUT,
-                           "the line ends before its descriptions do");
+    if (!quote || !split_descriptions(between(quote + 1, line.at + line.size),
+                                      dash, descriptions))
+        return TA_FAIL(survey->reading->err, TA_EINPUT,
+                       "the line ends before its descriptions do");
     if (take_port(survey, &ports, descriptions[0], &near))
         return -1;
     if (!dash || dash < ports.at)
@@ -371,6 +401,32 @@ static int add_cable(const struct survey *survey, const struct wire *wire,
         cable, reading->err);
 }
 
+/* A name on more adapters than a host can have is some installer's default. */
+static int forget_common_names(struct survey *survey)
+{
+    struct ta_error *err = survey->reading->err;
+    uint32_t count = ta_names_count(survey->ids);
+    struct ta_names *hosts = ta_names_create(err);
+    uint32_t *adapters = ta_alloc(count, sizeof(*adapters), err);
+    int status = hosts && adapters ? 0 : -1;
+
+    for (uint32_t d = 0; !status && d < count; d++) {
+        struct device *device = &survey->devices[d];
+
+        if (device->host.size == 0)
+            continue;
+        status = ta_names_add(hosts, device->host.at, device->host.size,
+                              &device->number, err);
+        adapters[device->number] += !status;
+    }
+    for (uint32_t d = 0; !status && d < count; d++)
+        if (adapters[survey->devices[d].number] > TA_MAX_RAILS)
+            survey->devices[d].host.size = 0;
+    ta_names_destroy(hosts);
+    free(adapters);
+    return status;
+}
+
 static int fill_fabric(struct survey *survey, struct ta_fabric *fabric)
 {
     struct ta_reading *reading = survey->reading;
@@ -380,6 +436,8 @@ static int fill_fabric(struct survey *survey, struct ta_fabric *fabric)
 
     if (!survey->devices)
         return 0;
+    if (forget_common_names(survey))
+        return -1;
     for (uint32_t d = 0; d < ta_names_count(survey->ids); d++) {
         struct device *device = &survey->devices[d];
 

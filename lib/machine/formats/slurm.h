@@ -53,6 +53,11 @@ int ta_slurm_build(struct ta_reading *reading,
                    const struct ta_slurm_topology *topology);
 
 /* For the builder's own files. */
+
+/* Slurm takes any name for a unit. Put it, or a list of such names, in out,
+ * with %XX for each byte that a hostlist cannot hold. */
+int ta_slurm_escape(struct ta_span text, bool is_list, struct ta_buffer *out,
+                    struct ta_error *err);
 int ta_slurm_build_lattices(struct ta_reading *reading,
                             const struct ta_slurm_topology *topology);
 

@@ -15,6 +15,7 @@ enum key {
     TORUS_NAME,
     AGGREGATED_BLOCK,
     BLOCK_SIZES,
+    BLOCK_LEVELS,
     NODES,
     SWITCHES,
     LINK_SPEED,
@@ -46,6 +47,7 @@ static const struct {
      BIT(NODES) | BIT(DIMS) | BIT(PLACEMENT_DIMS) | BIT(ANCHORS)},
     {"AggregatedBlock", TA_SLURM_BLOCK, OF_BLOCKS},
     {"BlockSizes", TA_SLURM_BLOCK, 0},
+    {"BlockLevels", TA_SLURM_BLOCK, 0}, /* Slurm 23.11 only */
     {.name = "Nodes"},
     {.name = "Switches"},
     {.name = "LinkSpeed"},
@@ -61,6 +63,7 @@ static const struct {
 struct record {
     enum key first;
     unsigned given;
+    const char *bare; /* the first key with nothing after its = */
     struct ta_span values[KEYS];
 };
 
@@ -155,7 +158,8 @@ static struct ta_span after(struct ta_span span, size_t skipped)
 }
 
 static int take_value(struct ta_span *rest, const char *key,
-                      struct ta_span *value, struct ta_error *err)
+                      struct record *record, struct ta_span *value,
+                      struct ta_error *err)
 {
     *rest = ta_span_trim(*rest);
     if (ta_span_starts(*rest, "\"")) {
@@ -167,9 +171,16 @@ static int take_value(struct ta_span *rest, const char *key,
         *rest = after(*rest, value->size + 2);
         return 0;
     }
-    /* Slurm would take the next pair for the value. */
-    if (!ta_span_word(rest, NULL, value) || memchr(value->at, '=', value->size))
-        return TA_FAIL(err, TA_EINPUT, "%s has no value", key);
+    struct ta_span left = *rest;
+
+    if (ta_span_word(&left, NULL, value) &&
+        !memchr(value->at, '=', value->size)) {
+        *rest = left;
+        return 0;
+    }
+    value->size = 0;
+    if (!record->bare)
+        record->bare = key;
     return 0;
 }
 
@@ -199,12 +210,26 @@ static int take_pair(struct ta_span *rest, struct record *record,
     else if (record->given & BIT(key))
         return TA_FAIL(err, TA_EINPUT, "%s is given twice", keys[key].name);
     else if (key == KEYS && record->given & ONLY_SCONTROL)
-        return take_value(rest, "a key", &word, err); /* of a later Slurm */
+        return take_value(rest, "a later Slurm's key", record, &word, err);
     else if (key == KEYS || !(keys[record->first].takes & BIT(key)))
         return TA_FAIL(err, TA_EINPUT, "%s takes no key '%.*s'",
                        keys[record->first].name, TA_SPAN_ARGS(word));
     record->given |= BIT(key);
-    return take_value(rest, keys[key].name, &record->values[key], err);
+    return take_value(rest, keys[key].name, record, &record->values[key], err);
+}
+
+/* scontrol shows a unit with no nodes as "Nodes=". In a file, Slurm would take
+ * the next pair for the value. */
+static int take_pairs(struct ta_span line, struct record *record,
+                      struct ta_error *err)
+{
+    int status = 0;
+
+    for (; !status && line.size; line = ta_span_trim(line))
+        status = take_pair(&line, record, err);
+    if (record->bare && !(record->given & ONLY_SCONTROL))
+        return TA_FAIL(err, TA_EINPUT, "%s has no value", record->bare);
+    return status;
 }
 
 static int add_block_sizes(struct ta_slurm_topology *topology,
@@ -221,6 +246,45 @@ static int add_block_sizes(struct ta_slurm_topology *topology,
             return -1;
     }
     return 0;
+}
+
+/* Such as 0-1,3, where level k is 2^k blocks. */
+static int add_block_levels(struct ta_slurm_topology *topology,
+                            struct ta_span rest, struct ta_error *err)
+{
+    struct ta_span range;
+
+    while (ta_span_word(&rest, ",", &range)) {
+        const char *dash = memchr(range.at, '-', range.size);
+        struct ta_span first = {range.at,
+                                dash ? (size_t)(dash - range.at) : range.size};
+        uint64_t low;
+        uint64_t high;
+
+        if (!ta_span_u64(first, &low) ||
+            !ta_span_u64(dash ? after(range, first.size + 1) : first, &high) ||
+            low > high || high >= TA_SLURM_BLOCK_LEVELS)
+            return TA_FAIL(err, TA_EINPUT,
+                           "'%.*s' is not a block level, or a range of them",
+                           TA_SPAN_ARGS(range));
+        while (low <= high)
+            topology->block_spans |= 1U << low++;
+    }
+    return 0;
+}
+
+static int read_aggregation(struct ta_slurm_topology *topology,
+                            const struct record *record, struct ta_error *err)
+{
+    /* Of two such lines, Slurm takes the later. */
+    if (record->first == BLOCK_SIZES || record->first == BLOCK_LEVELS)
+        topology->base_size = topology->block_spans = 0;
+    if (record->given & BIT(BLOCK_INDEX))
+        topology->block_spans |= 1;
+    if (add_block_sizes(topology, record->values[BLOCK_SIZES], err) ||
+        add_block_sizes(topology, record->values[BLOCK_SIZE], err))
+        return -1;
+    return add_block_levels(topology, record->values[BLOCK_LEVELS], err);
 }
 
 static int read_dims(struct ta_reading *reading, struct ta_span rest,
@@ -247,13 +311,10 @@ static int read_dims(struct ta_reading *reading, struct ta_span rest,
 static int read_switch(struct ta_reading *reading, const struct record *record,
                        struct ta_slurm_unit *unit)
 {
-    uint64_t number = 1;
+    uint64_t number;
 
     if (record->given & BIT(LINK_SPEED) &&
-        !ta_span_u64(record->values[LINK_SPEED], &number))
-        return TA_FAIL(reading->err, TA_EINPUT,
-                       "LinkSpeed is not a whole number");
-    if (number != 1)
+        !ta_span_is(record->values[LINK_SPEED], "1"))
         ta_reading_note(reading, "LinkSpeed has no unit, and is not used");
     if (!(record->given & BIT(LEVEL))) {
         if (unit->nodes.size && unit->children.size)
@@ -281,21 +342,19 @@ static int read_record(struct conf *conf, struct ta_span line,
     struct ta_error *err = conf->reading->err;
     struct record record = {0};
 
-    for (; line.size; line = ta_span_trim(line))
-        if (take_pair(&line, &record, err))
-            return -1;
+    if (take_pairs(line, &record, err))
+        return -1;
     if (topology->kind && topology->kind != keys[record.first].kind)
         return TA_FAIL(err, TA_EINPUT,
                        "%s belongs to another kind of topology than the lines "
                        "before it",
                        keys[record.first].name);
     topology->kind = keys[record.first].kind;
-    if (record.given & ONLY_SCONTROL)
+    if (record.given & ONLY_SCONTROL) {
         conf->reading->machine->source = "scontrol show topology";
-    if (record.given & BIT(BLOCK_INDEX))
-        topology->block_spans |= 1;
-    if (add_block_sizes(topology, record.values[BLOCK_SIZES], err) ||
-        add_block_sizes(topology, record.values[BLOCK_SIZE], err))
+        conf->reading->may_be_empty = true;
+    }
+    if (read_aggregation(topology, &record, err))
         return -1;
     if (record.first > TORUS_NAME || record.given & BIT(PLACEMENT_DIMS))
         return 0;

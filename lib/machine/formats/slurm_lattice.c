@@ -138,7 +138,7 @@ static int add_trunks(struct ta_fabric *fabric, const struct lattice *lattice,
 }
 
 static int add_island(struct ta_fabric *fabric, const struct lattice *lattice,
-                      struct ta_span label, struct ta_error *err)
+                      const char *label, struct ta_error *err)
 {
     const struct ta_seating *seating = &lattice->shape.seating;
     uint32_t first = ta_names_count(fabric->switches);
@@ -147,7 +147,7 @@ static int add_island(struct ta_fabric *fabric, const struct lattice *lattice,
     char name[TA_HOST_BYTES];
 
     for (uint32_t router = 0; router < lattice->routers; router++) {
-        snprintf(name, sizeof(name), "%.*s~%u", TA_SPAN_ARGS(label), router);
+        snprintf(name, sizeof(name), "%.240s~%u", label, router);
         if (ta_fabric_add_switch(fabric, ta_span_of(name), false, &port.to,
                                  err))
             return -1;
@@ -182,13 +182,17 @@ static int build_islands(struct ta_reading *reading,
          first = end) {
         const struct ta_slurm_unit *unit = &topology->units[first];
         struct lattice lattice = {.nodes = ta_hostlist_create(reading->err)};
+        struct ta_buffer label = {0};
 
         end = end_of_lattice(topology, first);
         status = lattice.nodes ? read_lattice(reading, topology->kind, unit,
                                               end - first, &lattice)
                                : -1;
-        if (!status && add_island(fabric, &lattice, unit->name, reading->err))
+        if (!status &&
+            (ta_slurm_escape(unit->name, false, &label, reading->err) ||
+             add_island(fabric, &lattice, label.data, reading->err)))
             status = ta_slurm_blame(unit, reading->err);
+        ta_buffer_clear(&label);
         free(lattice.shape.seating.router_of);
         ta_hostlist_destroy(lattice.nodes);
     }

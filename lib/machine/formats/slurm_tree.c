@@ -1,6 +1,7 @@
 /* Slurm's trees and blocks as a graph, with the bandwidths that they lack. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/machine/formats/slurm.h"
@@ -39,12 +40,29 @@ int ta_slurm_add_block_size(struct ta_slurm_topology *topology, uint64_t size,
     return 0;
 }
 
+int ta_slurm_escape(struct ta_span text, bool is_list, struct ta_buffer *out,
+                    struct ta_error *err)
+{
+    for (const char *at = text.at; at < text.at + text.size; at++)
+        if (ta_hostlist_is_name((struct ta_span){at, 1}) ||
+            strchr(is_list ? "[], \t\n" : "[],", *at))
+            ta_buffer_add(out, at, 1);
+        else
+            ta_buffer_printf(out, "%%%02X", (unsigned char)*at);
+    return ta_buffer_check(out, err);
+}
+
 static int add_nodes(struct ta_fabric *fabric, const struct ta_slurm_unit *unit,
                      struct ta_error *err)
 {
     struct ta_cable port = {.count = 1};
+    struct ta_buffer name = {0};
+    bool failed = ta_slurm_escape(unit->name, false, &name, err) ||
+                  ta_fabric_add_switch(fabric, ta_span_of(name.data), false,
+                                       &port.to, err);
 
-    if (ta_fabric_add_switch(fabric, unit->name, false, &port.to, err))
+    ta_buffer_clear(&name);
+    if (failed)
         return -1;
     if (unit->nodes.size == 0)
         return 0;
@@ -60,9 +78,14 @@ static int add_children(struct ta_fabric *fabric,
                         struct ta_error *err)
 {
     struct ta_cable trunk = {.to = parent, .count = 1};
-    struct ta_hostlist *children = ta_hostlist_parse(unit->children, err);
+    struct ta_buffer names = {0};
+    struct ta_hostlist *children =
+        ta_slurm_escape(unit->children, true, &names, err)
+            ? NULL
+            : ta_hostlist_parse(ta_span_of(names.data), err);
     int status = children ? 0 : -1;
 
+    ta_buffer_clear(&names);
     for (uint32_t i = 0; !status && i < ta_hostlist_count(children); i++)
         if (ta_fabric_find_switch(fabric, children, i, &trunk.from, err) ||
             ta_fabric_add_trunk(fabric, trunk, err))

@@ -37,6 +37,19 @@ static int check_keys(const struct slurm_yaml *yaml, const struct ta_yaml *map,
                         yaml->err);
 }
 
+/* The items of a list. Slurm also takes one item alone in its place. */
+struct items {
+    const struct ta_yaml *at;
+    size_t count;
+};
+
+static struct items items_of(const struct ta_yaml *value)
+{
+    if (value && value->kind == TA_YAML_LIST)
+        return (struct items){value->items, value->count};
+    return (struct items){value, value != NULL};
+}
+
 static int read_span(const struct ta_yaml *value, struct ta_span *span,
                      struct ta_error *err)
 {
@@ -65,21 +78,20 @@ static int read_box(const struct slurm_yaml *yaml, const struct ta_yaml *map,
 static int read_torus(struct slurm_yaml *yaml, const struct ta_yaml *item,
                       struct ta_slurm_unit *unit)
 {
-    const struct ta_yaml *regions = ta_yaml_get(item, "regions");
+    struct items regions = items_of(ta_yaml_get(item, "regions"));
 
-    if (read_box(yaml, ta_yaml_get(item, "dims"), 1, &unit->dims) ||
-        ta_yaml_list(regions, yaml->err))
+    if (read_box(yaml, ta_yaml_get(item, "dims"), 1, &unit->dims))
         return -1;
-    if (!regions || regions->count == 0) {
+    if (regions.count == 0) {
         unit->region = unit->dims;
         unit->partial = unit->nodes.size == 0;
         return ta_slurm_add_unit(&yaml->topology, unit, yaml->err);
     }
     if (unit->nodes.size)
-        return TA_FAIL_YAML(regions, yaml->err,
+        return TA_FAIL_YAML(regions.at, yaml->err,
                             "a torus has nodes or regions, not both");
-    for (size_t i = 0; i < regions->count; i++) {
-        const struct ta_yaml *region = &regions->items[i];
+    for (size_t i = 0; i < regions.count; i++) {
+        const struct ta_yaml *region = &regions.at[i];
         struct ta_slurm_unit part = *unit;
 
         part.line = region->line;
@@ -116,21 +128,28 @@ static int read_unit(struct slurm_yaml *yaml, const struct ta_yaml *item)
     return ta_slurm_add_unit(&yaml->topology, &unit, yaml->err);
 }
 
-static int read_block_sizes(struct slurm_yaml *yaml, const struct ta_yaml *list)
+static int read_block_sizes(struct slurm_yaml *yaml, struct items sizes)
 {
-    if (ta_yaml_list(list, yaml->err))
-        return -1;
-    for (size_t i = 0; list && i < list->count; i++) {
+    for (size_t i = 0; i < sizes.count; i++) {
         uint64_t size = 0;
 
-        if (ta_yaml_u64(&list->items[i], 1, UINT32_MAX, &size, yaml->err))
+        if (ta_yaml_u64(&sizes.at[i], 1, UINT32_MAX, &size, yaml->err))
             return -1;
         if (ta_slurm_add_block_size(&yaml->topology, size, yaml->err)) {
-            ta_yaml_blame(&list->items[i], yaml->err);
+            ta_yaml_blame(&sizes.at[i], yaml->err);
             return -1;
         }
     }
     return 0;
+}
+
+/* scontrol prints only a name for a topology that comes from topology.conf. */
+static bool is_blank(const struct ta_yaml *item)
+{
+    for (size_t i = 0; i < item->count; i++)
+        if (item->items[i].count)
+            return false;
+    return true;
 }
 
 /* The value of the one kind's key that is in use, or NULL after an error. */
@@ -157,6 +176,13 @@ static const struct ta_yaml *find_kind(struct slurm_yaml *yaml,
         found = value;
         yaml->topology.kind = kind;
     }
+    if (!found && yaml->from_scontrol && is_blank(item)) {
+        (void)TA_FAIL_YAML(
+            item, yaml->err,
+            "scontrol show topoconf is blank where Slurm has no "
+            "topology.yaml; give scontrol show topology instead");
+        return NULL;
+    }
     if (!found)
         found = ta_yaml_get(item, "flat");
     if (!found)
@@ -177,18 +203,17 @@ static int read_topology(struct slurm_yaml *yaml, const struct ta_yaml *item)
             yaml->err, TA_EUNSUPPORTED,
             "%s: the topology %.60s is flat: it describes no network",
             item->file, ta_yaml_get(item, "topology")->text);
-    const struct ta_yaml *list = ta_yaml_get(body, kinds[kind].list);
+    struct items units = items_of(ta_yaml_get(body, kinds[kind].list));
 
     if (check_keys(yaml, body, kinds[kind].list, kinds[kind].others) ||
-        ta_yaml_list(list, yaml->err) ||
-        read_block_sizes(yaml, ta_yaml_get(body, "block_sizes")))
+        read_block_sizes(yaml, items_of(ta_yaml_get(body, "block_sizes"))))
         return -1;
-    for (size_t i = 0; i < list->count; i++)
-        if (read_unit(yaml, &list->items[i]))
+    for (size_t i = 0; i < units.count; i++)
+        if (read_unit(yaml, &units.at[i]))
             return -1;
     /* A cloud's topology is empty until its nodes are started. */
     yaml->reading->may_be_empty = true;
-    if (list->count > 0)
+    if (units.count > 0)
         return ta_slurm_build(yaml->reading, &yaml->topology);
     ta_reading_no_nodes(yaml->reading);
     return -1;
@@ -200,9 +225,10 @@ static int choose(const struct slurm_yaml *yaml, const struct ta_yaml *root,
                   const struct ta_yaml **chosen, struct ta_buffer *names)
 {
     const char *wanted = yaml->reading->topology;
+    struct items topologies = items_of(root);
 
-    for (size_t i = 0; i < root->count; i++) {
-        const struct ta_yaml *item = &root->items[i];
+    for (size_t i = 0; i < topologies.count; i++) {
+        const struct ta_yaml *item = &topologies.at[i];
         const char *name = "";
         bool is_default = false;
 
@@ -218,26 +244,37 @@ static int choose(const struct slurm_yaml *yaml, const struct ta_yaml *root,
     }
     if (ta_buffer_check(names, yaml->err))
         return -1;
-    if (!*chosen && !wanted && root->count)
-        *chosen = root->items;
+    if (!*chosen && !wanted && topologies.count)
+        *chosen = topologies.at;
     if (*chosen)
         return 0;
     return TA_FAIL(yaml->err, TA_EINPUT, "%s: no topology %.60s among (%s)",
                    root->file, wanted ? wanted : "is", names->data);
 }
 
+/* scontrol starts with a directive that people do not write. */
+static bool is_from_scontrol(struct ta_span text)
+{
+    struct ta_lines lines = {.rest = text};
+    struct ta_span line;
+
+    while (ta_lines_next(&lines, &line))
+        if (line.size && *line.at != '#')
+            return ta_span_starts(line, "%YAML");
+    return false;
+}
+
 int ta_slurm_yaml_read(struct ta_reading *reading, const struct ta_yaml *root)
 {
-    struct slurm_yaml yaml = {
-        .reading = reading,
-        .from_scontrol = ta_span_starts(ta_span_trim(reading->text), "%YAML"),
-        .err = reading->err};
+    struct slurm_yaml yaml = {.reading = reading,
+                              .from_scontrol = is_from_scontrol(reading->text),
+                              .err = reading->err};
     const struct ta_yaml *chosen = NULL;
     struct ta_buffer names = {0};
     int status = choose(&yaml, root, &chosen, &names);
 
     reading->machine->source = "topology.yaml";
-    if (!status && root->count > 1 && !reading->topology)
+    if (!status && items_of(root).count > 1 && !reading->topology)
         ta_reading_note(reading, "the topology is %.60s, out of %s",
                         ta_yaml_get(chosen, "topology")->text, names.data);
     if (!status)

@@ -24,8 +24,12 @@ static bool yaml_claims(struct ta_span line)
 
 static int read_tree(struct ta_reading *reading, struct ta_yaml *root)
 {
-    int status = root->kind == TA_YAML_LIST ? ta_slurm_yaml_read(reading, root)
-                                            : ta_native_read(reading, root);
+    bool is_slurms =
+        root->kind == TA_YAML_LIST ||
+        (ta_yaml_get(root, "topology") && !ta_yaml_get(root, "network") &&
+         !ta_yaml_get(root, "nodes"));
+    int status = is_slurms ? ta_slurm_yaml_read(reading, root)
+                           : ta_native_read(reading, root);
 
     ta_yaml_destroy(root);
     return status;

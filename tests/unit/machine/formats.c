@@ -111,6 +111,12 @@ START_TEST(tables_may_come_from_a_terminal_or_a_spreadsheet)
         "Nodes\nNID;(HEX);NODENAME\n4;0x4;c0-0c0s1n0\n;;\n5;0x5;c0-0c0s1n1\n",
         "node,xname\nnid00004,x1c0s0b0n0\n,\n\"nid00005\",\"X1C0S1B0N0\"\n",
         "srun: job 7 queued\nx1c0s0b0n0 nid00004\nx1c0s1b0n0 nid00005\n",
+        ",node,xname\n0,nid00004,x1c0s0b0n0\n1,nid00005,x1c0s1b0n0\n",
+        ("+--+--+\n| xname | Aliases | State |\n+--+--+\n"
+         "| x1c0s0b0n0 | nid00004 | Ready |\n"
+         "| x1c0s1b0n0 | nid00005 | Off   |\n+--+--+\n"),
+        ("SW 1 1 0xa1 4x EDR - CA 2 1 0xb1 ( 'Bob's leaf' - 'nid00004 HCA' )\n"
+         "SW 1 2 0xa1 4x EDR - CA 3 1 0xb2 ( 'Bob's leaf' - 'nid00005 HCA' )"),
     };
 
     for (size_t i = 0; i < TA_COUNT(texts); i++) {
@@ -132,6 +138,53 @@ END_TEST
 #define IB_SWITCH "Switch 8 \"S-a1\" # \"leaf\"\n"
 #define GRAPH "network: graph\nswitches: [{name: s0, nodes: n1}]\n"
 
+#define BLOCKS                                                                 \
+    "BlockName=a Nodes=n1\nBlockName=b Nodes=n2\nBlockName=c Nodes=n3\n"       \
+    "BlockName=d Nodes=n4\nBlockName=e Nodes=n5\n"
+
+START_TEST(what_slurm_takes_or_prints_is_read)
+{
+    static const char *const cases[][2] = {
+        {BLOCKS, "n1 n2 4, n1 n3 6, n1 n5 8"},
+        {BLOCKS "BlockLevels=0,2", "n1 n2 4, n1 n4 4, n1 n5 6"},
+        {BLOCKS "BlockLevels=0-1", "n1 n2 4, n1 n3 6, n1 n5 6"},
+        {BLOCKS "BlockSizes=1,2\nBlockSizes=3,12", "n1 n4 4, n1 n5 6"},
+        {LEAF "SwitchName=MF0;s1:X/U1 Nodes=n3 LinkSpeed=UNLIMITED\n"
+              "SwitchName=(top) Switches=s0,MF0;s[1]:X/U1",
+         "n1 n3 4"},
+        {"RingName=r*1 Nodes=n[1-3]\nRingName=r*2 Nodes=n4", "n1 n3 3"},
+        {"SwitchName=s Level=0 LinkSpeed=1 Nodes=n[1-2]\n"
+         "SwitchName=e Level=0 LinkSpeed=1 Nodes=\n"
+         "SwitchName=m Level=1 LinkSpeed=1 Nodes= Switches=e\n",
+         "n1 n2 2"},
+        {"BlockName=a BlockIndex=0 Nodes=n[1-2] BlockSize=2\n"
+         "BlockName=b BlockIndex=1 Nodes= BlockSize=2\n",
+         "n1 n2 2"},
+        {"RingName=r Nodes=n[1-2] RingSize=2\nRingName=e Nodes= RingSize=0",
+         "n1 n2 3"},
+        {"TorusName=t Dims=2x1x1 Nodes=n[1-2]\nTorusName=e Dims=2x1x1 Nodes=",
+         "n1 n2 3"},
+        {"topology: t\ntree: {switches: {switch: s, nodes: 'n1,n2'}}",
+         "n1 n2 2"},
+        {"- topology: t\n  block:\n    block_sizes: 1\n    blocks:\n"
+         "    - {block: rack 1, nodes: n1}\n    - {block: rack 2, nodes: n2}",
+         "n1 n2 4"},
+        {SLURM_TORUS "      regions: {dims: {x: 2, y: 1, z: 1}, nodes: 'a,b'}",
+         "a b 3"},
+        {"# saved today\n%YAML 1.1\n---\n" SLURM_TREE
+         "    - {switch: s, nodes: 'n1,n2', later_key: 1}",
+         "n1 n2 2"},
+    };
+
+    for (size_t i = 0; i < TA_COUNT(cases); i++) {
+        struct ta_machine *machine = machine_of(cases[i][0], NULL);
+
+        assert_hops(machine, cases[i][1]);
+        ta_machine_destroy(machine);
+    }
+}
+END_TEST
+
 START_TEST(a_broken_file_gets_its_line_and_cause)
 {
     static const char *const cases[][2] = {
@@ -152,6 +205,10 @@ START_TEST(a_broken_file_gets_its_line_and_cause)
         {LEAF "SwitchName=t Level=1 Nodes=n1", "f:2: an upper switch has no"},
         {LEAF "BlockName=b Nodes=n3", "f:2: BlockName belongs to another"},
         {"BlockName=b Nodes=n1\nBlockSizes=2,6", "f:2: each block size must"},
+        {BLOCKS "BlockLevels=0-32", "f:6: '0-32' is not a block level"},
+        {"SwitchName=s Level=1 Nodes=n1 Switches=", "f:1: an upper switch has"},
+        {"%YAML 1.1\n---\n- {topology: default, tree: {}, flat: false}",
+         "f:3: scontrol show topoconf is blank"},
         {"RingName=r Nodes=n[1,2,1]", "f:1: n1 is listed twice"},
         {"SwitchName=s", "f: it has no nodes"},
         {LEAF "Include more.conf", "f:2: Include cannot be followed"},
@@ -208,6 +265,7 @@ START_TEST(a_flat_or_empty_topology_is_sound_but_no_network)
         "- {topology: t, ring: {rings: [ring: r]}}",
         SLURM_TREE "    - {switch: top, children: s}\n    - switch: s",
         SLURM_TORUS,
+        "SwitchName=s Level=0 LinkSpeed=1 Nodes=",
     };
     struct ta_error err;
 
@@ -282,13 +340,58 @@ START_TEST(bandwidths_are_read_or_assumed_or_overridden)
 }
 END_TEST
 
+START_TEST(infiniband_speeds_are_read_in_both_forms)
+{
+    static const struct {
+        const char *speed;
+        double bandwidth;
+    } cases[] = {{"1xSDR", 0.25}, {"4xFDR10", 5}, {"12xQDR", 12},
+                 {"2xNDR", 25},   {"4xXDR", 100}, {"4x XDR", 100}};
+
+    for (size_t i = 0; i < 2 * TA_COUNT(cases); i++) {
+        char text[128];
+
+        snprintf(text, sizeof(text),
+                 i % 2 ? "CA 1 1 0xb1 %s - SW 2 1 0xa1 ( 'n1' - 'leaf' )"
+                       : IB_SWITCH "[1] \"H-b1\"[1] # \"n1\" lid 1 %s s=1 w=2",
+                 cases[i / 2].speed);
+        struct ta_machine *machine = machine_of(text, NULL);
+
+        ck_assert_double_eq(slowest(machine, "node"), cases[i / 2].bandwidth);
+        ta_machine_destroy(machine);
+    }
+}
+END_TEST
+
+START_TEST(a_name_on_adapters_all_over_the_fabric_is_no_host)
+{
+    struct ta_buffer text = {0};
+
+    for (unsigned leaf = 0; leaf <= TA_MAX_RAILS; leaf++)
+        ta_buffer_printf(&text,
+                         "Switch 8 \"S-a%u\"\n"
+                         "[1] \"H-b%u\"[1] # \"debian HCA-1\"\n"
+                         "[2] \"H-c%u\"[1] # \"n%u HCA-1\"\n",
+                         leaf, leaf, leaf, leaf);
+    struct ta_machine *machine = machine_of(text.data, NULL);
+
+    ck_assert_uint_eq(ta_machine_network(machine)->nodes, TA_MAX_RAILS + 1);
+    ck_assert_uint_eq(ta_machine_find(machine, "debian"), TA_NO_NODE);
+    ta_machine_destroy(machine);
+    ta_buffer_clear(&text);
+}
+END_TEST
+
 void add_format_tests(Suite *suite)
 {
     add_tests(
         suite, "formats",
         (const TTest *[]){each_sample_gives_its_facts_however_it_is_saved,
                           tables_may_come_from_a_terminal_or_a_spreadsheet,
+                          what_slurm_takes_or_prints_is_read,
                           a_broken_file_gets_its_line_and_cause,
+                          infiniband_speeds_are_read_in_both_forms,
+                          a_name_on_adapters_all_over_the_fabric_is_no_host,
                           a_flat_or_empty_topology_is_sound_but_no_network,
                           bandwidths_are_read_or_assumed_or_overridden, NULL});
 }
