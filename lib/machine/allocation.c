@@ -47,6 +47,19 @@ static void warn_of_gaps(const struct ta_allocation *allocation,
                 unknown, allocation->nodes, names[first_unknown]);
 }
 
+static int narrow(struct ta_allocation *allocation, struct ta_error *err)
+{
+    const struct ta_network *network = allocation->network;
+
+    if (network->ops->narrow &&
+        network->ops->narrow(network, allocation->position, allocation->nodes,
+                             &allocation->narrowed, err))
+        return -1;
+    if (allocation->narrowed)
+        allocation->network = allocation->narrowed;
+    return 0;
+}
+
 struct ta_allocation *ta_allocation_create(const struct ta_machine *machine,
                                            const char *const *names,
                                            uint32_t nodes,
@@ -74,13 +87,20 @@ struct ta_allocation *ta_allocation_create(const struct ta_machine *machine,
         position[n] = machine ? ta_machine_find(machine, names[n]) : TA_NO_NODE;
     if (machine && warnings)
         warn_of_gaps(allocation, names, warnings);
+    if (machine && narrow(allocation, err)) {
+        ta_allocation_destroy(allocation);
+        return NULL;
+    }
     return allocation;
 }
 
 void ta_allocation_destroy(struct ta_allocation *allocation)
 {
-    if (allocation)
-        free(allocation->position);
+    if (!allocation)
+        return;
+    if (allocation->narrowed)
+        allocation->narrowed->ops->destroy(allocation->narrowed);
+    free(allocation->position);
     free(allocation);
 }
 

@@ -14,8 +14,9 @@
 struct ta_allocation {
     const struct ta_network *network; /* NULL with no machine */
     uint32_t nodes;
-    uint32_t *position; /* of each node, or TA_NO_NODE */
-    uint32_t links;     /* link numbers are below this */
+    uint32_t *position;          /* of each node, or TA_NO_NODE */
+    uint32_t links;              /* link numbers are below this */
+    struct ta_network *narrowed; /* network, where it is the allocation's own */
 };
 
 /* The machine must outlive the result. With a NULL machine, all nodes are

@@ -47,6 +47,12 @@ struct ta_network_ops {
     /* Write the node's `axes` coordinates. */
     void (*locate)(const struct ta_network *network, uint32_t node,
                    uint32_t *coordinates);
+    /* Where other coordinates suit these nodes better, set *result to the same
+     * network with those. It must be destroyed first. Positions of no node are
+     * passed over. NULL for most kinds. */
+    int (*narrow)(const struct ta_network *network, const uint32_t *positions,
+                  uint32_t count, struct ta_network **result,
+                  struct ta_error *err);
     void (*destroy)(struct ta_network *network);
 };
 

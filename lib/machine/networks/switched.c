@@ -275,7 +275,8 @@ static int find_islands(struct ta_switched *graph, struct ta_error *err)
 static int build(struct ta_switched *graph, struct ta_error *err)
 {
     static const struct ta_network_ops paths_ops = {
-        COMMON_OPS, .hops = ta_paths_hops, .route = ta_paths_route};
+        COMMON_OPS, .hops = ta_paths_hops, .route = ta_paths_route,
+        .narrow = ta_switched_narrow};
     const struct ta_fabric *fabric = graph->fabric;
     struct ta_network *network = &graph->network;
 

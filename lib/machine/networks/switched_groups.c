@@ -114,39 +114,114 @@ static void join(uint32_t *leader, uint32_t a, uint32_t b)
     leader[leader_of(leader, b)] = a;
 }
 
-/* Trunks within a level, as between a dragonfly's groups, join last. */
-static void join_stage(const struct ta_switched *graph, unsigned stage,
-                       uint32_t *leader)
+/* Real fabrics have a few odd hosts, such as a manager on a core switch or a
+ * server cabled to two pods. They must not merge the groups of the others. */
+struct grouping {
+    const struct ta_switched *graph;
+    uint32_t *leader;
+    uint32_t *nodes; /* on each switch */
+    uint32_t few;    /* a quarter of the nodes of an average leaf */
+    bool *is_own;    /* the switch is some node's first */
+    bool *has_joined;
+};
+
+static void count_nodes(struct grouping *grouping)
 {
+    const struct ta_switched *graph = grouping->graph;
     const struct ta_cables *ports = &graph->fabric->ports;
-    const struct ta_cables *trunks = &graph->fabric->trunks;
+    size_t leaves = 0;
 
-    for (size_t p = 1; stage == STAGE_RAILS && p < ports->count; p++)
-        if (ports->items[p].from == ports->items[p - 1].from)
-            join(leader, ports->items[p - 1].to, ports->items[p].to);
-    for (size_t t = 0; stage > STAGE_RAILS && t < trunks->count; t++) {
-        uint32_t a = graph->switches[trunks->items[t].from].level;
-        uint32_t b = graph->switches[trunks->items[t].to].level;
+    for (uint32_t s = 0; s < graph->count; s++)
+        grouping->leader[s] = s;
+    for (size_t p = 0; p < ports->count; p++)
+        leaves += grouping->nodes[ports->items[p].to]++ == 0;
+    grouping->few = leaves ? (uint32_t)(ports->count / leaves / 4) : 0;
+    for (uint32_t node = 0; node < graph->network.nodes; node++)
+        grouping->is_own[ports->items[graph->first_port[node]].to] = true;
+}
 
-        if (stage == STAGE_ISLANDS ||
-            (a != b && (a > b ? a : b) == 1 + stage - STAGE_FIRST_LEVEL))
-            join(leader, trunks->items[t].from, trunks->items[t].to);
+static int ascending(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left;
+    uint64_t b = *(const uint64_t *)right;
+
+    return (a > b) - (a < b);
+}
+
+/* Join the switches that share more than so many nodes. */
+static int join_rails(const struct grouping *grouping, uint32_t few,
+                      struct ta_error *err)
+{
+    const struct ta_switched *graph = grouping->graph;
+    const struct ta_cable *ports = graph->fabric->ports.items;
+    size_t count = graph->fabric->ports.count - graph->network.nodes;
+    uint64_t *pairs = ta_alloc(count, sizeof(*pairs), err);
+
+    if (!pairs)
+        return -1;
+    for (size_t p = 1, i = 0; i < count; p++)
+        if (ports[p].from == ports[p - 1].from)
+            pairs[i++] = (uint64_t)ports[p - 1].to << 32 | ports[p].to;
+    qsort(pairs, count, sizeof(*pairs), ascending);
+    for (size_t i = few; i < count; i++)
+        if (pairs[i] == pairs[i - few])
+            join(grouping->leader, (uint32_t)(pairs[i] >> 32),
+                 (uint32_t)pairs[i]);
+    free(pairs);
+    return 0;
+}
+
+/* Join the switches of a level to those below. A switch with few nodes goes
+ * with only one of its neighbours. */
+static void join_level(struct grouping *grouping, uint32_t level)
+{
+    const struct ta_switch *switches = grouping->graph->switches;
+    const struct ta_cables *trunks = &grouping->graph->fabric->trunks;
+
+    for (size_t t = 0; t < trunks->count; t++) {
+        const struct ta_cable *trunk = &trunks->items[t];
+        bool rises = switches[trunk->from].level < switches[trunk->to].level;
+        uint32_t lower = rises ? trunk->from : trunk->to;
+        uint32_t upper = rises ? trunk->to : trunk->from;
+
+        if (switches[upper].level != level || switches[lower].level == level ||
+            grouping->has_joined[lower])
+            continue;
+        join(grouping->leader, trunk->from, trunk->to);
+        grouping->has_joined[lower] = grouping->nodes[lower] > 0 &&
+                                      grouping->nodes[lower] <= grouping->few;
     }
 }
 
+/* Trunks within a level, as between a dragonfly's groups, join last. */
+static int join_stage(struct grouping *grouping, unsigned stage,
+                      struct ta_error *err)
+{
+    const struct ta_cables *trunks = &grouping->graph->fabric->trunks;
+
+    if (stage == STAGE_RAILS)
+        return join_rails(grouping, grouping->few, err);
+    if (stage == STAGE_ISLANDS) {
+        for (size_t t = 0; t < trunks->count; t++)
+            join(grouping->leader, trunks->items[t].from, trunks->items[t].to);
+        return join_rails(grouping, 0, err);
+    }
+    if (stage >= STAGE_FIRST_LEVEL)
+        join_level(grouping, 1 + stage - STAGE_FIRST_LEVEL);
+    return 0;
+}
+
 /* Number the groups of the switches that are some node's first. */
-static uint32_t number_groups(const struct ta_switched *graph,
-                              const bool *is_own, uint32_t *leader,
-                              uint32_t *group)
+static uint32_t number_groups(const struct grouping *grouping, uint32_t *group)
 {
     uint32_t groups = 0;
 
-    for (uint32_t s = 0; s < graph->count; s++)
+    for (uint32_t s = 0; s < grouping->graph->count; s++)
         group[s] = TA_UNREACHED;
-    for (uint32_t s = 0; s < graph->count; s++) {
-        uint32_t head = leader_of(leader, s);
+    for (uint32_t s = 0; s < grouping->graph->count; s++) {
+        uint32_t head = leader_of(grouping->leader, s);
 
-        if (!is_own[s])
+        if (!grouping->is_own[s])
             continue;
         if (group[head] == TA_UNREACHED)
             group[head] = groups++;
@@ -155,34 +230,43 @@ static uint32_t number_groups(const struct ta_switched *graph,
     return groups;
 }
 
-int ta_switched_find_groups(struct ta_switched *graph, struct ta_error *err)
+static int add_axes(struct ta_switched *graph, struct grouping *grouping,
+                    struct ta_error *err)
 {
-    uint32_t *leader = ta_alloc(graph->count, sizeof(*leader), err);
-    bool *is_own = ta_alloc(graph->count, sizeof(*is_own), err);
     uint32_t before = UINT32_MAX;
-    int status = leader && is_own ? 0 : -1;
 
-    for (uint32_t s = 0; !status && s < graph->count; s++)
-        leader[s] = s;
-    for (uint32_t node = 0; !status && node < graph->network.nodes; node++)
-        is_own[graph->fabric->ports.items[graph->first_port[node]].to] = true;
-    for (unsigned stage = STAGE_ALONE;
-         !status && stage <= STAGE_ISLANDS && before > 1; stage++) {
+    count_nodes(grouping);
+    for (unsigned stage = STAGE_ALONE; stage <= STAGE_ISLANDS && before > 1;
+         stage++) {
         uint32_t **group = &graph->groups[graph->network.axes];
 
         if (!*group)
             *group = ta_alloc(graph->count, sizeof(**group), err);
-        if (!*group) {
-            status = -1;
-            break;
-        }
-        join_stage(graph, stage, leader);
-        uint32_t groups = number_groups(graph, is_own, leader, *group);
+        if (!*group || join_stage(grouping, stage, err))
+            return -1;
+        uint32_t groups = number_groups(grouping, *group);
 
         graph->network.axes += groups > 1 && groups < before;
         before = groups;
     }
-    free(leader);
-    free(is_own);
+    return 0;
+}
+
+int ta_switched_find_groups(struct ta_switched *graph, struct ta_error *err)
+{
+    struct grouping grouping = {
+        .graph = graph,
+        .leader = ta_alloc(graph->count, sizeof(uint32_t), err),
+        .nodes = ta_alloc(graph->count, sizeof(uint32_t), err),
+        .is_own = ta_alloc(graph->count, sizeof(bool), err),
+        .has_joined = ta_alloc(graph->count, sizeof(bool), err)};
+    bool ready = grouping.leader && grouping.nodes && grouping.is_own &&
+                 grouping.has_joined;
+    int status = ready ? add_axes(graph, &grouping, err) : -1;
+
+    free(grouping.leader);
+    free(grouping.nodes);
+    free(grouping.is_own);
+    free(grouping.has_joined);
     return status;
 }

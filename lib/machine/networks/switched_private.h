@@ -49,6 +49,11 @@ ta_switched_of(const struct ta_network *network)
 int ta_switched_find_levels(struct ta_switched *graph, struct ta_error *err);
 int ta_switched_find_groups(struct ta_switched *graph, struct ta_error *err);
 
+/* switched_lattice.c */
+int ta_switched_narrow(const struct ta_network *network,
+                       const uint32_t *positions, uint32_t count,
+                       struct ta_network **result, struct ta_error *err);
+
 /* switched_paths.c: routes where a pair may have several shortest paths.
  * Preparing sets distances, max_route and scratch_bytes. */
 int ta_paths_prepare(struct ta_switched *graph, struct ta_error *err);

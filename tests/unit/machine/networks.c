@@ -301,6 +301,86 @@ START_TEST(strangers_and_other_islands_are_farthest)
 }
 END_TEST
 
+START_TEST(an_odd_host_does_not_merge_pods)
+{
+    static const char *const odd[] = {"", "- {node: ufm, to: c0}",
+                                      "- {node: store, to: 'a0,b0'}",
+                                      "- {node: ufm, to: 'c0,c1'}"};
+
+    for (size_t i = 0; i < TA_COUNT(odd); i++) {
+        struct ta_buffer text = {0};
+        uint32_t at[3][TA_MAX_AXES];
+
+        ta_buffer_printf(&text,
+                         "network: graph\nswitches:\n"
+                         "- {name: a0, nodes: 'n[0-7]'}\n"
+                         "- {name: a1, nodes: 'n[8-15]'}\n"
+                         "- {name: b0, nodes: 'n[16-23]'}\n"
+                         "- {name: b1, nodes: 'n[24-31]'}\n"
+                         "- {name: 'A[0-1],B[0-1],c[0-1]'}\nlinks:\n"
+                         "- {from: 'a[0-1]', to: 'A[0-1]'}\n"
+                         "- {from: 'b[0-1]', to: 'B[0-1]'}\n"
+                         "- {from: 'A0,B0', to: c0}\n"
+                         "- {from: 'A1,B1', to: c1}\n%s",
+                         odd[i]);
+        struct ta_machine *machine = machine_of(text.data, NULL);
+        const struct ta_network *network = ta_machine_network(machine);
+
+        for (uint32_t leaf = 0; leaf < 3; leaf++)
+            network->ops->locate(network, 8 * leaf, at[leaf]);
+        ck_assert_msg(network->axes == 2 && at[0][0] == at[1][0] &&
+                          at[0][0] != at[2][0],
+                      "%s", odd[i]);
+        ta_machine_destroy(machine);
+        ta_buffer_clear(&text);
+    }
+}
+END_TEST
+
+/* The job's lattice and its first node's place, such as "4x3 at 1,0". */
+static void assert_lattice(const char *text, const char *a, const char *b,
+                           const char *expected)
+{
+    struct ta_machine *machine = machine_of(text, NULL);
+    struct ta_allocation *allocation =
+        ta_allocation_create(machine, (const char *[]){a, b}, 2, NULL, NULL);
+    const struct ta_network *network = allocation->network;
+    struct ta_buffer found = {0};
+    uint32_t at[TA_MAX_AXES];
+
+    network->ops->locate(network, allocation->position[0], at);
+    ta_buffer_puts(&found, "");
+    for (unsigned i = 0; network->lattice && i < network->axes; i++)
+        ta_buffer_printf(&found, "%s%u", i ? "x" : "", network->extent[i]);
+    for (unsigned i = 0; network->lattice && i < network->axes; i++)
+        ta_buffer_printf(&found, "%s%u", i ? "," : " at ", at[i]);
+    ck_assert_str_eq(found.data, expected);
+    ta_buffer_clear(&found);
+    ta_allocation_destroy(allocation);
+    ta_machine_destroy(machine);
+}
+
+START_TEST(a_job_in_one_of_several_tori_has_its_coordinates)
+{
+    static const char tori[] = "TorusName=a Dims=4x1x3 Nodes=a[0-11]\n"
+                               "TorusName=b Dims=3x2x4 Nodes=b[0-23]\n"
+                               "TorusName=c Dims=1x5x1 Nodes=c[0-4]\n";
+    struct ta_machine *machine = machine_of(tori, NULL);
+    struct ta_buffer yaml = {0};
+
+    assert_lattice(tori, "a7", "stranger", "4x3 at 3,1");
+    assert_lattice(tori, "b23", "b0", "3x2x4 at 2,1,3");
+    assert_lattice(tori, "c2", "c0", "5 at 2");
+    assert_lattice(tori, "a7", "b0", "");
+    ck_assert(!ta_machine_write(machine, NULL, &yaml, NULL));
+    assert_lattice(yaml.data, "b23", "b0", "3x2x4 at 2,1,3");
+    ta_buffer_puts(&yaml, "  - {from: b~5, to: b~22}\n");
+    assert_lattice(yaml.data, "b23", "b0", "");
+    ta_buffer_clear(&yaml);
+    ta_machine_destroy(machine);
+}
+END_TEST
+
 static void *check_pairs(void *machine)
 {
     return (void *)broken_pairs(
@@ -341,6 +421,8 @@ void add_network_tests(Suite *suite)
                           a_lattice_goes_the_short_way_along_each_axis,
                           a_regular_tree_is_the_same_in_slurms_words,
                           adaptive_routing_lies_between_direct_and_indirect,
+                          an_odd_host_does_not_merge_pods,
+                          a_job_in_one_of_several_tori_has_its_coordinates,
                           strangers_and_other_islands_are_farthest, NULL});
     add_tests(suite, "threads",
               (const TTest *[]){threads_share_a_fresh_graph, NULL});
