@@ -12,16 +12,25 @@
 
 #define SYNTHETIC "synthetic:"
 
-/* hwloc would build any number of objects before we could count them. */
+/* hwloc would build any number of objects, with any CPU numbers, before we
+ * could count them. Between parentheses are a level's attributes. */
 static bool is_modest(const char *description)
 {
-    struct ta_span rest = ta_span_of(description);
-    struct ta_span word;
     uint64_t cpus = 1;
+    bool in_attributes = false;
+    bool in_indexes = false;
 
-    while (ta_span_word(&rest, ":()", &word)) {
-        uint64_t arity =
-            isdigit((unsigned char)*word.at) ? strtoull(word.at, NULL, 0) : 1;
+    for (const char *at = description; *at; at++) {
+        in_attributes = *at == '(' || (in_attributes && *at != ')');
+        in_indexes =
+            ta_span_starts((struct ta_span){at, strnlen(at, 8)}, "indexes=") ||
+            (in_indexes && in_attributes && *at != ' ');
+        if (!isdigit((unsigned char)*at) ||
+            (at > description && isalnum((unsigned char)at[-1])))
+            continue;
+        if (in_indexes && strtoull(at, NULL, 10) >= TA_MAX_CPUS)
+            return false;
+        uint64_t arity = in_attributes ? 1 : strtoull(at, NULL, 0);
 
         if (arity > TA_MAX_CPUS || (cpus *= arity) > TA_MAX_CPUS)
             return false;
@@ -129,7 +138,12 @@ struct ta_hardware *ta_hardware_load(const char *node, struct ta_error *err)
         hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_WHOLE_SYSTEM);
     if (!choose_input(topology, node, &xml, err)) {
         if (hwloc_topology_load(topology))
-            ta_error_set(err, TA_EINPUT, "%s: hwloc cannot read it", name);
+            ta_error_set(err, TA_EINPUT,
+                         "%s: hwloc cannot read it; is it damaged, or from a "
+                         "later release of hwloc?",
+                         name);
+        else if (hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU) < 1)
+            ta_error_set(err, TA_EINPUT, "%s: it has no CPUs", name);
         else
             hardware = describe(topology, name, err);
     }

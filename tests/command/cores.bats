@@ -18,7 +18,8 @@ between() {
     lstopo-no-graphics --input "$NODE" new.xml
     lstopo-no-graphics --input "$NODE" --export-xml-flags v1 old.xml
     { printf '\xef\xbb\xbf' && sed 's/$/\r/' new.xml; } >windows.xml
-    for node in "synthetic:$NODE" new.xml old.xml windows.xml; do
+    for node in "synthetic:$NODE" "synthetic:$(lstopo-no-graphics --input new.xml --of synthetic)" \
+        new.xml old.xml windows.xml; do
         same "$(between "${RING[@]}" --node "$node")" \
             '160 40 40 160 80 80 160 80 80'
     done
@@ -37,8 +38,12 @@ between() {
     lstopo-no-graphics --input "$NODE" --of xml | head -c 900 >cut.xml
     refuses 1 "cut.xml: not hwloc's XML, or cut short" \
         topoaware cores "${RING[@]}" --node cut.xml
-    refuses 1 'of at most 8192 CPUs' \
-        topoaware cores "${RING[@]}" --node 'synthetic:core:5000 pu:5000'
+    lstopo-no-graphics --input "$NODE" --of xml | sed '/"PU"/d' >bare.xml
+    refuses 1 'bare.xml: it has no CPUs' topoaware cores "${RING[@]}" --node bare.xml
+    for node in 'core:5000 pu:5000' 'core:+5000 pu:+5000' 'pu:2(indexes=0,4000000000)'; do
+        refuses 1 'of at most 8192 CPUs' \
+            topoaware cores "${RING[@]}" --node "synthetic:$node"
+    done
     refuses 1 'its 4 cores hold only 4' \
         topoaware cores "${RING[@]}" --node synthetic:pu:4 --tasks-per-node 8
     refuses 2 'leave out' topoaware cores "${RING[@]}" --hostfile h --ranks 8
