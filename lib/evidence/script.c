@@ -198,7 +198,10 @@ int ta_script_write(const struct ta_traffic *traffic,
         }
     }
     if (!status && script->count == 0)
-        status = TA_FAIL(err, TA_EINPUT, "at this scale, nothing is sent");
+        status = TA_FAIL(err, TA_EINPUT,
+                         traffic->first[traffic->ranks]
+                             ? "at this scale, nothing is sent"
+                             : "the profile has no traffic to replay");
     if (status || choose_steps(script, err)) {
         ta_script_clear(script);
         return -1;

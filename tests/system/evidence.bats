@@ -91,6 +91,8 @@ ring=stencil:6x2,weights=1x1,bytes=64k
 @test "replay and probe fail once, with the cause" {
     run --separate-stderr -1 mpi -N 2 -n 2 topoaware replay --profile $ring
     same "$(grep -c 'for 12 ranks, not 2' <<<"$stderr")" 1
+    run --separate-stderr -1 mpi -n 1 topoaware replay --profile stencil:1
+    contains "$stderr" 'no traffic to replay'
     run --separate-stderr -1 mpi -N 1 -n 2 topoaware probe
     contains "$stderr" 'two nodes or more'
 }

@@ -59,12 +59,16 @@ static void run_rounds(const struct role *roles, uint32_t count,
 
 static void write_table(const struct ta_timings *timings, struct ta_buffer *out)
 {
-    ta_buffer_printf(out, "%-16s %9s %20s %6s %7s  %s\n", "placement", "median",
-                     "range", "ratio", "p", "verdict");
+    int width = 16;
+
+    for (size_t i = 0; i < timings->count; i++)
+        width = (int)fmax(width, (double)strlen(timings->placements[i].name));
+    ta_buffer_printf(out, "%-*s %9s %20s %6s %7s  %s\n", width, "placement",
+                     "median", "range", "ratio", "p", "verdict");
     for (size_t i = 0; i < timings->count; i++) {
         const struct ta_timed *timed = &timings->placements[i];
 
-        ta_buffer_printf(out, "%-16s %9s %9s - %-8s %6.2f ", timed->name,
+        ta_buffer_printf(out, "%-*s %9s %9s - %-8s %6.2f ", width, timed->name,
                          ta_units_seconds(timed->summary.median).text,
                          ta_units_seconds(timed->summary.min).text,
                          ta_units_seconds(timed->summary.max).text,
