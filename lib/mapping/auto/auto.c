@@ -16,6 +16,10 @@
 
 /* The search ignores the lightest pairs, up to this part of the bytes. */
 #define PRUNED_PART 0.005
+/* But where the heavy pairs fit inside nodes, the light ones are the cost. So
+ * it runs again with more of them, if it saw less than this part of the bytes
+ * that still leave nodes. */
+#define LEAST_SEEN_PART 0.85
 
 struct lane {
     uint32_t *node_of;
@@ -257,26 +261,38 @@ static int search_graph(struct ta_run *run, const struct ta_graph *graph,
     return status;
 }
 
-static int run_auto(struct ta_run *run, struct ta_error *err)
+/* The bytes that a search saw. */
+struct seen {
+    double all;
+    double between_nodes;
+};
+
+static struct seen add_up(const struct ta_graph *graph, const uint32_t *node_of)
+{
+    struct seen seen = {0};
+
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+            seen.all += graph->sent[e];
+            if (node_of[graph->peer[e]] != node_of[v])
+                seen.between_nodes += graph->sent[e];
+        }
+    }
+    return seen;
+}
+
+static int search_pruned(struct ta_run *run, double part, struct seen *seen,
+                         struct ta_error *err)
 {
     const struct ta_problem *problem = run->problem;
     const struct ta_map_options *options = run->options;
-
-    if (ta_settings_read(options, NULL, 0, err))
-        return -1;
-    if (options->objective == TA_OBJECTIVE_TIME)
-        return ta_fitted_run(run, err);
-    run->scored = true;
-    run->after = run->before;
-    if (run->before.hop_bytes == 0)
-        return 0;
     struct ta_graph *graph = ta_graph_from_traffic(problem->traffic, err);
     struct ta_site *site = NULL;
     uint32_t *home = NULL;
     int status = -1;
 
     if (graph) {
-        ta_graph_prune(graph, PRUNED_PART);
+        ta_graph_prune(graph, part);
         site = ta_site_create(
             problem->allocation, run->slots,
             ta_plan_table_steps(graph->first[graph->vertices], options->effort),
@@ -284,11 +300,34 @@ static int run_auto(struct ta_run *run, struct ta_error *err)
     }
     if (site && (!problem->pinned || (home = find_homes(problem, site, err))))
         status = search_graph(run, graph, site, home, err);
+    if (!status)
+        *seen = add_up(graph, run->node_of);
     run->cut_short = ta_clock_passed(options->deadline_s);
     free(home);
     ta_site_destroy(site);
     ta_graph_destroy(graph);
     return status;
+}
+
+static int run_auto(struct ta_run *run, struct ta_error *err)
+{
+    struct seen seen;
+
+    if (ta_settings_read(run->options, NULL, 0, err))
+        return -1;
+    if (run->options->objective == TA_OBJECTIVE_TIME)
+        return ta_fitted_run(run, err);
+    run->scored = true;
+    run->after = run->before;
+    if (run->before.hop_bytes == 0)
+        return 0;
+    if (search_pruned(run, PRUNED_PART, &seen, err))
+        return -1;
+    double left = run->after.internode_bytes;
+
+    if (run->cut_short || seen.between_nodes >= LEAST_SEEN_PART * left)
+        return 0;
+    return search_pruned(run, PRUNED_PART * left / seen.all, &seen, err);
 }
 
 const struct ta_algorithm ta_algorithm_auto = {

@@ -162,6 +162,15 @@ START_TEST(grids_are_tiled_to_fit_nodes_switches_and_axes)
 }
 END_TEST
 
+/* Rows of 4 ranks fill the nodes, and hold 99.9% of the bytes. What is left is
+ * a ring of 16 nodes, of whose 16 steps 4 must go between switches. */
+START_TEST(light_traffic_counts_where_the_heavy_stays_inside_nodes)
+{
+    expect_hops("stencil:16x4,bytes=1,weights=1x1000,shuffle=3", TREE,
+                "n[0-15]", 2 * 4 * (12 * 2 + 4 * 4));
+}
+END_TEST
+
 START_TEST(ties_and_a_passed_deadline_keep_the_order)
 {
     for (int i = 0; i < 3; i++) {
@@ -256,13 +265,14 @@ END_TEST
 
 void add_auto_tests(Suite *suite)
 {
-    add_tests(
-        suite, "auto",
-        (const TTest *const[]){it_is_never_worse_and_keeps_pins,
-                               small_problems_reach_the_optimum,
-                               grids_are_tiled_to_fit_nodes_switches_and_axes,
-                               ties_and_a_passed_deadline_keep_the_order,
-                               whole_nodes_move_together, NULL});
+    add_tests(suite, "auto",
+              (const TTest *const[]){
+                  it_is_never_worse_and_keeps_pins,
+                  small_problems_reach_the_optimum,
+                  grids_are_tiled_to_fit_nodes_switches_and_axes,
+                  light_traffic_counts_where_the_heavy_stays_inside_nodes,
+                  ties_and_a_passed_deadline_keep_the_order,
+                  whole_nodes_move_together, NULL});
     add_tests(suite, "threads",
               (const TTest *const[]){threads_do_not_change_the_answer, NULL});
 }
