@@ -1,5 +1,6 @@
 #include "lib/base/units.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "lib/base/alloc.h"
@@ -50,8 +51,13 @@ struct ta_quantity ta_units_change(double before, double after)
     double percent = 100 * (after - before) / before;
     double size = percent < 0 ? -percent : percent;
 
+    /* "-100%" says that nothing is left. */
+    bool nearly_all = after > 0 && percent <= -99.5;
+
+    if (nearly_all && percent < -99.9)
+        percent = -99.9;
     if (size >= 0.05)
-        snprintf(quantity.text, sizeof(quantity.text), "%+.*f%%", size < 0.95,
-                 percent);
+        snprintf(quantity.text, sizeof(quantity.text), "%+.*f%%",
+                 size < 0.95 || nearly_all, percent);
     return quantity;
 }

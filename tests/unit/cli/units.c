@@ -31,6 +31,9 @@ START_TEST(changes_have_a_sign)
 {
     SHOWS(ta_units_change(100, 59), "-41%");
     SHOWS(ta_units_change(1000, 1003), "+0.3%");
+    SHOWS(ta_units_change(1000, 3), "-99.7%");
+    SHOWS(ta_units_change(1e9, 1), "-99.9%");
+    SHOWS(ta_units_change(1000, 0), "-100%");
     SHOWS(ta_units_change(5, 5), "0%");
     SHOWS(ta_units_change(0, 0), "0%");
     SHOWS(ta_units_change(0, 1), "n/a");
