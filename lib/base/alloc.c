@@ -36,7 +36,7 @@ int ta_grow(void *array_address, size_t *capacity, size_t needed, size_t size,
 
     if (needed <= *capacity)
         return 0;
-    size_t room = *capacity < 8 ? 16 : *capacity + *capacity / 2;
+    size_t room = *capacity + *capacity / 2 + 4;
 
     if (room < needed)
         room = needed;
