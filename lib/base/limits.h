@@ -40,5 +40,6 @@
 /* A file of measured times, for fit and report. */
 #define TA_MAX_TIMINGS_BYTES 67108864
 #define TA_MAX_TIMED_PLACEMENTS 10000
+#define TA_MAX_FITTED_RUNS 1000000 /* in all the files of one fit */
 
 #endif

@@ -193,6 +193,8 @@ known_runs() {
     contains "$output" 'nothing was stored'
     same "$(<out.yaml)" kept
     refuses 1 'no metric that all runs have' topoaware fit falling.csv --metrics MC
+    { echo placement,seconds,WH && seq -f 'same,%.0f,1' 500001; } >many.csv
+    refuses 1 'at most 1000000 runs' topoaware fit many.csv many.csv
 }
 
 @test "fit leaves out, aloud, a metric that some runs lack" {

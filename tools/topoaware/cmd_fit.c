@@ -48,10 +48,14 @@ static int add_file(struct sample *sample, const char *path,
 
     for (size_t i = 0; !status && i < timings.count; i++) {
         const struct ta_timed *timed = &timings.placements[i];
+        size_t runs = sample->count + timed->rounds;
 
         status =
-            ta_grow(&sample->runs, &sample->capacity,
-                    sample->count + timed->rounds, sizeof(*sample->runs), err);
+            runs > TA_MAX_FITTED_RUNS
+                ? TA_FAIL(err, TA_ELIMIT, "%s: a fit takes at most %d runs",
+                          path, TA_MAX_FITTED_RUNS)
+                : ta_grow(&sample->runs, &sample->capacity, runs,
+                          sizeof(*sample->runs), err);
         for (size_t round = 0; !status && round < timed->rounds; round++) {
             struct ta_observation *run = &sample->runs[sample->count++];
 
