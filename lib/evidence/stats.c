@@ -5,20 +5,13 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/sort.h"
 
 #define EXACT_UP_TO 40
 
-static int ascending(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 void ta_stats_sort(double *values, size_t count)
 {
-    qsort(values, count, sizeof(*values), ascending);
+    ta_sort_doubles(values, count);
 }
 
 static double *sorted_copy(const double *values, size_t count,

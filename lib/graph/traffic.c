@@ -5,6 +5,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
+#include "lib/base/sort.h"
 #include "lib/graph/groups.h"
 
 struct ta_traffic *ta_traffic_create(uint32_t ranks, size_t entries,
@@ -79,18 +80,10 @@ static void row_add(struct row_sum *row, uint32_t peer, double bytes,
     *sum = (struct sum){sum->bytes + bytes, sum->messages + messages, true};
 }
 
-static int ascending(const void *a, const void *b)
-{
-    uint32_t x = *(const uint32_t *)a;
-    uint32_t y = *(const uint32_t *)b;
-
-    return (x > y) - (x < y);
-}
-
 static void sort_peers(uint32_t *peers, size_t count)
 {
     if (count > 64) {
-        qsort(peers, count, sizeof(*peers), ascending);
+        ta_sort_u32(peers, count);
         return;
     }
     for (size_t i = 1; i < count; i++) {

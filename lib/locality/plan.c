@@ -4,16 +4,9 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/names.h"
+#include "lib/base/sort.h"
 
 #define VERSION "1"
-
-static int ascending(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a;
-    uint64_t y = *(const uint64_t *)b;
-
-    return (x > y) - (x < y);
-}
 
 static int number_order(const uint32_t *ranks, uint32_t count,
                         struct ta_names *orders, uint32_t *number,
@@ -26,7 +19,7 @@ static int number_order(const uint32_t *ranks, uint32_t count,
         return -1;
     for (uint32_t place = 0; place < count; place++)
         pairs[place] = (uint64_t)ranks[place] << 32 | place;
-    qsort(pairs, count, sizeof(*pairs), ascending);
+    ta_sort_u64(pairs, count);
     for (uint32_t i = 0; i < count; i++)
         ta_buffer_printf(&text, "%s%u", i ? "," : "", (uint32_t)pairs[i]);
     int status = ta_buffer_check(&text, err) ||

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/sort.h"
 #include "lib/profile/formats/cells.h"
 #include "lib/profile/formats/market.h"
 
@@ -92,14 +93,6 @@ static int read_partition(struct product *product, const char *path,
     return status;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a;
-    uint64_t y = *(const uint64_t *)b;
-
-    return (x > y) - (x < y);
-}
-
 static int note_need(void *context, uint32_t row, uint32_t column,
                      uint64_t amount, struct ta_error *err)
 {
@@ -121,8 +114,7 @@ static struct ta_matrix *add_up(struct product *product, struct ta_error *err)
     struct ta_builder builder;
     int status = ta_builder_init(&builder, product->ranks, 0, err);
 
-    if (product->count)
-        qsort(product->needs, product->count, sizeof(uint64_t), ascending);
+    ta_sort_u64(product->needs, product->count);
     for (size_t i = 0; !status && i < product->count; i++) {
         uint64_t need = product->needs[i];
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "lib/base/sort.h"
 #include "lib/machine/networks/seating.h"
 
 /* Noise in a ping-pong test stays well below this ratio. */
@@ -103,14 +104,6 @@ static void matrix_destroy(struct ta_network *network)
     free(matrix);
 }
 
-static int compare_doubles(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 /* Fill in reverses, and list each measured pair's better direction, sorted. */
 static size_t gather(struct matrix *matrix, double *sorted)
 {
@@ -130,7 +123,7 @@ static size_t gather(struct matrix *matrix, double *sorted)
             else
                 matrix->unknown++;
         }
-    qsort(sorted, count, sizeof(*sorted), compare_doubles);
+    ta_sort_doubles(sorted, count);
     return count;
 }
 

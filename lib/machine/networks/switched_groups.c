@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/sort.h"
 #include "lib/machine/networks/switched_private.h"
 
 /* Each stage joins more switches than the one before. */
@@ -140,14 +141,6 @@ static void count_nodes(struct grouping *grouping)
         grouping->is_own[ports->items[graph->first_port[node]].to] = true;
 }
 
-static int ascending(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left;
-    uint64_t b = *(const uint64_t *)right;
-
-    return (a > b) - (a < b);
-}
-
 /* Join the switches that share more than so many nodes. */
 static int join_rails(const struct grouping *grouping, uint32_t few,
                       struct ta_error *err)
@@ -162,7 +155,7 @@ static int join_rails(const struct grouping *grouping, uint32_t few,
     for (size_t p = 1, i = 0; i < count; p++)
         if (ports[p].from == ports[p - 1].from)
             pairs[i++] = (uint64_t)ports[p - 1].to << 32 | ports[p].to;
-    qsort(pairs, count, sizeof(*pairs), ascending);
+    ta_sort_u64(pairs, count);
     for (size_t i = few; i < count; i++)
         if (pairs[i] == pairs[i - few])
             join(grouping->leader, (uint32_t)(pairs[i] >> 32),
