@@ -38,6 +38,32 @@ static bool is_modest(const char *description)
     return true;
 }
 
+static bool tag_has(struct ta_span tag, const char *attribute)
+{
+    return memmem(tag.at, tag.size, attribute, strlen(attribute));
+}
+
+/* hwloc 2.9 crashes on an object that has a set but not its complete set. */
+static int check_sets(const char *name, const char *xml, struct ta_error *err)
+{
+    static const char *const sets[][2] = {{" cpuset=", "complete_cpuset"},
+                                          {" nodeset=", "complete_nodeset"}};
+    size_t line = 1;
+
+    for (const char *at = xml; *at; at++) {
+        line += *at == '\n';
+        if (strncmp(at, "<object", 7) != 0)
+            continue;
+        struct ta_span tag = {at, 1 + strcspn(at + 1, "<>")};
+
+        for (size_t i = 0; i < TA_COUNT(sets); i++)
+            if (tag_has(tag, sets[i][0]) && !tag_has(tag, sets[i][1]))
+                return TA_FAIL(err, TA_EINPUT, "%s:%zu: the object has no %s",
+                               name, line, sets[i][1]);
+    }
+    return 0;
+}
+
 static int choose_input(hwloc_topology_t topology, const char *node,
                         struct ta_buffer *xml, struct ta_error *err)
 {
@@ -64,7 +90,7 @@ static int choose_input(hwloc_topology_t topology, const char *node,
                        "%s: not hwloc's XML, or cut short; write it with "
                        "'lstopo node.xml'",
                        node);
-    return 0;
+    return check_sets(node, xml->data, err);
 }
 
 /* What a CPU shares at a level. Where the level is absent, the next larger

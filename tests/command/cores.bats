@@ -40,6 +40,11 @@ between() {
         topoaware cores "${RING[@]}" --node cut.xml
     lstopo-no-graphics --input "$NODE" --of xml | sed '/"PU"/d' >bare.xml
     refuses 1 'bare.xml: it has no CPUs' topoaware cores "${RING[@]}" --node bare.xml
+    for set in complete_cpuset complete_nodeset; do
+        lstopo-no-graphics --input "$NODE" --of xml | sed "s/ $set=[^ ]*//" >edited.xml
+        refuses 1 "edited.xml:4: the object has no $set" \
+            topoaware cores "${RING[@]}" --node edited.xml
+    done
     for node in 'core:5000 pu:5000' 'core:+5000 pu:+5000' 'pu:2(indexes=0,4000000000)'; do
         refuses 1 'of at most 8192 CPUs' \
             topoaware cores "${RING[@]}" --node "synthetic:$node"
