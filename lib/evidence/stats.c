@@ -9,18 +9,13 @@
 
 #define EXACT_UP_TO 40
 
-void ta_stats_sort(double *values, size_t count)
-{
-    ta_sort_doubles(values, count);
-}
-
 static double *sorted_copy(const double *values, size_t count,
                            struct ta_error *err)
 {
     double *sorted = ta_copy(values, count, sizeof(*values), err);
 
     if (sorted)
-        ta_stats_sort(sorted, count);
+        ta_sort_doubles(sorted, count);
     return sorted;
 }
 

@@ -14,8 +14,6 @@ struct ta_summary {
     double max;
 };
 
-void ta_stats_sort(double *values, size_t count);
-
 /* count is at least 1. Quartiles interpolate between neighbours. */
 int ta_stats_summarise(const double *values, size_t count,
                        struct ta_summary *summary, struct ta_error *err);
