@@ -8,6 +8,7 @@
 
 #include "lib/cli/options.h"
 #include "mapd/log.h"
+#include "mapd/notify.h"
 #include "mapd/server.h"
 
 #define EXIT_USAGE 2
@@ -99,10 +100,14 @@ int main(int argc, char **argv)
                      : 0;
         log_to_syslog();
     }
-    if (status)
+    if (status) {
         log_line("%s", err.message);
-    else if (!args.check)
+    } else if (!args.check) {
+        /* The variable may have been meant for whatever started mapd. */
+        if (notify_ready(&err))
+            log_line("warning: %s", err.message);
         server_run(&server);
+    }
     server_close(&server);
     return status ? EXIT_FAILURE : EXIT_SUCCESS;
 }

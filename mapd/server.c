@@ -82,9 +82,7 @@ int server_read_machine(struct server *server, struct ta_error *err)
         site_step(site);
     }
     waits_clear(&waits);
-    return site->known
-               ? 0
-               : TA_FAIL(err, TA_EINPUT, "stopping, for want of the machine");
+    return site->known ? 0 : TA_FAIL(err, TA_EINPUT, "no usable machine");
 }
 
 int server_open(struct server *server, const struct settings_source *source,
