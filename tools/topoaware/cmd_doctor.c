@@ -111,8 +111,9 @@ static void check_topology(const struct plugin_settings *plugin,
         return;
     if (*status.machine_error)
         findings_add(findings, "topology", FINDING_FAILURE,
-                     "Mend the topology; mapd --check reads it again.", "%s",
-                     status.machine_error);
+                     "Mend it, then run systemctl reload mapd. The service "
+                     "sees neither home folders, /tmp nor your environment.",
+                     "%s", status.machine_error);
     else if (strcmp(status.machine, "none") == 0)
         findings_add(findings, "topology", FINDING_WARNING,
                      "Give Slurm a topology.conf, or mapd a machine file.",

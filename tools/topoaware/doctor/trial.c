@@ -122,7 +122,8 @@ static void judge_nodes(const struct tally *tally, unsigned nodes,
     if (tally->no_plugin.size)
         findings_add(findings, "nodes", FINDING_FAILURE,
                      "Install topoaware and the line in plugstack.conf there "
-                     "too: batch scripts run srun on compute nodes.",
+                     "too: batch scripts run srun on compute nodes. Configless "
+                     "nodes get the controller's file at scontrol reconfigure.",
                      "the plugin is not loaded on%s", tally->no_plugin.data);
     if (tally->other_version.size)
         findings_add(findings, "nodes", FINDING_WARNING,
