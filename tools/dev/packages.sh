@@ -12,6 +12,9 @@ SANITIZER_PACKAGES=(clang libclang-rt-dev)
 NEWER_PACKAGES=(git debootstrap debian-archive-keyring)
 BENCH_PACKAGES=(scotch time python3)
 PACKAGING_PACKAGES=(git dpkg-dev debhelper fakeroot rpm)
+# What tests/package/systemd.bats installs in the Debian that its nodes boot.
+# shellcheck disable=SC2034
+NODE_PACKAGES=(systemd dbus slurmctld slurmd slurm-client munge iproute2 dnsmasq-base)
 
 as_root() {
     if [ "$EUID" -eq 0 ]; then
@@ -63,7 +66,7 @@ install_packages_for() {
     newer) more=("${NEWER_PACKAGES[@]}") ;;
     valgrind) more=(valgrind) ;;
     bench) more=("${testing[@]}" "${BENCH_PACKAGES[@]}") ;;
-    package) more=("${testing[@]}" "${PACKAGING_PACKAGES[@]}") ;;
+    package) more=("${testing[@]}" "${PACKAGING_PACKAGES[@]}" "${NEWER_PACKAGES[@]}") ;;
     test)
         more=("${testing[@]}" "${LINT_PACKAGES[@]}" "${SANITIZER_PACKAGES[@]}"
             "${NEWER_PACKAGES[@]}")

@@ -94,7 +94,7 @@ stage_system() {
 }
 
 stage_package() {
-    BATS_WRAPPER=(with_cluster_rights)
+    BATS_WRAPPER=(with_cluster_rights env "TOPOAWARE_SUITE=${TOPOAWARE_SUITE:-}")
     JOBS=1 run_bats package "$@"
 }
 
