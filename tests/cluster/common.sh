@@ -32,9 +32,6 @@ has_ended() {
     ! grep -qs '^State:.[^Z]' "/proc/$1/status"
 }
 
-# On the cluster's own network, but nobody's: what goes there is lost.
-SILENT_ADDRESS=10.77.255.254
-
 # The address of node number $1 on Slurm's network. The head is number 0.
 address_of() {
     echo "10.77.$(($1 / 250)).$(($1 % 250 + 1))"

@@ -43,7 +43,8 @@ SelectTypeParameters=CR_Core
 SlurmdParameters=config_overrides
 # Start jobs at once, and bear with a busy machine.
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=1
-MessageTimeout=60
+# srun kills a step once it gives up on a node, and ghosts never answer.
+MessageTimeout=$((ghosts ? 600 : 60))
 SlurmdTimeout=0
 ReturnToService=2
 KillWait=2
@@ -69,12 +70,9 @@ print_node_shape() {
     fi
 }
 
-# srun kills a step once it has given up on a node: in some 20 s if that refuses
-# the connection. These never answer, and srun waits for longer than any test.
 print_ghosts() {
-    echo "TCPTimeout=600"
     echo "NodeName=DEFAULT CPUs=64 RealMemory=1000 State=IDLE"
-    seq -f "NodeName=g%.0f NodeAddr=$SILENT_ADDRESS" "$ghosts"
+    seq -f "NodeName=g%.0f NodeAddr=$(address_of 0)" "$ghosts"
     echo "PartitionName=ghosts Nodes=n[1-$nodes],g[1-$ghosts]"
 }
 

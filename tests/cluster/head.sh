@@ -35,7 +35,6 @@ add_network() {
     ip link add control type bridge
     ip address add "$(address_of 0)/16" dev control
     ip link set control up
-    ip neighbour add "$SILENT_ADDRESS" lladdr 02:00:00:00:00:00 dev control
     print_hosts | replace_etc_file hosts
     replace_etc_file resolv.conf </dev/null
 }
@@ -47,6 +46,15 @@ start_munge() {
         --seed-file=/run/munge/seed --pid-file=/run/munge/pid \
         >"$STATE/log/munged" 2>&1 &
     wait_until 60 test -S /run/munge/munge.socket.2
+}
+
+# The head stands in for every ghost: it takes calls on slurmd's port, and never
+# answers. Were they refused, srun would kill its step within some 20 s.
+start_ghosts() {
+    python3 -c 'import signal, socket
+port = socket.create_server(("head", 6818), backlog=4096)
+signal.pause()' &
+    wait_until 60 listens_on 6818
 }
 
 start_controller() {
@@ -61,7 +69,11 @@ start_controller() {
 
 controller_listens() {
     ! has_ended "$controller" || die "slurmctld ended"
-    [ -n "$(ss -Hltn 'sport = 6817')" ]
+    listens_on 6817
+}
+
+listens_on() {
+    [ -n "$(ss -Hltn "sport = $1")" ]
 }
 
 nodes_are_idle() {
@@ -77,6 +89,7 @@ if [ -n "$hook" ]; then
     hook_head
 fi
 start_munge
+[ "$ghosts" = 0 ] || start_ghosts
 start_controller
 for ((number = 1; number <= nodes; number++)); do
     unshare "${NAMESPACES[@]}" "$SCRIPTS/node.sh" $number \

@@ -17,7 +17,8 @@ Options:
   --topology T        tree (default), block (Slurm 23.11 or later), none,
                       or the path of a topology.conf that describes a tree
   --ghosts N          add g1 to gN, with 64 cores and no slurmd, and a
-                      partition "ghosts" that also holds the real nodes
+                      partition "ghosts" that also holds the real nodes;
+                      needs python3
   --affinity          bind tasks with task/affinity, to this machine's cores
   --conf LINE         add a line to slurm.conf
   --plugin-args TEXT  add to the plugin's line in plugstack.conf
