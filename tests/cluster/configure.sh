@@ -70,10 +70,12 @@ print_node_shape() {
     fi
 }
 
+# Slurm passes a launch on from node to node, and 24.11 does so in the order of
+# their names. Ghosts pass nothing on, so theirs sort after the real nodes'.
 print_ghosts() {
     echo "NodeName=DEFAULT CPUs=64 RealMemory=1000 State=IDLE"
-    seq -f "NodeName=g%.0f NodeAddr=$(address_of 0)" "$ghosts"
-    echo "PartitionName=ghosts Nodes=n[1-$nodes],g[1-$ghosts]"
+    seq -f "NodeName=x%.0f NodeAddr=$(address_of 0)" "$ghosts"
+    echo "PartitionName=ghosts Nodes=n[1-$nodes],x[1-$ghosts]"
 }
 
 # The number of the leaf switch, from 0, of node number $1.
@@ -97,7 +99,7 @@ print_topology_conf() {
         members[$(switch_of $i)]+=",n$i"
     done
     for ((i = 1; i <= ghosts; i += 32)); do
-        members+=(",g[$i-$((i + 31 < ghosts ? i + 31 : ghosts))]")
+        members+=(",x[$i-$((i + 31 < ghosts ? i + 31 : ghosts))]")
     done
     for i in "${!members[@]}"; do
         echo "$key=s$i Nodes=${members[i]#,}"

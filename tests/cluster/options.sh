@@ -16,7 +16,7 @@ Options:
   --interleaved       deal the nodes out to the switches in turn
   --topology T        tree (default), block (Slurm 23.11 or later), none,
                       or the path of a topology.conf that describes a tree
-  --ghosts N          add g1 to gN, with 64 cores and no slurmd, and a
+  --ghosts N          add x1 to xN, with 64 cores and no slurmd, and a
                       partition "ghosts" that also holds the real nodes;
                       needs python3
   --affinity          bind tasks with task/affinity, to this machine's cores

@@ -8,7 +8,7 @@ load plugin/helpers
 # nor a job's first step. So both come before all else.
 setup_file() {
     plugin_cluster_up --cores 64 --ghosts 1023
-    alice salloc --quiet --no-shell --no-kill -p ghosts -w 'n1,g[1-1023]' -n65536
+    alice salloc --quiet --no-shell --no-kill -p ghosts -w 'n1,x[1-1023]' -n65536
     alice sh -c 'srun --jobid="$(squeue -h -o %i)" -w n1 -N1 -n1 true'
 }
 
@@ -27,7 +27,7 @@ srun --mpi=pmix --jobid="$1" -n65536 --overlap --no-kill -m topoaware \
     --topoaware-profile=stencil:65536 --topoaware-algorithm=random \
     --topoaware-time-limit=100 \
     sh -c "$2 >>peers.txt 2>&1 || echo failed: \$? >>peers.txt" 2>huge.log &
-trap 'head -n 20 huge.log peers.txt >&2; exit 1' TERM
+trap 'kill -KILL $!; head -n 20 huge.log peers.txt >&2; exit 1' TERM
 until [ "$(wc -l <peers.txt)" -ge 64 ]; do sleep 0.1; done
 kill -KILL $!
 grep '^topoaware' huge.log >&2
