@@ -8,6 +8,8 @@
 # shellcheck shell=bash
 
 CLUSTER_SCRIPT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/cluster
+# shellcheck disable=SC2034 # for eventually, in tests/command/helper.bash
+PATIENCE_S=60
 
 cluster() {
     "$CLUSTER_SCRIPT" "$@"
@@ -45,13 +47,4 @@ bob() {
 put() {
     # shellcheck disable=SC2016 # expanded inside the cluster
     on head "$1" sh -c 'cat >"$1" && chmod +x "$1"' put "$2"
-}
-
-# eventually COMMAND...: retry until it succeeds, for a minute at most.
-eventually() {
-    local deadline=$((SECONDS + 60))
-    until "$@"; do
-        [ "$SECONDS" -lt "$deadline" ] || return 1
-        sleep 0.1
-    done
 }

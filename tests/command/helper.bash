@@ -43,3 +43,18 @@ field() {
     shift
     json=$("$@") && jq --raw-output --compact-output "$filter" <<<"$json"
 }
+
+# eventually COMMAND...: retry until it succeeds, for $PATIENCE_S seconds at most.
+# Only the last try shows its errors.
+eventually() {
+    local deadline=$((SECONDS + ${PATIENCE_S:-120}))
+    until "$@" 2>/dev/null; do
+        [ "$SECONDS" -lt "$deadline" ] || { "$@"; return; }
+        sleep 0.02
+    done
+}
+
+# is_gone PID: a zombie counts.
+is_gone() {
+    ! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}

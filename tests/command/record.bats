@@ -6,6 +6,9 @@
 load helper
 load recording
 
+# shellcheck disable=SC2034 # for eventually
+PATIENCE_S=100
+
 setup() {
     recording_setup
     use openmpi
@@ -21,15 +24,6 @@ shown() {
 
 left_behind() {
     ls "$TOPOAWARE_HOME/recordings"
-}
-
-# until_true COMMAND...
-until_true() {
-    local deadline=$((SECONDS + 100))
-    until "$@" 2>/dev/null; do
-        [ "$SECONDS" -lt "$deadline" ] || return 1
-        sleep 0.1
-    done
 }
 
 both_hang() {
@@ -124,7 +118,7 @@ END
     topoaware record --name it -- mpiexec.openmpi -n 2 "$program" hang save \
         2>said 3>&- &
     job=$!
-    until_true both_hang
+    eventually both_hang
     same "$(find "$TOPOAWARE_HOME/recordings" -type f | wc -l)" 1
     kill "$job"
     wait "$job" || true
@@ -141,8 +135,8 @@ recovered() {
     topoaware record --name it -- "${launch[@]}" -n 2 "$program" hang \
         >/dev/null 2>&1 3>&- &
     job=$!
-    until_true both_hang
-    until_true recovered
+    eventually both_hang
+    eventually recovered
     topoaware profile remove it
     kill -KILL "$job" "$(<pid.0)" "$(<pid.1)"
     run -0 topoaware record --name it --recover

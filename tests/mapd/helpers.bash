@@ -62,19 +62,6 @@ hold_workers() {
     worker_does 'until [ -e go ]; do sleep 0.02; done'
 }
 
-# eventually COMMAND...: retry until it succeeds, for two minutes at most.
-eventually() {
-    local deadline=$((SECONDS + 120))
-    until "$@" 2>/dev/null; do
-        [ "$SECONDS" -lt "$deadline" ] || { "$@"; return; }
-        sleep 0.02
-    done
-}
-
-is_gone() {
-    ! grep -qs '^State:.[^Z]' "/proc/$1/status"
-}
-
 answers_or_is_gone() {
     topoaware status --socket "$SOCKET" >/dev/null || is_gone "$MAPD_PID"
 }

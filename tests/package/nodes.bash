@@ -5,7 +5,8 @@
 #   login  has no Slurm daemon or slurm.conf, so mapd must ask the name server
 #
 # Each lives in $SITE/NAME, over the Debian in $DEBIAN, and ends with the process
-# $OWNER at the latest. Their network reaches nothing but each other.
+# $OWNER at the latest. Their network reaches nothing but each other. Load
+# tests/command/helper first.
 # shellcheck shell=bash
 
 NODES=(n1 n2 login)
@@ -30,15 +31,6 @@ put() {
     printf '%s\n' "${@:3}" | on "$1" install -D -m 644 /dev/stdin "$2"
 }
 
-# eventually COMMAND...: retry until it succeeds, for two minutes at most.
-eventually() {
-    local deadline=$((SECONDS + 120))
-    until "$@" >/dev/null 2>&1; do
-        [ "$SECONDS" -lt "$deadline" ] || { "$@"; return; }
-        sleep 0.1
-    done
-}
-
 has_booted() {
     [ -s "$SITE/$1/pid" ] && on "$1" systemctl is-active --quiet multi-user.target
 }
@@ -54,10 +46,6 @@ boot() {
     eventually has_booted_or_ended "$1"
     cat "$SITE/$1.log"
     has_booted "$1"
-}
-
-is_gone() {
-    ! grep -qs '^State:.[^Z]' "/proc/$1/status"
 }
 
 halt() {
