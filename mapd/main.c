@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "lib/base/alloc.h"
 #include "lib/cli/options.h"
 #include "mapd/log.h"
 #include "mapd/notify.h"
@@ -88,6 +89,7 @@ int main(int argc, char **argv)
     if (status >= 0)
         return status;
     open_standard_streams();
+    ta_alloc_keep_freed();
     status = server_open(&server, &args.source, &err);
     if (!status && (args.check || server.settings.machine))
         status = server_read_machine(&server, &err);

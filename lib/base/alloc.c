@@ -1,8 +1,11 @@
 #include "lib/base/alloc.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define KEPT_BYTES (4 << 20)
 
 static void no_memory(size_t count, size_t size, struct ta_error *err)
 {
@@ -49,4 +52,12 @@ int ta_grow(void *array_address, size_t *capacity, size_t needed, size_t size,
     memcpy(array_address, &items, sizeof(items));
     *capacity = room;
     return 0;
+}
+
+void ta_alloc_keep_freed(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+#endif
 }

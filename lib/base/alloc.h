@@ -21,4 +21,9 @@ void *ta_copy(const void *items, size_t count, size_t size,
 int ta_grow(void *array_address, size_t *capacity, size_t needed, size_t size,
             struct ta_error *err);
 
+/* Keep a few megabytes of freed memory for reuse: faulting in fresh pages costs
+ * more than copying a message. It affects the whole process, so only a main
+ * function may call it. */
+void ta_alloc_keep_freed(void);
+
 #endif

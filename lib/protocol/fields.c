@@ -26,13 +26,11 @@ static void put_text(struct ta_buffer *out, const char *text)
 
 static void put_numbers(struct ta_buffer *out, const struct ta_numbers *list)
 {
-    char *room = ta_buffer_extend(out, list->count * sizeof(uint32_t));
-
-    for (size_t i = 0; room && i < list->count; i++) {
-        uint32_t value = htole32(list->at[i]);
-
-        memcpy(room + i * sizeof(value), &value, sizeof(value));
-    }
+    if (BYTE_ORDER == LITTLE_ENDIAN)
+        ta_buffer_add(out, list->at, list->count * sizeof(uint32_t));
+    else
+        for (uint32_t i = 0; i < list->count; i++)
+            ta_wire_put_u32(out, list->at[i]);
 }
 
 static void put_value(struct ta_buffer *out, enum ta_field_kind kind,

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/descriptors.h"
 #include "lib/profile/store.h"
@@ -90,6 +91,7 @@ int main(int argc, char **argv)
         return 2;
     }
     leave_srun_behind();
+    ta_alloc_keep_freed();
     if (read_request(&request, &err)) {
         send_answer(&(struct ta_answer){.cause = TA_CAUSE_REQUEST,
                                         .refusal = err.message});
