@@ -89,6 +89,22 @@ struct ta_profile *ta_profile_load(const char *spec, uint32_t ranks,
     return profile;
 }
 
+struct ta_profile *ta_profile_import(const char *spec, uint32_t ranks,
+                                     const char *columns,
+                                     struct ta_warnings *warnings,
+                                     struct ta_error *err)
+{
+    struct ta_buffer text = {0};
+    struct ta_profile *profile = NULL;
+
+    if (!columns)
+        return ta_profile_load(spec, ranks, warnings, err);
+    if (!ta_text_load(spec, TA_MAX_FILE_BYTES, &text, err))
+        profile = ta_format_read_columns(&text, spec, columns, warnings, err);
+    ta_buffer_clear(&text);
+    return fit(profile, spec, ranks, warnings, err);
+}
+
 /* In place: the two types have one size, and a copy would double the peak. */
 static double *to_doubles(uint64_t *counts, size_t count)
 {

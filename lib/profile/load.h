@@ -18,6 +18,13 @@ struct ta_profile *ta_profile_load(const char *spec, uint32_t ranks,
                                    struct ta_warnings *warnings,
                                    struct ta_error *err);
 
+/* The same if columns is NULL. Otherwise spec is the path of an edge list, and
+ * columns names its columns, as in "-,from,to,bytes". */
+struct ta_profile *ta_profile_import(const char *spec, uint32_t ranks,
+                                     const char *columns,
+                                     struct ta_warnings *warnings,
+                                     struct ta_error *err);
+
 /* Read any format, recognised by content. Opens no file; name is for
  * messages. The second form spares a copy, and leaves bytes changed. */
 struct ta_profile *ta_profile_parse(const void *bytes, size_t size,

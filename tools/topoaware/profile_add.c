@@ -22,6 +22,7 @@ struct request {
     const char *weights;
     const char *partition;
     const char *pins;
+    const char *columns;
     struct ta_option_list kind_weights;
     unsigned ranks;
     bool side_by_side;
@@ -112,8 +113,9 @@ static int load_parts(struct request *request, struct ta_error *err)
             if (pass && (part->profile->ranks || request->side_by_side))
                 continue;
             ta_profile_destroy(part->profile);
-            part->profile = ta_profile_load(part->name, pass ? ranks : 0,
-                                            &request->warnings, err);
+            part->profile =
+                ta_profile_import(part->name, pass ? ranks : 0,
+                                  request->columns, &request->warnings, err);
             if (!part->profile)
                 return -1;
             ranks = ranks ? ranks : part->profile->ranks;
@@ -161,11 +163,13 @@ static struct ta_profile *load_sources(struct request *request,
         }
         return profile;
     }
-    if (request->count > 1 && !combined && ta_monitoring_is_rank_file(first))
+    if (request->count > 1 && !combined && !request->columns &&
+        ta_monitoring_is_rank_file(first))
         return load_rank_files(request, err);
     if (request->count > 1 || combined)
         return load_combined(request, err);
-    profile = ta_profile_load(first, request->ranks, &request->warnings, err);
+    profile = ta_profile_import(first, request->ranks, request->columns,
+                                &request->warnings, err);
     if (profile && !profile->about.created_s && !profile->pattern)
         add_origin(profile, ", from ", first);
     return profile;
@@ -250,6 +254,8 @@ static int check_and_add(struct request *request)
     if (request->partition &&
         (request->count > 1 || request->weights || request->side_by_side))
         return cli_usage("--partition takes one sparse matrix, and no weights");
+    if (request->partition && request->columns)
+        return cli_usage("--columns is for edge lists, not for --partition");
     request->parts = ta_alloc(request->count, sizeof(*request->parts), &err);
     if (!request->parts)
         return cli_fail(&err);
@@ -267,6 +273,9 @@ int profile_add(int argc, char **argv)
     const struct ta_option options[] = {
         {"for", "EXECUTABLE", "use it whenever srun starts this program",
          .text = &request.executable},
+        {"columns", "NAME,NAME...",
+         "an edge list's columns: from, to, bytes, messages or -",
+         .text = &request.columns},
         {"weights", "W,W...", "multiply each source by its weight",
          .text = &request.weights},
         {"side-by-side", NULL, "number the sources' ranks one after another",

@@ -147,11 +147,12 @@ static struct ta_profile *read_as(const struct ta_format *format,
 
 static struct ta_profile *read_scaled(const struct ta_format *format,
                                       struct ta_lines lines,
+                                      const char *columns,
                                       struct ta_warnings *warnings,
                                       struct ta_error *err)
 {
     struct ta_reader reader = {
-        .lines = lines, .warnings = warnings, .scale = 1};
+        .lines = lines, .warnings = warnings, .columns = columns, .scale = 1};
     struct ta_profile *profile = read_as(format, &reader, err);
 
     if (!profile || reader.rounding <= ROUNDING_ALLOWED * reader.sum)
@@ -165,7 +166,8 @@ static struct ta_profile *read_scaled(const struct ta_format *format,
             "%s: the amounts are not whole bytes, so all were multiplied by "
             "1e%.0f to keep their proportions",
             lines.name, digits);
-    reader = (struct ta_reader){.lines = lines, .scale = pow(10, digits)};
+    reader = (struct ta_reader){
+        .lines = lines, .columns = columns, .scale = pow(10, digits)};
     return read_as(format, &reader, err);
 }
 
@@ -182,11 +184,21 @@ struct ta_profile *ta_format_read(const struct ta_buffer *text,
     }
     for (size_t i = 0; i < TA_COUNT(formats); i++)
         if (formats[i]->recognise(lines))
-            return read_scaled(formats[i], lines, warnings, err);
+            return read_scaled(formats[i], lines, NULL, warnings, err);
     ta_error_set(err, TA_EINPUT,
                  "%s:1: not a profile; expected Matrix Market, Open MPI's "
                  "monitoring, a dense matrix, an edge list, a METIS or Scotch "
                  "graph, or a pattern",
                  name);
     return NULL;
+}
+
+struct ta_profile *ta_format_read_columns(const struct ta_buffer *text,
+                                          const char *name, const char *columns,
+                                          struct ta_warnings *warnings,
+                                          struct ta_error *err)
+{
+    struct ta_lines lines = {.name = name, .rest = {text->data, text->size}};
+
+    return read_scaled(&ta_format_table, lines, columns, warnings, err);
 }

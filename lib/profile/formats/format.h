@@ -16,9 +16,17 @@ struct ta_profile *ta_format_read(const struct ta_buffer *text,
                                   struct ta_warnings *warnings,
                                   struct ta_error *err);
 
+/* Read it as an edge list. columns, such as "-,from,to,bytes", stands for any
+ * header that the text has. */
+struct ta_profile *ta_format_read_columns(const struct ta_buffer *text,
+                                          const char *name, const char *columns,
+                                          struct ta_warnings *warnings,
+                                          struct ta_error *err);
+
 struct ta_reader {
     struct ta_lines lines; /* a NUL follows the text */
     struct ta_warnings *warnings;
+    const char *columns; /* as the user named them, or NULL */
     struct ta_profile *profile;
     const char *origin; /* if more exact than the format's name */
     struct ta_builder builders[TA_KINDS];

@@ -350,6 +350,9 @@ static int read_table(struct ta_reader *reader, struct ta_error *err)
     struct frame frame;
 
     survey(&table, reader->lines);
+    if (reader->columns)
+        read_heading(&table,
+                     (struct ta_cells){ta_span_of(reader->columns), ','});
     reader->lines = table.body;
     bool square = frame_dense(&table, &frame);
     bool narrow = table.first.width >= 2 && table.first.width <= COLUMNS &&
