@@ -109,6 +109,9 @@ null.
 	Of a recording: whether it was cut short, its length, and the part of
 	that spent in MPI.
 
+*mpi_library*
+	Of a recording: the first line of *MPI_Get_library_version*.
+
 *show* adds:
 
 *entries*, *bytes*, *messages*

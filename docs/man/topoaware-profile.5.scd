@@ -139,7 +139,7 @@ in a folder of profiles is used only when it is named.
 
 # STORED FORM
 
-A file _NAME_.profile is a header and a body, each of format 1. Numbers are
+A file _NAME_.profile is a header of format 2 and a body of format 1. Numbers are
 little-endian, and f64 is an IEEE double. A varint is unsigned LEB128. A string is
 a u32 length, then that many bytes, the last a NUL. Hashes are SHA-256.
 
@@ -160,7 +160,12 @@ u64     time of creation, in seconds since 1970
 string  executable, then arguments, then origin
 ```
 
-A reader ignores fields after these. A header has at most 16,384 bytes.
+Tagged fields follow, each a varint tag, a varint size and that many bytes. A
+reader skips a tag that it does not know. Format 1 has none. A header has at
+most 16,384 bytes.
+
+*1*
+	The MPI library, as text.
 
 ## Body
 

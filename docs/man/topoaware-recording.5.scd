@@ -25,7 +25,7 @@ Numbers are little-endian, and a varint is LEB128. A snapshot is the bytes
 (64 bits) and the body. A reader skips whatever lies between sound snapshots. A
 rank overwrites two places in turn, so a kill leaves at least one.
 
-The body starts with the version (1), the rank and the job's ranks (32 bits
+The body starts with the version (2), the rank and the job's ranks (32 bits
 each), then a number that identifies the process and a sequence number (64 bits
 each). A rank's highest sequence number counts. The rest is varints, except as
 noted:
@@ -37,6 +37,12 @@ noted:
 . For each channel, the messages in each of 65 size bins. The channels are sends, collectives, puts, gets and ordered file access.
 . The count of partners. Each has its world rank and, for each channel, the messages and, unless there are none, the bytes.
 . The count of files. Each has a 64-bit key, the count of ranks that opened it, the offset from which accesses may be missing, and a count of stretches. A stretch is an offset, a length, a stride and a count.
+
+Tagged fields follow, each a tag, a size and that many bytes. A reader skips a
+tag that it does not know. Version 1 has none.
+
+*1*
+	From rank 0, the first line of *MPI_Get_library_version*.
 
 # SEE ALSO
 

@@ -130,3 +130,33 @@ bool ta_wire_holds(struct ta_wire *in, uint64_t count, size_t item_bytes)
         in->failed = true;
     return !in->failed;
 }
+
+void ta_wire_put_tagged(struct ta_buffer *out, uint64_t tag, const void *bytes,
+                        size_t size)
+{
+    if (!size)
+        return;
+    ta_wire_put_varint(out, tag);
+    ta_wire_put_varint(out, size);
+    ta_buffer_add(out, bytes, size);
+}
+
+bool ta_wire_tagged(struct ta_wire *in, uint64_t *tag, struct ta_wire *field)
+{
+    if (!in->left)
+        return false;
+    *tag = ta_wire_varint(in);
+    size_t size = ta_wire_varint(in);
+
+    *field = ta_wire_over(ta_wire_bytes(in, size), size);
+    return !in->failed;
+}
+
+void ta_wire_text(struct ta_wire in, char *text, size_t room)
+{
+    size_t size = in.left < room ? in.left : room - 1;
+
+    if (size)
+        memcpy(text, in.at, size);
+    text[size] = '\0';
+}

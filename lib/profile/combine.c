@@ -1,5 +1,7 @@
 #include "lib/profile/combine.h"
 
+#include <string.h>
+
 #include "lib/profile/pinning.h"
 
 static int count_ranks(const struct ta_part *parts, size_t count,
@@ -84,6 +86,9 @@ struct ta_profile *ta_profile_combine(const struct ta_part *parts, size_t count,
         status = combine_kind(whole, k, parts, count, how, err);
     for (size_t i = 0; !status && i < count; i++) {
         whole->about.partial |= parts[i].profile->about.partial;
+        if (!*whole->about.mpi_library)
+            memcpy(whole->about.mpi_library,
+                   parts[i].profile->about.mpi_library, TA_MPI_LIBRARY_BYTES);
         status = ta_profile_pin_like(whole, parts[i].profile, offset, err);
         offset += how == TA_COMBINE_SUM ? 0 : parts[i].profile->ranks;
     }

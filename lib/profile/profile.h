@@ -30,6 +30,7 @@ static inline unsigned ta_size_bin(uint64_t bytes)
 }
 
 #define TA_MAX_ARGUMENT_BYTES 4096
+#define TA_MPI_LIBRARY_BYTES 256
 
 /* What does not bear on the placement. Unknown parts are 0 or "". */
 struct ta_about {
@@ -41,6 +42,8 @@ struct ta_about {
     double run_s;                           /* the time that was recorded */
     double mpi_share;                       /* of run_s, from 0 to 1 */
     int64_t created_s;                      /* since 1970 */
+    /* The first line of MPI_Get_library_version(), with tabs as spaces. */
+    char mpi_library[TA_MPI_LIBRARY_BYTES];
 };
 
 /* Set executable and arguments from a NULL-terminated argv. */

@@ -14,13 +14,18 @@
 
 #define MAGIC "\x89TASTOR\n"
 #define MAGIC_BYTES 8
-#define VERSION 1
+#define VERSION 2
 /* No header of any version is longer, so one read takes it whole. */
 #define MAX_HEADER_BYTES 16384
 
 enum {
     FLAG_PARTIAL = 1,
     FLAG_HAS_ARGUMENTS = 2
+};
+
+/* A header ends in tagged fields. A tag never gets another meaning. */
+enum {
+    TAG_MPI_LIBRARY = 1,
 };
 
 struct ta_stored {
@@ -46,6 +51,8 @@ static void put_fields(struct ta_buffer *out, const struct ta_profile *profile,
     ta_wire_put_string(out, about->executable);
     ta_wire_put_string(out, about->arguments);
     ta_wire_put_string(out, about->origin);
+    ta_wire_put_tagged(out, TAG_MPI_LIBRARY, about->mpi_library,
+                       strlen(about->mpi_library));
 }
 
 int ta_stored_encode(const struct ta_profile *profile, struct ta_buffer *out,
@@ -98,7 +105,15 @@ static double within(double value, double most)
     return value > 0 ? (value < most ? value : most) : 0;
 }
 
-/* Later releases may add fields after these. */
+static void take_tagged(struct ta_wire *in, struct ta_about *about)
+{
+    struct ta_wire field;
+
+    for (uint64_t tag; ta_wire_tagged(in, &tag, &field);)
+        if (tag == TAG_MPI_LIBRARY)
+            ta_wire_text(field, about->mpi_library, sizeof(about->mpi_library));
+}
+
 static int take_fields(struct ta_wire in, struct ta_header *header,
                        struct ta_error *err)
 {
@@ -119,6 +134,7 @@ static int take_fields(struct ta_wire in, struct ta_header *header,
     snprintf(about->arguments, sizeof(about->arguments), "%s",
              ta_wire_string(&in));
     snprintf(about->origin, sizeof(about->origin), "%s", ta_wire_string(&in));
+    take_tagged(&in, about);
     if (in.failed || header->body_bytes > TA_MAX_FILE_BYTES)
         return damaged(err);
     memcpy(header->hash.bytes, hash, TA_HASH_BYTES);
@@ -135,9 +151,9 @@ static int take_header(const void *bytes, size_t size, struct ta_header *header,
     ta_wire_bytes(&in, MAGIC_BYTES);
     uint32_t version = ta_wire_u32(&in);
 
-    if (!in.failed && version != VERSION)
+    if (!in.failed && (version < 1 || version > VERSION))
         return TA_FAIL(err, TA_EINPUT,
-                       "the file has format %u; this topoaware reads %d",
+                       "the file has format %u; this topoaware reads up to %d",
                        version, VERSION);
     uint32_t field_bytes = ta_wire_u32(&in);
     const void *hash = ta_wire_bytes(&in, TA_HASH_BYTES);

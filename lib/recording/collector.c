@@ -115,6 +115,9 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
         if (tally->peers.slots[i].value &&
             add_peer(collector, rank, tally->peers.slots[i].value, err))
             return -1;
+    if (rank == 0)
+        memcpy(profile->about.mpi_library, tally->mpi_library,
+               sizeof(tally->mpi_library));
     if (rank == 0 && ta_collector_set_command(collector, &tally->argv, err))
         return -1;
     return ta_adjacency_add(&collector->adjacency, rank, tally, err);

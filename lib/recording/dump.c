@@ -10,7 +10,7 @@
 
 #define MARK "\x89TAREC\r\n"
 #define MARK_BYTES 8
-#define VERSION 1
+#define VERSION 2
 
 uint64_t ta_dump_hash(const void *bytes, size_t size)
 {
@@ -46,9 +46,9 @@ static int decode(struct ta_wire body, struct ta_snapshot *snapshot,
 {
     uint32_t version = ta_wire_u32(&body);
 
-    if (version != VERSION)
+    if (version < 1 || version > VERSION)
         return TA_FAIL(err, TA_EUNSUPPORTED,
-                       "a recording of version %u; this release reads %d",
+                       "a recording of version %u; this release reads up to %d",
                        version, VERSION);
     snapshot->rank = ta_wire_u32(&body);
     snapshot->ranks = ta_wire_u32(&body);

@@ -1,6 +1,7 @@
 #include "lib/recording/tally.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/wire.h"
@@ -8,6 +9,11 @@
 enum {
     FLAG_FINISHED = 1,
     FLAG_FILES_DROPPED = 2,
+};
+
+/* A tally ends in tagged fields. A tag never gets another meaning. */
+enum {
+    TAG_MPI_LIBRARY = 1,
 };
 
 static void release_file(void *value)
@@ -151,6 +157,8 @@ void ta_tally_encode(const struct ta_tally *tally, struct ta_buffer *out)
     for (size_t i = 0; i < tally->files.capacity; i++)
         if (tally->files.slots[i].value)
             encode_file(&tally->files.slots[i], out);
+    ta_wire_put_tagged(out, TAG_MPI_LIBRARY, tally->mpi_library,
+                       strlen(tally->mpi_library));
 }
 
 static bool decode_peer(struct ta_tally *tally, struct ta_wire *in,
@@ -201,6 +209,15 @@ static bool decode_file(struct ta_tally *tally, struct ta_wire *in,
     return !in->failed;
 }
 
+static void decode_tagged(struct ta_tally *tally, struct ta_wire *in)
+{
+    struct ta_wire field;
+
+    for (uint64_t tag; ta_wire_tagged(in, &tag, &field);)
+        if (tag == TAG_MPI_LIBRARY)
+            ta_wire_text(field, tally->mpi_library, sizeof(tally->mpi_library));
+}
+
 int ta_tally_decode(struct ta_tally *tally, const void *bytes, size_t size,
                     uint32_t ranks, struct ta_error *err)
 {
@@ -226,6 +243,7 @@ int ta_tally_decode(struct ta_tally *tally, const void *bytes, size_t size,
         sound = decode_peer(tally, &in, ranks);
     for (uint64_t left = ta_wire_varint(&in); left && sound; left--)
         sound = decode_file(tally, &in, ranks);
+    decode_tagged(tally, &in);
     if (tally->fault.code || tally->argv.failed)
         return TA_FAIL(err, TA_ENOMEM, "no memory for the counts");
     if (!sound || in.failed || tally->mpi_ns > tally->run_ns)

@@ -60,6 +60,7 @@ struct ta_tally {
     size_t stretches;
     bool files_dropped; /* there were more than TA_MAX_TALLY_FILES */
     uint64_t sizes[TA_CHANNELS][TA_SIZE_BINS];
+    char mpi_library[TA_MPI_LIBRARY_BYTES]; /* rank 0 only */
 };
 
 void ta_tally_clear(struct ta_tally *tally);

@@ -45,6 +45,14 @@ script() {
     same "$(left_behind)" ""
 }
 
+@test "the profile names the MPI library" {
+    record 2 ring
+    contains "$(shown .mpi_library)" "Open MPI v"
+    use mpich
+    record 2 ring
+    contains "$(topoaware profile show it)" "MPI library     MPICH Version: "
+}
+
 @test "a script is what the profile is for, unless --for says otherwise" {
     script wrapper <<<'exec "$PROGRAM" ring'
     export PROGRAM=$program

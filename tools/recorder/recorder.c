@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -145,6 +146,18 @@ static void read_window(void)
     opens_ns = accounted_ns + (uint64_t)(skip_s * 1e9);
 }
 
+static void note_library(char line[TA_MPI_LIBRARY_BYTES])
+{
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    int size;
+
+    PMPI_Get_library_version(version, &size);
+    snprintf(line, TA_MPI_LIBRARY_BYTES, "%.*s", (int)strcspn(version, "\n"),
+             version);
+    for (char *tab = line; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+}
+
 void ta_recorder_start(void)
 {
     const char *folder = getenv(TA_ENV_RECORD_FOLDER);
@@ -166,9 +179,11 @@ void ta_recorder_start(void)
     PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
     PMPI_Query_thread(&level);
     threaded = level == MPI_THREAD_MULTIPLE;
-    if (rank == 0)
+    if (rank == 0) {
+        note_library(ta_recorder_tally.mpi_library);
         ta_file_read("/proc/self/cmdline", MAX_COMMAND_BYTES,
                      &ta_recorder_tally.argv, NULL);
+    }
     read_window();
     ta_writer_start(folder, rank, ranks, encode, sample);
     running = true;

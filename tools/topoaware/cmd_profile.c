@@ -49,6 +49,8 @@ void profile_put_about(struct ta_json *json, uint32_t ranks,
     put_if_known(json, "created", (double)about->created_s);
     put_if_known(json, "run_seconds", about->run_s);
     put_if_known(json, "mpi_share", about->mpi_share);
+    ta_json_put_string(json, "mpi_library",
+                       *about->mpi_library ? about->mpi_library : NULL);
 }
 
 static int read_header(const struct ta_store_entry *entry,

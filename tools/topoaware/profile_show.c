@@ -176,6 +176,7 @@ static void print_about(const struct ta_profile *profile)
     print_line("pattern", profile->pattern);
     print_line("for", about->executable);
     print_line("arguments", about->arguments);
+    print_line("MPI library", about->mpi_library);
     if (about->partial)
         print_line("partial", "the recorded run did not finish");
     if (about->run_s > 0) {

@@ -54,7 +54,7 @@ START_TEST(format_1_stays_readable)
 }
 END_TEST
 
-START_TEST(writing_gives_the_same_bytes_and_any_damage_shows)
+START_TEST(writing_keeps_all_and_any_damage_shows)
 {
     enter_source();
     struct ta_profile *profile = loaded(MATRIX, 0);
@@ -65,16 +65,16 @@ START_TEST(writing_gives_the_same_bytes_and_any_damage_shows)
     ck_assert(!ta_file_read(MATRIX, 4096, &pinned, NULL));
     ck_assert(!ta_stored_encode(profile, &file, NULL));
     ck_assert_uint_eq(file.size, pinned.size);
-    ck_assert_mem_eq(file.data, pinned.data, file.size);
+    ck_assert_mem_eq(file.data + 12, pinned.data + 12, file.size - 12);
     for (size_t i = 0; i < file.size; i++) {
         ck_assert(!ta_profile_parse(file.data, i, "in", 0, NULL, NULL));
         file.data[i] ^= 4;
         ck_assert(!ta_profile_parse(file.data, file.size, "in", 0, NULL, NULL));
         file.data[i] ^= 4;
     }
-    file.data[8] = 2;
+    file.data[8] = 3;
     ck_assert(!ta_stored_decode(file.data, file.size, &err));
-    ASSERT_HAS(err.message, "has format 2");
+    ASSERT_HAS(err.message, "has format 3");
     ta_buffer_clear(&pinned);
     ta_buffer_clear(&file);
     ta_profile_destroy(profile);
@@ -201,7 +201,7 @@ void add_store_tests(Suite *suite)
     add_tests(suite, "store",
               (const TTest *const[]){
                   format_1_stays_readable,
-                  writing_gives_the_same_bytes_and_any_damage_shows,
+                  writing_keeps_all_and_any_damage_shows,
                   a_failed_or_killed_write_loses_nothing,
                   a_step_gets_the_most_fitting_profile,
                   a_wrapped_programs_profile_is_mentioned_but_not_used, NULL});
