@@ -57,6 +57,7 @@ include mk/command.am
 include mk/mapd.am
 include mk/plugin.am
 include mk/recorder.am
+include mk/mpi.am
 include mk/locality.am
 include mk/evidence.am
 include mk/package.am

@@ -1,0 +1,110 @@
+#include "lib/mpi/protect.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/text.h"
+
+/* Open MPI reads each parameter under two names, and prefers the long one. */
+#define SHORT_PREFIX "OMPI_MCA_"
+#define LONG_PREFIX "OMPI_MCA_ompi_"
+#define NAME_BYTES 96
+
+/* han's numbers for the components that can stand in for it. */
+#define BASIC "1"
+#define TUNED "3"
+
+/* Which component serves each call that has the fault. */
+static const char *const choices[] = {
+    "coll_han_gather_dynamic_global_communicator_module",
+    "coll_han_scatter_dynamic_global_communicator_module",
+};
+
+/* A file of rules would outrank those choices. */
+#define USE_RULES "coll_han_use_dynamic_file_rules"
+#define RULES_FILE "coll_han_dynamic_rules_filename"
+
+static const char *get(const struct ta_environment *environment,
+                       const char *prefix, const char *parameter)
+{
+    char name[NAME_BYTES];
+
+    snprintf(name, sizeof(name), "%s%s", prefix, parameter);
+    return environment ? environment->get(environment->context, name)
+                       : getenv(name);
+}
+
+static const char *value_of(const struct ta_environment *environment,
+                            const char *parameter)
+{
+    const char *value = get(environment, LONG_PREFIX, parameter);
+
+    return value ? value : get(environment, SHORT_PREFIX, parameter);
+}
+
+static int set(const struct ta_environment *environment, const char *parameter,
+               const char *value)
+{
+    char name[NAME_BYTES];
+
+    snprintf(name, sizeof(name), "%s%s",
+             get(environment, LONG_PREFIX, parameter) ? LONG_PREFIX
+                                                      : SHORT_PREFIX,
+             parameter);
+    return environment ? environment->set(environment->context, name, value)
+                       : setenv(name, value, 1);
+}
+
+static bool is(const char *value, const char *wanted)
+{
+    return value && !strcmp(value, wanted);
+}
+
+static bool is_stand_in(const char *value)
+{
+    return is(value, BASIC) || is(value, TUNED);
+}
+
+/* The parameter coll lists the components to load, or after ^ those not to. */
+static bool is_left_out(const struct ta_environment *environment,
+                        const char *component)
+{
+    const char *list = value_of(environment, "coll");
+    struct ta_span word;
+    bool listed = false;
+
+    if (!list || !*list)
+        return false;
+    struct ta_span rest = ta_span_of(list + strspn(list, "^"));
+
+    while (ta_span_word(&rest, ",", &word))
+        listed |= word.size == strlen(component) &&
+                  !memcmp(word.at, component, word.size);
+    return listed == (*list == '^');
+}
+
+int ta_protect_apply(const struct ta_environment *environment,
+                     struct ta_error *err)
+{
+    const char *stand_in = is_left_out(environment, "tuned") ? BASIC : TUNED;
+    /* Every rank would warn of a file that is named but not used. */
+    bool failed =
+        set(environment, USE_RULES, "0") || set(environment, RULES_FILE, "");
+
+    for (size_t i = 0; !failed && i < TA_COUNT(choices); i++)
+        if (!is_stand_in(value_of(environment, choices[i])))
+            failed = set(environment, choices[i], stand_in);
+    return failed ? TA_FAIL(err, TA_ESYSTEM, "cannot set the job's environment")
+                  : 0;
+}
+
+bool ta_protect_present(const struct ta_environment *environment)
+{
+    bool present = is(value_of(environment, USE_RULES), "0");
+
+    for (size_t i = 0; i < TA_COUNT(choices); i++)
+        present &= is_stand_in(value_of(environment, choices[i]));
+    return present || is_left_out(environment, "han");
+}

@@ -1,0 +1,31 @@
+/* protect.h - the settings that keep MPI right under any order of ranks.
+ *
+ * Open MPI's component han (the default in 5, a choice in 4.1) orders the
+ * nodes by their k-th lowest rank to move data, and by their lowest rank to
+ * put it back. Where the two differ in a communicator, its gathers and
+ * scatters return shuffled data with no error. The settings give those calls
+ * to another component, and leave han the rest. Other MPI libraries, and other
+ * programs, do not read them.
+ *
+ * han sees only which ranks share a node. So an order that moves whole nodes
+ * changes nothing for it, in any communicator, and needs no settings. */
+#ifndef TA_MPI_PROTECT_H
+#define TA_MPI_PROTECT_H
+
+#include <stdbool.h>
+
+#include "lib/base/error.h"
+#include "lib/recording/settings.h"
+
+/* In both, a NULL environment is this process's own. */
+
+/* Add the settings. A user's own value for one of them stays if it is safe.
+ * The environment outranks Open MPI's mca-params.conf files. Doing it twice
+ * changes nothing more. */
+int ta_protect_apply(const struct ta_environment *environment,
+                     struct ta_error *err);
+
+/* Whether the environment has the settings, or switches han off. */
+bool ta_protect_present(const struct ta_environment *environment);
+
+#endif
