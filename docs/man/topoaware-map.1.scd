@@ -85,6 +85,11 @@ its progress if standard error is a terminal.
 *--seed* _N_
 	For random choices; 0 by default.
 
+*--move* *ranks*|*nodes*
+	What may move. With *nodes*, the ranks that share a node stay together, and
+	go to a node of the same count. A named algorithm then sees each node's
+	ranks as one rank.
+
 *--pin* _RANKS_
 	Ranks that stay on their node, such as _0,8-15_, beside those that the
 	profile pins.

@@ -159,7 +159,7 @@ static bool propose(struct search *search, struct ta_random *random)
     uint32_t s = ta_random_below(random, ranks);
 
     memcpy(search->trial, run->node_of, ranks * sizeof(*search->trial));
-    if (run->options->whole_nodes || ta_random_below(random, 2))
+    if (run->options->move == TA_MOVE_NODES || ta_random_below(random, 2))
         return swap_nodes(search, run->node_of[r], run->node_of[s]);
     search->trial[r] = run->node_of[s];
     search->trial[s] = run->node_of[r];

@@ -8,10 +8,12 @@
 #include "lib/base/clock.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/pins.h"
+#include "lib/mapping/whole_nodes.h"
 
 static const char *const objectives[] = {"balanced", "hops", "congestion",
                                          "time"};
 static const char *const efforts[] = {"normal", "fast", "best"};
+static const char *const moves[] = {"ranks", "nodes"};
 
 static int index_of(const char *name, const char *const *names, size_t count)
 {
@@ -48,6 +50,17 @@ int ta_effort_parse(const char *name, enum ta_effort *effort,
     return 0;
 }
 
+int ta_move_parse(const char *name, enum ta_move *move, struct ta_error *err)
+{
+    int index = index_of(name, moves, TA_COUNT(moves));
+
+    if (index < 0)
+        return TA_FAIL(err, TA_EINPUT,
+                       "cannot move '%.60s'; choose ranks or nodes", name);
+    *move = (enum ta_move)index;
+    return 0;
+}
+
 const char *ta_objective_name(enum ta_objective objective)
 {
     return objectives[objective];
@@ -56,6 +69,11 @@ const char *ta_objective_name(enum ta_objective objective)
 const char *ta_effort_name(enum ta_effort effort)
 {
     return efforts[effort];
+}
+
+const char *ta_move_name(enum ta_move move)
+{
+    return moves[move];
 }
 
 struct ta_map_options ta_map_defaults(void)
@@ -109,6 +127,15 @@ static int check_counts(const struct ta_run *run, struct ta_error *err)
     return status;
 }
 
+static int run_algorithm(const struct ta_algorithm *algorithm,
+                         struct ta_run *run, struct ta_error *err)
+{
+    /* auto has moves of its own for whole nodes. */
+    if (run->options->move == TA_MOVE_NODES && algorithm != &ta_algorithm_auto)
+        return ta_whole_nodes_run(run, err);
+    return algorithm->run(run, err);
+}
+
 int ta_map(const struct ta_problem *problem,
            const struct ta_map_options *options, uint32_t *node_of,
            struct ta_map_result *result, struct ta_error *err)
@@ -128,9 +155,11 @@ int ta_map(const struct ta_problem *problem,
                                      problem->initial, &run.before, err))
         goto out;
     memcpy(node_of, problem->initial, traffic->ranks * sizeof(*node_of));
-    if (algorithm->run(&run, err) || check_counts(&run, err))
+    if (run_algorithm(algorithm, &run, err) || check_counts(&run, err))
         goto out;
     if (!run.scored && ta_pins_restore(&run, err))
+        goto out;
+    if (options->move == TA_MOVE_NODES && ta_whole_nodes_check(&run, err))
         goto out;
     *result = (struct ta_map_result){run.before, run.after, run.cut_short};
     status = 0;

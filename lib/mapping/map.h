@@ -34,6 +34,13 @@ enum ta_effort {
     TA_EFFORT_BEST,
 };
 
+/* What may move. With nodes, the ranks that share a node in the initial
+ * placement stay together, and go to a node of the same count. */
+enum ta_move {
+    TA_MOVE_RANKS,
+    TA_MOVE_NODES,
+};
+
 struct ta_time_model;
 
 /* Start from ta_map_defaults(). */
@@ -44,8 +51,7 @@ struct ta_map_options {
     unsigned threads;
     uint64_t seed;
     double deadline_s; /* as in clock.h */
-    /* For auto: only exchange the whole contents of nodes. */
-    bool whole_nodes;
+    enum ta_move move;
     const struct ta_time_model *time_model; /* for TA_OBJECTIVE_TIME */
     /* Settings of a named algorithm, as "KEY=VALUE,KEY=VALUE", or NULL. */
     const char *settings;
@@ -58,7 +64,8 @@ struct ta_map_options {
     void *context;
 };
 
-/* auto, balanced, normal effort, one thread, seed 0 and no deadline. */
+/* auto, balanced, normal effort, ranks free to move, one thread, seed 0 and no
+ * deadline. */
 struct ta_map_options ta_map_defaults(void);
 
 struct ta_map_result {
@@ -70,7 +77,8 @@ struct ta_map_result {
 /* Write a placement to node_of. It keeps each node's count and every pin.
  * auto's is never worse than the initial one in its objective, and equals it
  * on a tie. A named algorithm's is its own, good or bad; one that does not
- * apply to the problem fails with TA_EUNSUPPORTED and says what it needs. */
+ * apply to the problem fails with TA_EUNSUPPORTED and says what it needs.
+ * With TA_MOVE_NODES, it sees each node's ranks as one rank. */
 int ta_map(const struct ta_problem *problem,
            const struct ta_map_options *options, uint32_t *node_of,
            struct ta_map_result *result, struct ta_error *err);
@@ -80,7 +88,9 @@ int ta_objective_parse(const char *name, enum ta_objective *objective,
                        struct ta_error *err);
 int ta_effort_parse(const char *name, enum ta_effort *effort,
                     struct ta_error *err);
+int ta_move_parse(const char *name, enum ta_move *move, struct ta_error *err);
 const char *ta_objective_name(enum ta_objective objective);
 const char *ta_effort_name(enum ta_effort effort);
+const char *ta_move_name(enum ta_move move);
 
 #endif

@@ -16,7 +16,7 @@
 struct search {
     const struct ta_problem *problem;
     const struct ta_map_options *options;
-    struct ta_map_options quiet; /* the same, without callbacks */
+    struct ta_map_options quiet; /* for groups of ranks; no callbacks */
     size_t map_bytes;
     uint32_t ranks;
     uint32_t nodes;
@@ -216,7 +216,7 @@ static int try_whole_nodes(struct search *search, struct ta_error *err)
     struct ta_map_options options = search->quiet;
     struct ta_map_result result;
 
-    options.whole_nodes = true;
+    options.move = TA_MOVE_NODES;
     if (ta_map(search->problem, &options, search->trial, &result, err))
         return -1;
     search->result->cut_short |= result.cut_short;
@@ -298,10 +298,15 @@ static int try_shorter(struct search *search, struct ta_error *err)
 
     for (uint32_t r = 0; r < search->ranks; r++)
         search->counts[search->problem->initial[r]]++;
+    /* Otherwise blocks are ruled out, and whole nodes were the first search. */
+    bool ranks_move = search->options->move == TA_MOVE_RANKS;
+
     if (search->options->objective == TA_OBJECTIVE_TIME)
-        return try_whole_nodes(search, err);
-    if (try_nodes_in_turn(search, err) || try_blocks(search, room, err) ||
-        try_whole_nodes(search, err))
+        return ranks_move ? try_whole_nodes(search, err) : 0;
+    if (try_nodes_in_turn(search, err))
+        return -1;
+    if (ranks_move &&
+        (try_blocks(search, room, err) || try_whole_nodes(search, err)))
         return -1;
     return try_runs(search, room, err);
 }
@@ -348,6 +353,7 @@ int ta_map_within(const struct ta_problem *problem,
         return ta_map(problem, options, node_of, result, err);
     search.quiet.better = NULL;
     search.quiet.progress = NULL;
+    search.quiet.move = TA_MOVE_RANKS;
     first.better = pass_on;
     first.progress = pass_progress;
     first.context = &search;

@@ -3,7 +3,8 @@
  * The map has a triple for each run of ranks (see pmi_map.h), so a scattered
  * order is a long one. When the best order is too long, auto takes the best of
  * these that fits: its groups of ranks on nodes in turn, blocks of consecutive
- * ranks, whole nodes exchanged, and runs of nodes exchanged. */
+ * ranks, whole nodes exchanged, and runs of nodes exchanged. With
+ * TA_MOVE_NODES, it leaves out the blocks. */
 #ifndef TA_MAPPING_WITHIN_H
 #define TA_MAPPING_WITHIN_H
 

@@ -47,6 +47,7 @@ int mapping_options(struct mapping_args *args, struct ta_map_options *options)
          ta_objective_parse(args->objective, &options->objective, &err)) ||
         (args->effort &&
          ta_effort_parse(args->effort, &options->effort, &err)) ||
+        (args->move && ta_move_parse(args->move, &options->move, &err)) ||
         join_settings(args, &err))
         return cli_usage("%s", err.message);
     if (args->pin && ta_ranks_mark(args->pin, TA_MAX_RANKS, NULL, &err))

@@ -13,6 +13,7 @@ struct mapping_args {
     const char *algorithm;
     const char *objective;
     const char *effort;
+    const char *move;
     double time_limit_s; /* 0 for none */
     unsigned threads;    /* 0 for the default */
     uint64_t seed;
@@ -28,6 +29,7 @@ struct mapping_args {
      .text = &(args)->objective},                                              \
     {"effort", "LEVEL", "fast, normal (default) or best",                      \
      .text = &(args)->effort},                                                 \
+    {"move", "WHAT", "ranks, or only whole nodes", .text = &(args)->move},     \
     {"time-limit", "SECONDS", "then take the best so far (default: none)",     \
      .real = &(args)->time_limit_s, .min = 1e-6},                              \
     {"threads", "N", "changes the time taken, never the result (default: the " \

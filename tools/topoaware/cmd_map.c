@@ -47,6 +47,7 @@ static int write_answer(const struct request *request,
     ta_json_put_string(&json, "objective",
                        ta_objective_name(options->objective));
     ta_json_put_string(&json, "effort", ta_effort_name(options->effort));
+    ta_json_put_string(&json, "move", ta_move_name(options->move));
     ta_json_put_bool(&json, "cut_short", result->cut_short);
     ta_score_json(&json, "before", &result->before);
     ta_score_json(&json, "after", &result->after);

@@ -149,7 +149,7 @@ static bool applies(const struct step *step, bool first, double work,
     double least =
         step->pass.last_squarings ? MIN_WORK_FOR_LINKS : MIN_WORK_FOR_RANKS;
 
-    return !options->whole_nodes && facts->ranks > facts->nodes &&
+    return options->move == TA_MOVE_RANKS && facts->ranks > facts->nodes &&
            (facts->flat || work_per_arc >= least);
 }
 
@@ -215,7 +215,7 @@ void ta_plan_make(struct ta_plan *plan, const struct ta_plan_facts *facts,
     *plan = (struct ta_plan){
         .goal = ta_objective_goal(options->objective, &facts->before),
         .tries = effort->tries};
-    if (!options->whole_nodes)
+    if (options->move == TA_MOVE_RANKS)
         choose_starts(plan, facts, effort, work / size);
     add_starts(plan, NULL, 1);
     if (options->effort == TA_EFFORT_FAST) {

@@ -6,6 +6,9 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
+#include "lib/mapping/algorithm.h"
+#include "lib/mapping/within.h"
+#include "lib/placement/pmi_map.h"
 #include "tests/unit/mapper/cases.h"
 #include "tests/unit/papers/fixture.h"
 
@@ -198,7 +201,7 @@ START_TEST(whole_nodes_move_together)
 
     fixture_init(&fixture, pattern_traffic("stencil:32"), TREE,
                  "n[0,4,1,5,2,6,3,7]", NULL);
-    options.whole_nodes = true;
+    options.move = TA_MOVE_NODES;
     struct ta_map_result result = map(&fixture, &options);
 
     ck_assert_double_eq_tol(result.after.max_fabric_congestion /
@@ -207,6 +210,78 @@ START_TEST(whole_nodes_move_together)
     for (uint32_t r = 0; r < 32; r++)
         ck_assert_uint_eq(fixture.node_of[r], fixture.node_of[r - r % 4]);
     fixture_clear(&fixture);
+}
+END_TEST
+
+static void check_nodes_whole(void *context, const uint32_t *node_of,
+                              const struct ta_score *score)
+{
+    const struct ta_problem *problem = context;
+    bool kept = true;
+
+    (void)score;
+    for (uint32_t r = 0; r < problem->traffic->ranks; r++) {
+        kept &= !problem->pinned[r] || node_of[r] == problem->initial[r];
+        for (uint32_t s = 0; s < r; s++)
+            kept &= (node_of[r] == node_of[s]) ==
+                    (problem->initial[r] == problem->initial[s]);
+    }
+    ck_assert(kept);
+}
+
+/* On unlike counts, from scattered orders, with pins, and in short maps. */
+START_TEST(every_algorithm_keeps_nodes_whole)
+{
+    struct ta_random random = {2};
+    size_t algorithms = 1;
+    int moved[2] = {0};
+    int fitted = 0;
+
+    while (ta_algorithm_at(algorithms))
+        algorithms++;
+    for (size_t round = 0; round < 20 * algorithms; round++) {
+        struct ta_map_options options =
+            options_for((enum ta_objective)(round % 3), TA_EFFORT_FAST);
+        size_t budget = round % 3 ? 0 : 60 + ta_random_below(&random, 120);
+        struct ta_map_result result;
+        struct ta_within within;
+        struct ta_error err = {0};
+        struct fixture fixture;
+        uint32_t initial[256];
+        bool pinned[256];
+
+        random_problem(&fixture, &random);
+        uint32_t ranks = fixture.traffic->ranks;
+
+        memcpy(initial, fixture.problem.initial, ranks * sizeof(*initial));
+        if (ta_random_below(&random, 4) == 0)
+            ta_random_shuffle(&random, initial, ranks);
+        for (uint32_t r = 0; r < ranks; r++)
+            pinned[r] = ta_random_below(&random, 20) == 0;
+        fixture.problem.initial = initial;
+        fixture.problem.pinned = pinned;
+        if (round % 2)
+            options.algorithm = ta_algorithm_at(round / 2 % algorithms)->name;
+        options.move = TA_MOVE_NODES;
+        options.better = check_nodes_whole;
+        options.context = &fixture.problem;
+        if (ta_map_within(&fixture.problem, &options, budget, fixture.node_of,
+                          &result, &within, &err)) {
+            ck_assert_msg(round % 2 && err.code == TA_EUNSUPPORTED, "%s",
+                          err.message);
+        } else if (memcmp(initial, fixture.node_of, ranks * sizeof(*initial)) !=
+                   0) {
+            check_nodes_whole(&fixture.problem, fixture.node_of, NULL);
+            ck_assert(!budget ||
+                      ta_pmi_map_length(fixture.node_of, ranks) <= budget);
+            moved[round % 2]++;
+            fitted += within.fitted;
+        }
+        fixture_clear(&fixture);
+    }
+    ck_assert_int_gt(moved[0], 50);
+    ck_assert_int_gt(moved[1], 50);
+    ck_assert_int_gt(fitted, 0);
 }
 END_TEST
 
@@ -272,7 +347,8 @@ void add_auto_tests(Suite *suite)
                   grids_are_tiled_to_fit_nodes_switches_and_axes,
                   light_traffic_counts_where_the_heavy_stays_inside_nodes,
                   ties_and_a_passed_deadline_keep_the_order,
-                  whole_nodes_move_together, NULL});
+                  whole_nodes_move_together, every_algorithm_keeps_nodes_whole,
+                  NULL});
     add_tests(suite, "threads",
               (const TTest *const[]){threads_do_not_change_the_answer, NULL});
 }

@@ -1,0 +1,15 @@
+/* whole_nodes.h - TA_MOVE_NODES for algorithms that know only ranks. */
+#ifndef TA_MAPPING_WHOLE_NODES_H
+#define TA_MAPPING_WHOLE_NODES_H
+
+#include "lib/mapping/algorithm.h"
+
+/* Run the algorithm that run->options names with each node's ranks as one
+ * rank. Those that it puts on a node of another count go to a free node of
+ * their own count. The pins are kept. */
+int ta_whole_nodes_run(struct ta_run *run, struct ta_error *err);
+
+/* Fails if run->node_of parts two ranks that began on one node. */
+int ta_whole_nodes_check(const struct ta_run *run, struct ta_error *err);
+
+#endif
