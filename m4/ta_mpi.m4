@@ -3,6 +3,7 @@ dnl code is built once for each. For NAME in OPENMPI and MPICH, this gives:
 dnl   HAVE_NAME, HAVE_NAME_FORTRAN  automake conditionals
 dnl   NAME_CFLAGS, NAME_LIBS        flags for the project's own C compiler
 dnl   NAME_FC, NAME_RUN             its Fortran wrapper and launcher, for tests
+dnl   weak-name.h                   makes references to its symbols weak
 dnl and the conditional HAVE_MPI, true with either.
 
 dnl Sort the words of a wrapper's command line into ta_cflags and ta_libs.
@@ -33,6 +34,19 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[
 ]], [[return MPI_Barrier(MPI_COMM_WORLD);]])], [ta_found=yes])
 CPPFLAGS=$ta_saved_cppflags
 LIBS=$ta_saved_libs
+])
+
+dnl TA_MPI_WEAKEN(CFLAGS, HEADER): write a header that lets code load where it
+dnl cannot see its MPI. The recorder then binds those references itself.
+AC_DEFUN([TA_MPI_WEAKEN], [
+echo '#include <mpi.h>' >conftest.c
+{
+    cat conftest.c
+    $CC -E $1 $CPPFLAGS conftest.c | tr -cs 'A-Za-z0-9_' '\n' |
+        grep -E '^(PMPI|ompi_mpi|ompi_request)_' | grep -v '_t$' | sort -u |
+        sed 's/^/#pragma weak /'
+} >$2
+rm -f conftest.c
 ])
 
 dnl TA_MPI_FIND(name, NAME, title, the macro that its mpi.h defines)
@@ -66,6 +80,7 @@ $2_FC=
 $2_RUN=
 AS_IF([test $ta_found = yes], [
     AC_DEFINE([HAVE_$2], [1], [Define if the MPI tools are built for $3.])
+    TA_MPI_WEAKEN([$$2_CFLAGS], [weak-$1.h])
     $2_RUN=`echo "$ta_wrapper" | sed -n 's,mpicc\(@<:@^/@:>@*\)$,mpiexec\1,p'`
     ta_fc=`echo "$ta_wrapper" | sed -n 's,mpicc\(@<:@^/@:>@*\)$,mpifort\1,p'`
     AC_MSG_CHECKING([for Fortran with $3])

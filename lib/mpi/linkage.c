@@ -6,7 +6,6 @@
 #include <fnmatch.h>
 #include <link.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/base/alloc.h"
 #include "lib/base/file.h"
+#include "lib/mpi/symbols.h"
 
 #define MAX_LISTING_BYTES 1048576
 
@@ -26,30 +25,20 @@ const char *ta_linkage_name(enum ta_linkage linkage)
     return linkage == TA_LINKAGE_MPICH ? "mpich" : NULL;
 }
 
-enum ta_linkage ta_linkage_of_library(const char *library)
+enum ta_linkage ta_linkage_of_library(ta_defines_fn *defines,
+                                      const void *library)
 {
-    /* Intel MPI, MVAPICH and Cray MPICH share MPICH's ABI number, 12. */
-    static const struct {
-        const char *pattern;
-        enum ta_linkage linkage;
-    } sonames[] = {
-        {"libmpi.so.40*", TA_LINKAGE_OPENMPI},
-        {"libmpi.so.12*", TA_LINKAGE_MPICH},
-        {"libmpich.so.12*", TA_LINKAGE_MPICH},
-        {"libmpi_cray.so.12*", TA_LINKAGE_MPICH},
-        {"libmpi_gnu*.so.12*", TA_LINKAGE_MPICH},
-        {"libmpi_intel.so.12*", TA_LINKAGE_MPICH},
-        {"libmpi_nvidia.so.12*", TA_LINKAGE_MPICH},
-        {"libmpi.so*", TA_LINKAGE_OTHER_MPI},
-        {"libmpich.so*", TA_LINKAGE_OTHER_MPI},
-        {"libmpi_abi.so*", TA_LINKAGE_OTHER_MPI},
-        {"libmpi_ibm.so*", TA_LINKAGE_OTHER_MPI},
-    };
-
-    for (size_t i = 0; i < TA_COUNT(sonames); i++)
-        if (fnmatch(sonames[i].pattern, basename(library), 0) == 0)
-            return sonames[i].linkage;
-    return TA_LINKAGE_NONE;
+    if (!defines(library, "PMPI_Init"))
+        return TA_LINKAGE_NONE;
+    /* MPI 3 brought this call. A tool that stands in for PMPI_Init lacks it. */
+    if (!defines(library, "PMPI_Get_library_version"))
+        return TA_LINKAGE_OTHER_MPI;
+    /* Each mpi.h compiles its mark into programs, as MPI_COMM_WORLD and as
+     * MPI_DUP_FN, so every library that keeps the ABI has it. */
+    if (defines(library, "ompi_mpi_comm_world"))
+        return TA_LINKAGE_OPENMPI;
+    return defines(library, "MPIR_Dup_fn") ? TA_LINKAGE_MPICH
+                                           : TA_LINKAGE_OTHER_MPI;
 }
 
 /* SCRIPT, STATIC, or NONE with the path of the dynamic loader. */
@@ -77,11 +66,13 @@ static enum ta_linkage read_loader(int fd, char loader[PATH_MAX])
     return TA_LINKAGE_STATIC;
 }
 
-/* As ldd does. Unlike --list, the variable also lists what is missing. */
+/* As ldd does. Unlike --list, the variable also lists what is missing. A tool
+ * that is preloaded into every program says nothing about this one. */
 static int list_libraries(char *loader, char *program, struct ta_buffer *out,
                           struct ta_error *err)
 {
-    char *argv[] = {"env", "LD_TRACE_LOADED_OBJECTS=1", loader, program, NULL};
+    char *argv[] = {"env",  "LD_PRELOAD=", "LD_TRACE_LOADED_OBJECTS=1",
+                    loader, program,       NULL};
     posix_spawn_file_actions_t actions;
     int ends[2];
     pid_t child;
@@ -107,8 +98,35 @@ static int list_libraries(char *loader, char *program, struct ta_buffer *out,
     return status ? status : ta_buffer_check(out, err);
 }
 
-int ta_linkage_of_program(const char *path, enum ta_linkage *linkage,
-                          struct ta_error *err)
+static bool file_defines(const void *symbols, const char *name)
+{
+    return ta_symbols_define(symbols, name);
+}
+
+/* The line is "\tNAME => PATH (0xADDRESS)" or "\tPATH (0xADDRESS)". */
+static void judge_listed(char *line, enum ta_linkage *linkage, bool *cray_pmi)
+{
+    char *arrow = strstr(line, " => ");
+    char *path = arrow ? arrow + strlen(" => ") : line + strspn(line, "\t");
+    char *address = strrchr(path, '(');
+    struct ta_symbols symbols;
+
+    if (!address || address == path)
+        return;
+    address[-1] = '\0';
+    ta_symbols_open(&symbols, path);
+    enum ta_linkage found = ta_linkage_of_library(file_defines, &symbols);
+
+    if (found != TA_LINKAGE_NONE && !ta_linkage_name(*linkage))
+        *linkage = found;
+    /* Cray's extension of PMI, which Slurm's and MPICH's libraries lack. */
+    if (ta_symbols_define(&symbols, "PMI_Get_numpes_on_smp"))
+        *cray_pmi = true;
+    ta_symbols_close(&symbols);
+}
+
+static int inspect(const char *path, enum ta_linkage *linkage, bool *cray_pmi,
+                   struct ta_error *err)
 {
     char loader[PATH_MAX];
     char program[PATH_MAX];
@@ -129,10 +147,26 @@ int ta_linkage_of_program(const char *path, enum ta_linkage *linkage,
     int status = list_libraries(loader, program, &listing, err);
     char *rest = status ? NULL : listing.data;
 
-    while (rest && *linkage == TA_LINKAGE_NONE)
-        *linkage = ta_linkage_of_library(strsep(&rest, " \t\n"));
+    while (rest)
+        judge_listed(strsep(&rest, "\n"), linkage, cray_pmi);
     ta_buffer_clear(&listing);
     return status;
+}
+
+int ta_linkage_of_program(const char *path, enum ta_linkage *linkage,
+                          struct ta_error *err)
+{
+    bool cray_pmi = false;
+
+    return inspect(path, linkage, &cray_pmi, err);
+}
+
+int ta_linkage_uses_cray_pmi(const char *path, bool *uses, struct ta_error *err)
+{
+    enum ta_linkage linkage;
+
+    *uses = false;
+    return inspect(path, &linkage, uses, err);
 }
 
 static bool is_program(const char *path)

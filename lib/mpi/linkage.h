@@ -3,6 +3,7 @@
 #define TA_MPI_LINKAGE_H
 
 #include <limits.h>
+#include <stdbool.h>
 
 #include "lib/base/error.h"
 
@@ -19,13 +20,23 @@ enum ta_linkage {
  */
 const char *ta_linkage_name(enum ta_linkage linkage);
 
-/* Judge a shared library by its soname, or by a path that ends in it. */
-enum ta_linkage ta_linkage_of_library(const char *library);
+/* Does the library itself define and export the symbol? */
+typedef bool ta_defines_fn(const void *library, const char *symbol);
+
+/* Judge a shared library by its symbols. Its name says nothing: Open MPI, Intel
+ * MPI and others all install a libmpi.so. */
+enum ta_linkage ta_linkage_of_library(ta_defines_fn *defines,
+                                      const void *library);
 
 /* Judge the program at path by all the libraries that it would load in this
  * environment. Its dynamic loader lists them; the program does not run. */
 int ta_linkage_of_program(const char *path, enum ta_linkage *linkage,
                           struct ta_error *err);
+
+/* Likewise, whether it links Cray's PMI, as programs built with Cray MPICH do.
+ * False for a script or a static program. */
+int ta_linkage_uses_cray_pmi(const char *path, bool *uses,
+                             struct ta_error *err);
 
 /* Find the executable file that execvp() would run, or fail with
  * TA_ENOTFOUND. */

@@ -6,7 +6,8 @@ BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkgconf scdoc check
     libslurm-dev libopenmpi-dev libmpich-dev)
 CLUSTER_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 util-linux procps
     libpmix-dev openmpi-bin mpich lammps jq)
-TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd)
+TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd
+    patchelf python3-pip)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
 NEWER_PACKAGES=(git debootstrap debian-archive-keyring)

@@ -1,29 +1,29 @@
 /* entry.h - the preloaded library, which belongs to no MPI.
  *
- * It exports each call as both MPI_X and PMPI_X, because the Fortran bindings
- * of Open MPI and MPICH all end in one or the other, with their handles and
- * constants already converted. At the first call it sees which MPI the program
- * has loaded, and loads the wrappers that were built for that one. So it is
- * harmless in shells and launchers, and a mismatch cannot arise.
+ * It exports no MPI name, so weak references and dlsym() find exactly what they
+ * would find without it. Whenever an MPI library has been loaded, it loads the
+ * wrappers that were built for that ABI, and makes the library's own symbols
+ * stand for them. Other PMPI tools thus lie above the recorder, in whatever
+ * order they are preloaded.
  *
- * Arguments pass through as machine words. That holds for the integers and
- * pointers that these calls take, on every 64-bit Linux ABI. */
+ * Both MPI_X and PMPI_X are redirected, because the Fortran bindings of Open
+ * MPI and MPICH all end in one or the other, with their handles and constants
+ * already converted. */
 #ifndef TA_RECORDER_ENTRY_H
 #define TA_RECORDER_ENTRY_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
 
 #define TA_EXPORT __attribute__((visibility("default")))
 
 typedef void (*ta_function)(void);
 
+/* The wrappers export an array ta_entries of these, and ta_entry_count. */
 struct ta_entry {
     const char *symbol;
-    const char *wrapper_symbol;
-    _Atomic(ta_function) real;    /* the definition that this one hides */
-    _Atomic(ta_function) wrapper; /* set before real; NULL if not recording */
+    ta_function wrapper;
+    ta_function *real; /* where the wrapper looks for the library's function */
 };
 
 /* Is this thread inside a wrapper? It lives here because only a library that is
@@ -32,22 +32,7 @@ struct ta_entry {
 extern TA_EXPORT _Thread_local bool ta_entry_guarded
     __attribute__((tls_model("initial-exec")));
 
-/* Fill in entry and return real, which is NULL if no library has it. */
-ta_function ta_entry_resolve(struct ta_entry *entry);
-
-/* Complain of a call that no library has, and return an MPI error code. */
-int ta_entry_absent(const struct ta_entry *entry);
-
-static inline ta_function ta_entry_real(struct ta_entry *entry)
-{
-    ta_function real = atomic_load_explicit(&entry->real, memory_order_acquire);
-
-    return real ? real : ta_entry_resolve(entry);
-}
-
-static inline ta_function ta_entry_wrapper(struct ta_entry *entry)
-{
-    return atomic_load_explicit(&entry->wrapper, memory_order_relaxed);
-}
+/* Has every call been redirected? Counts of only some would mislead. */
+extern TA_EXPORT bool ta_entry_complete;
 
 #endif

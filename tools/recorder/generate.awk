@@ -1,11 +1,11 @@
-# Turn calls.tab into C: awk -v part=entries|wrappers -f generate.awk calls.tab
+# Turn calls.tab into C: awk -f generate.awk calls.tab
 #
-# An entry is the exported MPI_X or PMPI_X. It knows no MPI: it passes its
-# arguments on as machine words. A wrapper has the types of one mpi.h.
+# Each call gets a wrapper with the types of one mpi.h, and an entry for each of
+# its names, which gives the wrapper the library's function of that name.
 
 BEGIN {
     print "/* Generated from calls.tab. */"
-    print "#include \"tools/recorder/" (part == "entries" ? "entry" : "hooks") ".h\""
+    print "#include \"tools/recorder/hooks.h\""
 }
 
 function fail(cause) {
@@ -33,8 +33,6 @@ function describe(parameters, large,    count, names, i, kind) {
             kind = large ? large_type[names[i]] : small_type[names[i]]
         else
             fail("no type for " names[i])
-        if (part == "entries")
-            kind = "uintptr_t"
         kinds = join(kinds, kind)
         declared = join(declared, kind " " names[i])
         passed = join(passed, names[i])
@@ -44,16 +42,11 @@ function describe(parameters, large,    count, names, i, kind) {
         kinds = "void"
 }
 
-function entry(symbol, name,    head) {
-    head = "TA_EXPORT int " symbol "(" (passed ? declared : "void") ")"
-    print "\n" head ";\n" head "\n{"
-    print "    static struct ta_entry entry = {.symbol = \"" symbol "\", .wrapper_symbol = \"ta_wrap_" name "\"};"
-    print "    ta_function real = ta_entry_real(&entry);"
-    print "    ta_function wrapper = ta_entry_wrapper(&entry);\n"
-    print "    if (!real)\n        return ta_entry_absent(&entry);"
-    print "    if (!wrapper)\n        return ((int (*)(" kinds "))real)(" passed ");"
-    print "    return ((int (*)(ta_function" (passed ? ", " kinds : "") "))wrapper)(real" (passed ? ", " passed : "") ");"
-    print "}"
+function entry(symbol, name) {
+    print "\nstatic ta_function real_" symbol ";"
+    print "static int enter_" symbol "(" (passed ? declared : "void") ")\n{"
+    print "    return wrap_" name "((int (*)(" kinds "))real_" symbol (passed ? ", " passed : "") ");\n}"
+    table = table "    {\"" symbol "\", (ta_function)enter_" symbol ", &real_" symbol "},\n"
 }
 
 function check(name, recent) {
@@ -68,9 +61,8 @@ function check(name, recent) {
         print "#endif"
 }
 
-function wrapper(name, persistent,    head) {
-    head = "TA_EXPORT int ta_wrap_" name "(int (*real)(" kinds ")" (passed ? ", " declared : "") ")"
-    print head ";\n" head "\n{"
+function wrapper(name, persistent) {
+    print "static int wrap_" name "(int (*real)(" kinds ")" (passed ? ", " declared : "") ")\n{"
     if (!has("u")) {
         print "    struct ta_call call;\n"
         print "    if (!ta_call_enter(&call))\n        return real(" passed ");"
@@ -95,12 +87,14 @@ function wrapper(name, persistent,    head) {
 
 function function_of(name, parameters, large, recent, persistent) {
     describe(parameters, large)
-    if (part == "entries") {
-        entry("MPI_" name, name)
-        entry("PMPI_" name, name)
-    } else {
-        check(name, recent || has("4"))
-        wrapper(name, persistent)
+    check(name, recent || has("4"))
+    wrapper(name, persistent)
+    entry("MPI_" name, name)
+    entry("PMPI_" name, name)
+    # Open MPI 4 has persistent collectives as an extension.
+    if (has("P") && persistent && !large) {
+        entry("MPIX_" name, name)
+        entry("PMPIX_" name, name)
     }
 }
 
@@ -123,11 +117,6 @@ function flush(    count, names, i, name) {
             form(name "_init", listed " request", 0, 1)
         if (has("P"))
             form(name "_init", listed " info request", 1, 1)
-        # Open MPI 4 has persistent collectives as an extension.
-        if (has("P") && part == "entries") {
-            entry("MPIX_" name "_init", name "_init")
-            entry("PMPIX_" name "_init", name "_init")
-        }
     }
     pending = before = after = forms = ""
 }
@@ -170,6 +159,9 @@ $1 == "time" {
 { fail("expected type, call, before, after or time") }
 
 END {
-    if (!failed)
-        flush()
+    if (failed)
+        exit 1
+    flush()
+    print "\nTA_EXPORT struct ta_entry ta_entries[] = {\n" table "};"
+    print "TA_EXPORT const size_t ta_entry_count = sizeof(ta_entries) / sizeof(*ta_entries);"
 }
