@@ -32,16 +32,19 @@ static uintptr_t page_of(uintptr_t address)
     return address - address % (uintptr_t)sysconf(_SC_PAGESIZE);
 }
 
-static int read_headers(struct dl_phdr_info *object, size_t size, void *result)
+/* Does the object hold the address? */
+static bool read_headers(const struct dl_phdr_info *object, uintptr_t address,
+                         struct executable *program)
 {
-    struct executable *program = result;
+    bool holds = false;
 
-    (void)size;
     program->base = object->dlpi_addr;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &object->dlpi_phdr[i];
         uintptr_t start = program->base + header->p_vaddr;
 
+        if (header->p_type == PT_LOAD)
+            holds |= address - start < header->p_memsz;
         if (header->p_type == PT_DYNAMIC)
             program->dynamic = pointer_to(start);
         if (header->p_type == PT_GNU_RELRO) {
@@ -49,7 +52,7 @@ static int read_headers(struct dl_phdr_info *object, size_t size, void *result)
             program->locked_end = page_of(start + header->p_memsz);
         }
     }
-    return 1; /* The executable comes first, so stop here. */
+    return holds;
 }
 
 static void read_tables(struct executable *program)
@@ -109,18 +112,45 @@ static bool redirect_in(const struct executable *program,
     return done;
 }
 
-bool ta_imports_redirect(const char *name, void (*stand_in)(void))
+struct redirection {
+    const char *name;
+    void (*stand_in)(void);
+    bool in_libraries;
+    bool done;
+};
+
+static int visit(struct dl_phdr_info *object, size_t size, void *context)
 {
+    struct redirection *wish = context;
     struct executable program = {0};
 
-    dl_iterate_phdr(read_headers, &program);
-    if (sizeof(void *) != sizeof(Elf64_Addr) || !program.dynamic)
-        return false;
-    read_tables(&program);
-    if (!program.symbols || !program.names)
-        return false;
+    (void)size;
+    /* The plugin's own import must go on leading to the real function. */
+    if (!read_headers(object, (uintptr_t)wish->stand_in, &program) &&
+        program.dynamic)
+        read_tables(&program);
+    if (sizeof(void *) == sizeof(Elf64_Addr) && program.symbols &&
+        program.names) {
+        wish->done |=
+            redirect_in(&program, program.calls, wish->name, wish->stand_in);
+        wish->done |=
+            redirect_in(&program, program.data, wish->name, wish->stand_in);
+    }
+    return !wish->in_libraries; /* The executable comes first. */
+}
 
-    bool in_calls = redirect_in(&program, program.calls, name, stand_in);
+static bool redirect(struct redirection wish)
+{
+    dl_iterate_phdr(visit, &wish);
+    return wish.done;
+}
 
-    return redirect_in(&program, program.data, name, stand_in) || in_calls;
+bool ta_imports_redirect(const char *name, void (*stand_in)(void))
+{
+    return redirect((struct redirection){name, stand_in, false, false});
+}
+
+bool ta_imports_redirect_all(const char *name, void (*stand_in)(void))
+{
+    return redirect((struct redirection){name, stand_in, true, false});
 }

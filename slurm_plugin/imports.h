@@ -11,4 +11,7 @@
  * if the executable has no such import. Only this process's memory changes. */
 bool ta_imports_redirect(const char *name, void (*stand_in)(void));
 
+/* The same for the executable and every library that it has loaded. */
+bool ta_imports_redirect_all(const char *name, void (*stand_in)(void));
+
 #endif

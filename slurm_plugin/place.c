@@ -11,6 +11,7 @@
 #include "slurm_plugin/bind.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
+#include "slurm_plugin/launch.h"
 #include "slurm_plugin/layout.h"
 #include "slurm_plugin/pmi.h"
 #include "slurm_plugin/say.h"
@@ -133,12 +134,18 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
     if (attempt->for_cray)
         return ta_cray_send(request, answer->node_of.at, why_not);
 
+    if (!ta_launch_watch())
+        return TA_FAIL(why_not, TA_EUNSUPPORTED,
+                       "this srun does not let the plugin protect Open MPI");
+
     uint32_t *positions = ta_sequence_positions(
         &attempt->sequence, answer->node_of.at, answer->node_of.count, why_not);
     bool done = positions && !ta_pmi_apply(&attempt->pmi, attempt->component,
                                            positions, why_not);
 
     free(positions);
+    if (done)
+        ta_launch_protect();
     return done ? 0 : -1;
 }
 

@@ -62,3 +62,38 @@ hosts_in_map() {
     said pmix
     contains "$output" 'map (vector,(0,4,64))'
 }
+
+GATHER=OMPI_MCA_coll_han_gather_dynamic_global_communicator_module
+
+# gather_settings: each task's value in the last launch of printenv or env.
+gather_settings() {
+    sed -n "s/^$GATHER=//p" <<<"$output" | xargs
+}
+
+@test "a reordered step's tasks get Open MPI's protection, whatever is exported" {
+    local export
+    for export in ALL NONE "ALL,$GATHER=6" "$GATHER=6"; do
+        launch srun "${STEP[@]}" "${PAIRS[@]}" --export="$export" /usr/bin/env
+        same "$(gather_settings)" '3 3 3 3'
+    done
+    launch env OMPI_MCA_btl=self,tcp "$GATHER=1" srun "${STEP[@]}" "${PAIRS[@]}" env
+    same "$(gather_settings)" '1 1 1 1'
+    contains "$output" OMPI_MCA_btl=self,tcp
+    launch srun --export=NONE "${STEP[@]}" "${PAIRS[@]}" /usr/bin/env : \
+        --export=NONE -w n3 -n1 /usr/bin/env
+    same "$(gather_settings)" '3 3 3 3 3'
+}
+
+@test "the protection needs no plugin on the nodes" {
+    on n2 root mount --bind /dev/null /run/cluster/etc/plugstack.conf
+    launch srun "${STEP[@]}" "${PAIRS[@]}" --export=NONE /usr/bin/env
+    on n2 root umount /run/cluster/etc/plugstack.conf
+    same "$(gather_settings)" '3 3 3 3'
+}
+
+@test "a step that is not reordered gets no protection" {
+    launch salloc "${STEP[@]}" "${PAIRS[@]}" sh -c 'srun true
+        srun -m block env; srun --topoaware-profile=nothing env'
+    contains "$output" SLURM_PROCID=3
+    same "$(gather_settings)" ''
+}
