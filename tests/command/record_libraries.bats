@@ -185,3 +185,12 @@ assert one[0] == 1'
         LD_LIBRARY_PATH=$PWD with_mpi4py "$(library_of "$mpi")"
     done
 }
+
+@test "mpi4py's wheel is recorded under Open MPI 5, loaded as libmpi.so" {
+    local folder=${TOPOAWARE_MPIS:-}/openmpi5
+    [ -e "$folder/installed" ] || skip "Open MPI 5 needs micromamba and ./dev"
+    use openmpi
+    launch=(timeout -k 5 120 "$folder/bin/mpiexec" --oversubscribe --bind-to none)
+    unset OMPI_MCA_osc OMPI_MCA_hwloc_base_binding_policy
+    OMPI_MCA_btl=self,sm LD_LIBRARY_PATH=$folder/lib with_mpi4py libmpi.so
+}

@@ -2,12 +2,15 @@
  * one way without it and with it, and their ratio: medians over short rounds.
  *
  * Latency moves by far more than 10% from run to run, so the rounds alternate
- * within one run, between the library's own functions and the preloaded ones.
+ * within one run, between the library's own functions and the recorder's.
  */
 #include <dlfcn.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "tools/recorder/entry.h"
 
 #define ROUNDS 1001
 #define MESSAGES 2000
@@ -46,19 +49,33 @@ static double median(double values[ROUNDS])
     return values[ROUNDS / 2];
 }
 
+/* The library's symbols lead to the wrappers, and only those know the way on.
+ */
+static ta_function unwrapped(const char *symbol)
+{
+    Dl_info where;
+
+    if (!dladdr(dlsym(RTLD_NEXT, symbol), &where))
+        abort();
+    void *wrappers = dlopen(where.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    const struct ta_entry *entry = dlsym(wrappers, "ta_entries");
+
+    if (!entry)
+        abort();
+    while (strcmp(entry->symbol, symbol) != 0)
+        entry++;
+    return *entry->real;
+}
+
 int main(int argc, char **argv)
 {
     static double bare_ns[ROUNDS], recorded_ns[ROUNDS], ratios[ROUNDS];
-    Dl_info where;
     int me;
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &me);
-    if (!dladdr(dlsym(RTLD_NEXT, "PMPI_Get_library_version"), &where))
-        return 1;
-    void *library = dlopen(where.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    struct calls bare = {dlsym(library, "MPI_Send"),
-                         dlsym(library, "MPI_Recv")};
+    struct calls bare = {(__typeof__(MPI_Send) *)unwrapped("MPI_Send"),
+                         (__typeof__(MPI_Recv) *)unwrapped("MPI_Recv")};
     struct calls recorded = {MPI_Send, MPI_Recv};
 
     for (int i = 0; i < ROUNDS; i++) {
