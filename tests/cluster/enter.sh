@@ -24,6 +24,7 @@ fi
 exec setpriv --reuid "$user" --regid "$user" --clear-groups \
     env -i --chdir "$home" HOME="$home" USER="$user" LOGNAME="$user" \
     SHELL=/bin/bash TERM="${TERM:-dumb}" TOPOAWARE_PREFIX="$prefix" \
+    TOPOAWARE_MPIS="$mpis" \
     PATH="${prefix:+$prefix/bin:$prefix/sbin:}$SYSTEM_PATH" \
     SLURM_CONF="$STATE/etc/slurm.conf" \
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 \

@@ -43,6 +43,17 @@ bob() {
     on head bob "$@"
 }
 
+# with_mpi NAME COMMAND...: as alice, under the script with-mpi.
+with_mpi() {
+    alice "${CLUSTER_SCRIPT%/*}/with-mpi" "$@"
+}
+
+# need_mpi NAME: skip the test if that MPI library is missing.
+need_mpi() {
+    local why
+    why=$("${CLUSTER_SCRIPT%/*}/with-mpi" "$1" true 2>&1) || skip "$why"
+}
+
 # put USER FILE: write standard input to an executable file in the user's home.
 put() {
     # shellcheck disable=SC2016 # expanded inside the cluster

@@ -4,7 +4,7 @@
 nodes=8 cores=4 switches=2 wiring=contiguous topology=tree ghosts=0
 binding=none plugin=yes plugin_args='' mapd=yes hook='' owner=''
 root=${CLUSTER_ROOT:-}
-prefix=${TOPOAWARE_PREFIX:-}
+prefix=${TOPOAWARE_PREFIX:-} mpis=${TOPOAWARE_MPIS:-}
 conf_lines=() shares=() operands=()
 
 describe_options() {
@@ -53,6 +53,7 @@ parse_options() {
         shift
     done
     shares+=("$(realpath "${here:?}/../..")")
+    [ ! -d "$mpis" ] || shares+=("$mpis")
     # Sharing the host's /usr would hide a package that the root has installed.
     if [ -n "$prefix" ] && ! [[ $root && -e $root$prefix/bin/topoaware ]]; then
         shares+=("$prefix")
@@ -82,5 +83,6 @@ save_options() {
     *) topology_text=$(<"$topology") topology=given ;;
     esac
     declare -p nodes cores switches wiring topology topology_text ghosts \
-        binding plugin plugin_args mapd hook owner root prefix conf_lines shares
+        binding plugin plugin_args mapd hook owner root prefix mpis conf_lines \
+        shares
 }

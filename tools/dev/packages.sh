@@ -5,7 +5,7 @@ BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkgconf scdoc check
     libyaml-dev libjansson-dev zlib1g-dev nettle-dev libhwloc-dev libscotch-dev
     libslurm-dev libopenmpi-dev libmpich-dev)
 CLUSTER_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 util-linux procps
-    libpmix-dev openmpi-bin mpich lammps jq)
+    libpmix-dev libpmi2-0 openmpi-bin mpich lammps jq)
 TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd
     patchelf python3-pip)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
@@ -82,7 +82,8 @@ with_cluster_rights() {
     if [ "$EUID" -ne 0 ] && ! tests/cluster/cluster check >/dev/null 2>&1 &&
         command -v sudo >/dev/null && { sudo -n true 2>/dev/null || sudo -v; }; then
         sudo env "PATH=$PATH" "TOPOAWARE_PREFIX=$TOPOAWARE_PREFIX" \
-            "TOPOAWARE_BUILD=$TOPOAWARE_BUILD" "$@"
+            "TOPOAWARE_BUILD=$TOPOAWARE_BUILD" \
+            "TOPOAWARE_MPIS=$TOPOAWARE_MPIS" "$@"
     else
         "$@"
     fi

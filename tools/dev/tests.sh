@@ -89,6 +89,7 @@ stage_system() {
         record skipped "system: $why"
         return
     fi
+    install_mpis
     BATS_WRAPPER=(with_cluster_rights)
     run_bats system "$@"
 }
