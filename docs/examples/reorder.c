@@ -27,6 +27,9 @@ static int reorder(struct topoaware *mapper, const char *machine)
     if (topoaware_pin(mapper, 0) || topoaware_map(mapper, new_rank) ||
         topoaware_score(mapper, "internode_bytes", &before, &after))
         return -1;
+    /* Under Open MPI 5, one says why only whole nodes could move. */
+    for (size_t i = 0; topoaware_warning(mapper, i); i++)
+        fprintf(stderr, "reorder: %s\n", topoaware_warning(mapper, i));
 
     /* With MPI: MPI_Comm_split(comm, 0, new_rank[my_rank], &reordered). */
     for (uint32_t r = 0; r < RANKS; r++)

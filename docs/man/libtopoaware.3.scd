@@ -41,8 +41,14 @@ Traffic adds up, pair by pair or from a profile as *topoaware-map*(1) takes it.
 Without a machine, all hosts are under one switch. A pinned rank stays on its
 host.
 
-The options are *algorithm*, *objective*, *effort*, *time-limit*, *threads* and
-*seed*, with the values of *topoaware-map*(1). One thread is the default.
+The options are *algorithm*, *objective*, *effort*, *move*, *time-limit*,
+*threads* and *seed*, with the values of *topoaware-map*(1). One thread is the
+default.
+
+Without *move*, a program that uses Open MPI 5 gets an order that moves only
+whole nodes, and a warning, unless its environment has the settings under OPEN
+MPI in *topoaware-map*(1). They must be there before *MPI_Init*(3). A program
+with no MPI library is treated as *map* is.
 
 *topoaware_map*() writes to _new_rank_[_r_] the rank that the process which now
 has rank _r_ should take. The result is a permutation, fit to be the key of

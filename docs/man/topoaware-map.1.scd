@@ -88,7 +88,7 @@ its progress if standard error is a terminal.
 *--move* *ranks*|*nodes*
 	What may move. With *nodes*, the ranks that share a node stay together, and
 	go to a node of the same count. A named algorithm then sees each node's
-	ranks as one rank.
+	ranks as one rank. The default is *ranks*, but see OPEN MPI.
 
 *--pin* _RANKS_
 	Ranks that stay on their node, such as _0,8-15_, beside those that the
@@ -111,11 +111,33 @@ its progress if standard error is a terminal.
 *-q*, *--quiet*
 	Do not print the predicted gain.
 
+# OPEN MPI
+
+Where the ranks of nodes interleave, Open MPI's component han can return
+shuffled data from *MPI_Gather*(3) and *MPI_Scatter*(3), with no error. han is
+the default in Open MPI 5; in 4.1 it runs only if *coll_han_priority* is raised.
+The three settings in the example below give those two calls to another
+component. Other MPI libraries ignore them.
+
+*map* cannot set the job's environment. So it moves only whole nodes, and says
+so, if its own environment neither has the settings nor leaves han out of
+*OMPI_MCA_coll*, and:
+
+- the profile was recorded under Open MPI 5, or
+- the first MPI on *PATH* is Open MPI 5, or
+- the environment or an mca-params.conf raises han's priority.
+
+*--move ranks* overrides that. Use it only for a job that will have the
+settings, or another MPI library.
+
 # EXAMPLES
 
 In a Slurm job, with no plugin:
 
 ```
+export OMPI_MCA_coll_han_gather_dynamic_global_communicator_module=3
+export OMPI_MCA_coll_han_scatter_dynamic_global_communicator_module=3
+export OMPI_MCA_coll_han_use_dynamic_file_rules=0
 topoaware map --profile stencil:4x4x2 -o hosts
 SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app
 mpirun --hostfile hosts --map-by seq ./app

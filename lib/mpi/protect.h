@@ -17,6 +17,12 @@
 #include "lib/base/error.h"
 #include "lib/recording/settings.h"
 
+/* The settings as a shell command, for people. */
+#define TA_PROTECT_COMMAND                                                     \
+    "export OMPI_MCA_coll_han_gather_dynamic_global_communicator_module=3 "    \
+    "OMPI_MCA_coll_han_scatter_dynamic_global_communicator_module=3 "          \
+    "OMPI_MCA_coll_han_use_dynamic_file_rules=0"
+
 /* In both, a NULL environment is this process's own. */
 
 /* Add the settings. A user's own value for one of them stays if it is safe.

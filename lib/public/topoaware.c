@@ -10,6 +10,7 @@
 #include "lib/cli/options.h"
 #include "lib/graph/groups.h"
 #include "lib/mapping/algorithm.h"
+#include "lib/mpi/exposure.h"
 #include "lib/placement/placement.h"
 #include "lib/profile/load.h"
 
@@ -22,6 +23,8 @@ struct topoaware {
     struct ta_machine *machine;
     struct ta_map_options options;
     double time_limit_s; /* 0 for none */
+    bool move_given;
+    bool exposed_by_profile;
     bool mapped;
     struct ta_map_result result;
     struct ta_warnings warnings;
@@ -102,6 +105,7 @@ int topoaware_set_hosts(struct topoaware *mapper, const char *const *hosts,
     mapper->placement = placement;
     mapper->pinned = pinned;
     mapper->flow_count = 0;
+    mapper->exposed_by_profile = false;
     mapper->mapped = false;
     mapper->warnings.count = 0;
     return 0;
@@ -165,8 +169,11 @@ int topoaware_add_profile(struct topoaware *mapper, const char *profile)
         loaded ? ta_profile_take_traffic(loaded, &mapper->err) : NULL;
     int status = traffic ? add_flows(mapper, traffic) : -1;
 
-    if (status == 0)
+    if (status == 0) {
         ta_profile_mark_pins(loaded, mapper->pinned);
+        mapper->exposed_by_profile |=
+            ta_exposure_of_library(loaded->about.mpi_library);
+    }
     ta_traffic_destroy(traffic);
     ta_profile_destroy(loaded);
     return status;
@@ -204,6 +211,12 @@ int topoaware_set_option(struct topoaware *mapper, const char *name,
         return ta_objective_parse(value, &options->objective, err);
     if (strcmp(name, "effort") == 0)
         return ta_effort_parse(value, &options->effort, err);
+    if (strcmp(name, "move") == 0) {
+        if (ta_move_parse(value, &options->move, err))
+            return -1;
+        mapper->move_given = true;
+        return 0;
+    }
     if (strcmp(name, "seed") == 0)
         return ta_options_number(name, value, 0, 0, &options->seed, err);
     if (strcmp(name, "time-limit") == 0)
@@ -249,6 +262,24 @@ static int renumber(const struct ta_placement *old, const uint32_t *node_of,
     return 0;
 }
 
+static enum ta_move safe_move(struct topoaware *mapper,
+                              const struct ta_problem *problem)
+{
+    if (mapper->move_given ||
+        problem->traffic->ranks == problem->allocation->nodes)
+        return mapper->options.move;
+    const char *cause = ta_exposure_of_process(mapper->exposed_by_profile);
+
+    if (!cause)
+        return TA_MOVE_RANKS;
+    ta_warn(&mapper->warnings,
+            "moving only whole nodes: %s, and in other orders MPI_Gather and "
+            "MPI_Scatter can return wrong data; topoaware-map(1) has the "
+            "settings that allow more",
+            cause);
+    return TA_MOVE_NODES;
+}
+
 static int solve(struct topoaware *mapper, const struct ta_problem *problem,
                  uint32_t *new_rank)
 {
@@ -256,6 +287,7 @@ static int solve(struct topoaware *mapper, const struct ta_problem *problem,
     uint32_t *node_of =
         ta_alloc(problem->traffic->ranks, sizeof(*node_of), &mapper->err);
 
+    options.move = safe_move(mapper, problem);
     options.time_model = ta_machine_time_model(mapper->machine);
     if (mapper->time_limit_s > 0)
         options.deadline_s = ta_clock_now_s() + mapper->time_limit_s;

@@ -52,8 +52,10 @@ int topoaware_load_machine(struct topoaware *mapper, const char *path);
 /* Keep a rank on its host. */
 int topoaware_pin(struct topoaware *mapper, uint32_t rank);
 
-/* Set "algorithm", "objective", "effort", "time-limit", "threads" (1 by
- * default) or "seed", with the values that topoaware-map(1) takes. */
+/* Set "algorithm", "objective", "effort", "move", "time-limit", "threads" (1 by
+ * default) or "seed", with the values that topoaware-map(1) takes. Without
+ * "move", only whole nodes move where more could make MPI return wrong data,
+ * and a warning says so. */
 int topoaware_set_option(struct topoaware *mapper, const char *name,
                          const char *value);
 

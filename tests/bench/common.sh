@@ -4,6 +4,8 @@
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
+# So that map moves single ranks, whichever MPI this machine has.
+export OMPI_MCA_coll=^han
 
 topoaware=$(realpath "$1")
 inputs=$(realpath "$2")

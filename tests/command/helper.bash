@@ -7,6 +7,8 @@ command_setup() {
     PATH=${TOPOAWARE_PREFIX:+$TOPOAWARE_PREFIX/bin:$TOPOAWARE_PREFIX/sbin:}$PATH
     unset "${!SLURM_@}" TOPOAWARE_PROFILE
     export TOPOAWARE_HOME=$BATS_TEST_TMPDIR/home
+    # So that map moves single ranks, whichever MPI this machine has.
+    export OMPI_MCA_coll=^han
     # Without this, Slurm's commands would look for a controller in DNS.
     export SLURM_CONF=$BATS_TEST_TMPDIR/slurm.conf
     : >"$SLURM_CONF"

@@ -41,7 +41,7 @@ teardown() { mapd_teardown; }
     WORKER='threads: 3' configure
     start_mapd --machine topology.conf
     same "$(ask '.node_of[] | "n\(. + 1)"' "${problem[@]}" --counts 16 --pin-first)" \
-        "$(topoaware map "${problem[@]}" --tasks-per-node 16 --pin 0 \
+        "$(topoaware map "${problem[@]}" --tasks-per-node 16 --pin 0 --move ranks \
             --machine topology.conf --threads 1)"
     same "$(ask '.by_locality | length' "${problem[@]}" --counts 16)" 64
 }

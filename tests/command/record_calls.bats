@@ -128,7 +128,7 @@ like_open_mpi() (
     use openmpi
     record 16 tiles
     as_expected file
-    topoaware map --profile it --machine none --nodes 'n[1-4]' \
+    topoaware map --move ranks --profile it --machine none --nodes 'n[1-4]' \
         --tasks-per-node 4 >placed
     for rank in {0..15}; do cat "row.$rank"; done >rows
     printf 'n%s\n' {1..4}{,,,} >block

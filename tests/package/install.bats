@@ -97,6 +97,6 @@ runs_main_job() {
     install_here --without-slurm --without-openmpi --without-mpich
     same "$(find prefix -name topoaware.so -o -name '*-openmpi*' \
         -o -name '*-mpich*')" ""
-    same "$(field .after.internode_bytes prefix/bin/topoaware map --json \
+    same "$(field .after.internode_bytes prefix/bin/topoaware map --json --move ranks \
         --profile stencil:8,bytes=1,shuffle=1 --machine none --nodes a,b)" 4
 }

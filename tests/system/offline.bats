@@ -31,7 +31,8 @@ teardown_file() {
 # job OPTION...: run standard input in an allocation.
 job() {
     { printf '#!/bin/bash\nset -eo pipefail\n' && cat; } | put alice job
-    alice env TOPOAWARE_PROFILE=ladder.mtx salloc --quiet "$@" ./job
+    # So that map moves single ranks, whichever MPI this machine has.
+    alice env OMPI_MCA_coll=^han TOPOAWARE_PROFILE=ladder.mtx salloc --quiet "$@" ./job
 }
 
 # ran_as FILE HOSTFILE: the lines of `where` agree with the hostfile.

@@ -8,6 +8,8 @@
 #include "lib/base/clock.h"
 #include "lib/base/parallel.h"
 #include "lib/mapping/algorithm.h"
+#include "lib/mpi/exposure.h"
+#include "lib/mpi/protect.h"
 #include "lib/placement/ranks.h"
 #include "lib/profile/profile.h"
 
@@ -89,6 +91,25 @@ int mapping_prepare(const struct mapping_args *args, struct problem *problem,
 {
     options->time_model = ta_machine_time_model(problem->machine);
     return mark_pins(args->pin, problem);
+}
+
+void mapping_keep_safe(const struct mapping_args *args,
+                       const struct problem *problem,
+                       struct ta_map_options *options)
+{
+    if (args->move || problem->traffic->ranks == problem->allocation->nodes)
+        return;
+    const char *cause = ta_exposure_of_job(
+        ta_exposure_of_library(problem->profile->about.mpi_library));
+
+    if (!cause)
+        return;
+    options->move = TA_MOVE_NODES;
+    cli_note("moving only whole nodes: %s, and in other orders MPI_Gather and "
+             "MPI_Scatter can return wrong data",
+             cause);
+    cli_note("to move single ranks, run this before both map and the job: %s",
+             TA_PROTECT_COMMAND);
 }
 
 static void show_progress(void *context, double fraction_done)

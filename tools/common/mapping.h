@@ -56,6 +56,12 @@ int mapping_options(struct mapping_args *args, struct ta_map_options *options);
 int mapping_prepare(const struct mapping_args *args, struct problem *problem,
                     struct ta_map_options *options);
 
+/* For an order that goes to a launcher: without --move, move only whole nodes
+ * where more could give the job wrong data, and say so. */
+void mapping_keep_safe(const struct mapping_args *args,
+                       const struct problem *problem,
+                       struct ta_map_options *options);
+
 struct mapping_progress {
     double start_s;
     double next_s;

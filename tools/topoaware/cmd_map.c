@@ -130,8 +130,10 @@ static int run(struct request *request)
     if (status == CLI_OK)
         status =
             mapping_prepare(&request->mapping, &problem, &request->options);
-    if (status == CLI_OK)
+    if (status == CLI_OK) {
+        mapping_keep_safe(&request->mapping, &problem, &request->options);
         status = solve(request, &problem);
+    }
     problem_clear(&problem);
     return status;
 }
@@ -169,7 +171,8 @@ int cmd_map(int argc, char **argv)
             "  topoaware map --profile lj512 --machine "
             "topology.conf --nodes 'n[1-16]'\n"
             "  topoaware map --profile lj512 -o hosts    # in a Slurm job\n"
-            "  SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app\n",
+            "  SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app\n"
+            "Under Open MPI 5, see topoaware-map(1) for the job's settings.\n",
     };
 
     cli_parse(&usage, argc, argv);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/parallel.h"
@@ -118,6 +119,8 @@ int main(void)
 {
     Suite *suite = suite_create("library");
 
+    /* So that single ranks move, whichever MPI this machine has. */
+    setenv("OMPI_MCA_coll", "^han", 1);
     add_tests(
         suite, "interface",
         (const TTest *[]){new_ranks_are_a_permutation_with_the_stated_score,

@@ -1,0 +1,144 @@
+#include "lib/mpi/exposure.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/base/file.h"
+#include "lib/base/text.h"
+#include "lib/mpi/protect.h"
+
+#define MAX_FILE_BYTES (64 << 20)
+/* MPICH's MPI_MAX_LIBRARY_VERSION_STRING, which is the largest. */
+#define VERSION_BYTES 8192
+
+#define VERSION_5 "Open MPI v5."
+#define HAN_PRIORITY "coll_han_priority"
+#define HAN_CHOSEN "Open MPI's settings choose han"
+
+/* NULL in a process without MPI. It may be called before MPI_Init. */
+int PMPI_Get_library_version(char *version, int *length) __attribute__((weak));
+
+bool ta_exposure_of_library(const char *version)
+{
+    return ta_span_starts(ta_span_of(version), VERSION_5);
+}
+
+static bool folder_has(struct ta_span folder, const char *name)
+{
+    char path[PATH_MAX];
+
+    snprintf(path, sizeof(path), "%.*s/%s", (int)folder.size, folder.at, name);
+    return access(path, X_OK) == 0;
+}
+
+/* The first folder on PATH that has an MPI's commands, or an empty span. */
+static struct ta_span find_mpi(void)
+{
+    const char *rest = getenv("PATH");
+
+    while (rest && *rest) {
+        struct ta_span folder = {rest, strcspn(rest, ":")};
+
+        if (folder.size &&
+            (folder_has(folder, "ompi_info") || folder_has(folder, "mpirun") ||
+             folder_has(folder, "mpiexec")))
+            return folder;
+        rest += folder.size + (rest[folder.size] == ':');
+    }
+    return ta_span_of("");
+}
+
+/* Empty if it cannot be read. Clear the result. */
+static struct ta_buffer read_in(struct ta_span folder, const char *name)
+{
+    struct ta_buffer file = {0};
+    char path[PATH_MAX];
+
+    snprintf(path, sizeof(path), "%.*s/%s", (int)folder.size, folder.at, name);
+    if (folder.size && ta_file_read(path, MAX_FILE_BYTES, &file, NULL))
+        ta_buffer_clear(&file);
+    return file;
+}
+
+static bool mentions(const struct ta_buffer *file, const char *text)
+{
+    return file->size && memmem(file->data, file->size, text, strlen(text));
+}
+
+/* ompi_info comes even with builds that leave mpirun out. It names the library
+ * that it needs, or holds the version if it is linked statically. */
+static bool is_open_mpi_5(struct ta_span commands)
+{
+    struct ta_buffer program = read_in(commands, "ompi_info");
+    bool found = mentions(&program, "libopen-pal.so.80") ||
+                 mentions(&program, VERSION_5);
+
+    ta_buffer_clear(&program);
+    return found;
+}
+
+static bool file_chooses_han(struct ta_span folder, const char *name)
+{
+    struct ta_buffer file = read_in(folder, name);
+    struct ta_lines lines = {.name = name, .rest = {file.data, file.size}};
+    struct ta_span line;
+    struct ta_span word;
+    uint64_t priority = 0;
+
+    while (file.size && ta_lines_next(&lines, &line))
+        if (ta_span_word(&line, "=", &word) && ta_span_is(word, HAN_PRIORITY) &&
+            !(ta_span_word(&line, "=#\"'", &word) &&
+              ta_span_u64(word, &priority)))
+            priority = 0;
+    ta_buffer_clear(&file);
+    return priority > 0;
+}
+
+/* Open MPI 4.1 uses han only if its priority is raised from 0. */
+static bool han_is_chosen(struct ta_span commands)
+{
+    const char *priority = getenv("OMPI_MCA_" HAN_PRIORITY);
+    const char *home = getenv("HOME");
+
+    if (priority)
+        return strtol(priority, NULL, 0) > 0;
+    return (home &&
+            file_chooses_han(ta_span_of(home), ".openmpi/mca-params.conf")) ||
+           file_chooses_han(commands, "../etc/openmpi-mca-params.conf") ||
+           /* Debian's, from /usr/bin. */
+           file_chooses_han(commands,
+                            "../../etc/openmpi/openmpi-mca-params.conf");
+}
+
+const char *ta_exposure_of_job(bool by_profile)
+{
+    if (ta_protect_present(NULL))
+        return NULL;
+    if (by_profile)
+        return "the profile was recorded under Open MPI 5";
+    struct ta_span commands = find_mpi();
+
+    if (is_open_mpi_5(commands))
+        return "Open MPI 5 is on PATH";
+    return han_is_chosen(commands) ? HAN_CHOSEN : NULL;
+}
+
+const char *ta_exposure_of_process(bool by_profile)
+{
+    char version[VERSION_BYTES] = "";
+    int length;
+
+    if (!PMPI_Get_library_version || PMPI_Get_library_version(version, &length))
+        return ta_exposure_of_job(by_profile);
+    if (ta_protect_present(NULL))
+        return NULL;
+    if (ta_exposure_of_library(version))
+        return "this program uses Open MPI 5";
+    return ta_span_starts(ta_span_of(version), "Open MPI v4.1.") &&
+                   han_is_chosen(find_mpi())
+               ? HAN_CHOSEN
+               : NULL;
+}
