@@ -86,10 +86,40 @@ static void list_partitions(const char *text, struct ta_buffer *lines)
     }
 }
 
+static unsigned count_topologies(struct ta_span text)
+{
+    struct ta_span word;
+    unsigned count = 0;
+
+    while (ta_span_word(&text, "{,", &word))
+        count += ta_span_is(word, "topology:");
+    return count;
+}
+
+/* Under PrivateData=partitions, slurmctld denies this to all but operators.
+ * It shows the topologies to everyone. */
+static int read_partitions(const char *program, double deadline_s,
+                           struct ta_scontrol *result, struct ta_error *err)
+{
+    struct ta_buffer text = {0};
+    struct ta_error cause;
+    int status = show(program, "partitions", deadline_s, &text, &cause);
+
+    if (!status) {
+        list_partitions(text.data, &result->partitions);
+    } else if (strstr(cause.message, "Access/permission denied")) {
+        result->unsure = count_topologies(ta_span_of(result->text.data)) > 1;
+        status = 0;
+    } else {
+        ta_error_set(err, cause.code, "%s", cause.message);
+    }
+    ta_buffer_clear(&text);
+    return status;
+}
+
 int ta_scontrol_read(const char *program, double deadline_s,
                      struct ta_scontrol *result, struct ta_error *err)
 {
-    struct ta_buffer partitions = {0};
     int status;
 
     if (!program)
@@ -97,16 +127,13 @@ int ta_scontrol_read(const char *program, double deadline_s,
     /* Releases before 25.05 have no topoconf. */
     if (show(program, "topoconf", deadline_s, &result->text, NULL) == 0 &&
         strstr(result->text.data, "nodes:")) {
-        status = show(program, "partitions", deadline_s, &partitions, err);
-        if (!status)
-            list_partitions(partitions.data, &result->partitions);
+        status = read_partitions(program, deadline_s, result, err);
     } else {
         status = show(program, "topology", deadline_s, &result->text, err);
         if (!status &&
             strspn(result->text.data, " \t\r\n") == result->text.size)
             ta_buffer_truncate(&result->text, 0);
     }
-    ta_buffer_clear(&partitions);
     return status ? -1 : ta_buffer_check(&result->partitions, err);
 }
 

@@ -3,15 +3,22 @@
 #ifndef TA_MACHINE_SCONTROL_H
 #define TA_MACHINE_SCONTROL_H
 
+#include <stdbool.h>
+
 #include "lib/base/buffer.h"
 #include "lib/base/error.h"
 #include "lib/base/limits.h"
+
+#define TA_SCONTROL_UNSURE                                                     \
+    "Slurm keeps its partitions private, so its default topology is used"
 
 /* Start from all zeros. */
 struct ta_scontrol {
     struct ta_buffer text; /* of size 0 if Slurm has no topology */
     /* A line "PARTITION TOPOLOGY" for each partition that names one. */
     struct ta_buffer partitions;
+    /* There are several topologies, and Slurm hides who uses which. */
+    bool unsure;
 };
 
 /* Run program, or with NULL the scontrol on PATH. It takes `show topoconf`

@@ -97,6 +97,9 @@ static int look(const struct task *task, struct ta_scontrol *source,
 
     if (read_source(task, source, err))
         return -1;
+    if (source->unsure && !*task->partitions)
+        ta_warn(warnings,
+                TA_SCONTROL_UNSURE "; 'partitions' in mapd.yaml picks others");
     if (text->size && check(task, text, NULL, &survey->nodes, warnings, err) &&
         (!from_file || flatten(task, text, err) ||
          check(task, text, NULL, &survey->nodes, warnings, err)))

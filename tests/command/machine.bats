@@ -97,6 +97,21 @@ END
     same "$(SLURM_JOB_PARTITION=small field .network machine show --json slurm)" none
 }
 
+@test "where Slurm keeps its partitions private, its topologies are still read" {
+    mkdir bin
+    cp "$SAMPLES/slurm.yaml" topoconf
+    echo 'slurm_load_partitions error: Access/permission denied' >complaint
+    # shellcheck disable=SC2016 # expanded by the script
+    printf '#!/bin/sh\n[ "$3" != partitions ] || { cat complaint >&2; exit 1; }\ncat "$3"\n' >bin/scontrol
+    chmod +x bin/scontrol
+    PATH=$PWD/bin:$PATH
+    same "$(SLURM_JOB_PARTITION=gpu field .nodes machine show --json slurm 2>said)" 4
+    contains "$(<said)" 'its default topology is used; --topology picks another'
+    same "$(field .nodes machine show --json slurm --topology cube)" 24
+    echo 'slurm_load_partitions error: Unable to contact slurm controller' >complaint
+    refuses 1 'Unable to contact' machine show slurm
+}
+
 @test "locate prints a node's xname and hsn addresses as a machine file" {
     mkdir -p node/etc/cray node/sys/class/net/hsn{0,1}
     export SLURMD_NODENAME=nid7

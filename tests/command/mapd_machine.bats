@@ -14,6 +14,7 @@ cd '$PWD'
 echo "\$*\$SLURM_TOPO_LEN" >>calls
 [ ! -e hang ] || exec sleep 600
 [ ! -e complaint ] || { cat complaint >&2; exit 0; }
+[ ! -e "private.\$3" ] || { echo "slurm_load_\$3 error: Access/permission denied" >&2; exit 1; }
 [ -e "show.\$3" ] || { echo "invalid entity:\$3 for keyword:show" >&2; exit 1; }
 cat "show.\$3"
 END
@@ -117,6 +118,15 @@ END
     same "$(ask '[.topology, .before]' --partition main)" '["",8000]'
     same "$(ask '[.topology, .before]' --partition gpu)" '["sorted",4000]'
     same "$(ask '[.cause, .topology]' --partition gpu2)" '["none","level"]'
+}
+
+@test "where Slurm keeps its partitions private, the settings name their topologies" {
+    write_topologies show.topoconf
+    touch private.partitions
+    configure "scontrol: $PWD/scontrol" 'partitions: {gpu: sorted}'
+    start_mapd
+    same "$(ask '[.machine, .before]' --partition main)" '["slurm",8000]'
+    same "$(ask '[.topology, .before]' --partition gpu)" '["sorted",4000]'
 }
 
 @test "with a file of topologies, the settings name each partition's" {
