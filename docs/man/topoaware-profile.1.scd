@@ -44,6 +44,11 @@ that Open MPI's files of single ranks are taken as one run.
 	Use the profile whenever srun starts a program of this base name and no
 	profile is named.
 
+*--columns* _NAME_,_NAME_...
+	Read each source as a file that holds an edge list with these columns,
+	whatever its header says. The names are *from*, *to*, *bytes* or a unit such
+	as *MB*, *bytes-per-message*, *messages*, and *-* for a column to pass over.
+
 *--weights* _W_,_W_...
 	Multiply each source by its weight.
 

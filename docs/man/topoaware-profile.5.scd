@@ -31,13 +31,15 @@ the traffic, all amounts are multiplied by a power of ten, with a warning.
 	and a column of labels may stand around it. An empty cell is an error, and
 	so is a number such as 1,200 that may have decimals or thousands. Of
 	the files that profile2mat writes, that for "all" counts collectives twice;
-	prefer the .prof files.
+	prefer the .prof files. Labels must be in the order of the ranks. A corner
+	such as *dst* or *to/from* says that the rows are the receivers.
 
 *Edge list*
 	Lines of _FROM_ _TO_ [_BYTES_ [_MESSAGES_]], with ranks from 0. A line with
 	the rank count may come first; it is needed if the last ranks are silent. A
-	header such as *src,dst,bytes* may give another order of columns, and tells
-	a list of up to four edges from a dense matrix.
+	header (see HEADERS) may give other columns, and tells a list of up to four
+	edges from a dense matrix. Without one, more messages than bytes are an
+	error.
 
 *METIS graph*, *Scotch graph*
 	An edge's weight is sent in each direction. Vertex weights are ignored. A
@@ -52,6 +54,34 @@ the traffic, all amounts are multiplied by a power of ten, with a warning.
 	See *--partition* in *topoaware-profile*(1). The rank of row _i_ sends the 8
 	bytes of x[_i_] once to each other rank with an entry in column _i_, in one
 	message for each pair. The matrix's values do not matter, and may be complex.
+
+# HEADERS
+
+An edge list's header may be a comment. Its columns may come in any order, and
+after the row labels of pandas or R. A name is made of the words below and their
+usual short forms, in any letter case, as in *src_rank*, *SendRank* or
+*Total Volume (MiB)*.
+
+*Sender*
+	from, source, sender, origin; else rank, i or row.
+
+*Receiver*
+	to, destination, target, receiver; else peer, partner, neighbour, j or col.
+
+*Bytes*
+	bytes or a unit; else volume, amount, traffic, data, weight, value or size.
+	kB, MB, GB and TB are powers of 1000, and KiB to TiB of 1024. The bytes of
+	one message, as in *msg_size* or *avg_bytes*, are multiplied by the messages.
+
+*Messages*
+	messages; else count, calls or number.
+
+A column with any other word in its name is passed over, with a warning. A line
+that gives only a unit, such as "Traffic in MB", applies to a list or a matrix.
+
+A header that leaves a doubt is an error: one with too few names, with no sender,
+receiver or bytes, with two names for one thing, or with *size* beside a count.
+*topoaware profile add --columns* then names the columns.
 
 # PATTERNS
 

@@ -43,7 +43,7 @@ static int parse_partition(struct product *product, struct ta_lines lines,
     uint64_t rows = 0;
     uint64_t rank;
 
-    ta_cells_skip_titles(&lines, NULL);
+    ta_cells_skip_titles(&lines);
     while (ta_cells_line(&lines, &cells)) {
         while (ta_cells_next(&cells, &cell)) {
             if (!ta_cell_count(cell, &rank) || rank >= limit)

@@ -6,8 +6,6 @@
 
 #include "lib/base/alloc.h"
 
-#define MAX_TITLE_LINES 20
-
 static bool has(struct ta_span text, char mark)
 {
     return text.size && memchr(text.at, mark, text.size);
@@ -59,15 +57,30 @@ static struct ta_span without_comment(struct ta_span line)
     return (struct ta_span){line.at, before};
 }
 
+static unsigned count_marks(const char *from, const char *to, char mark)
+{
+    unsigned count = 0;
+
+    for (; from < to; from++)
+        count += *from == mark;
+    return count;
+}
+
+struct ta_cells ta_cells_with_marks(struct ta_span line)
+{
+    char separator = separator_of(line);
+    struct ta_span rest = strip(line, separator);
+
+    if (ta_span_starts(rest, "\"\""))
+        rest = strip((struct ta_span){rest.at + 2, rest.size - 2}, separator);
+    return (struct ta_cells){
+        rest, separator, count_marks(line.at, rest.at, separator),
+        count_marks(rest.at + rest.size, line.at + line.size, separator)};
+}
+
 struct ta_cells ta_cells_of(struct ta_span line)
 {
-    line = without_comment(line);
-    char separator = separator_of(line);
-
-    line = strip(line, separator);
-    if (ta_span_starts(line, "\"\""))
-        line = strip((struct ta_span){line.at + 2, line.size - 2}, separator);
-    return (struct ta_cells){line, separator};
+    return ta_cells_with_marks(without_comment(line));
 }
 
 bool ta_cells_next(struct ta_cells *cells, struct ta_span *cell)
@@ -159,6 +172,12 @@ int ta_cell_amount(struct ta_reader *reader, const struct ta_cells *cells,
                           "'%.*s' may have decimals or thousands; save the "
                           "numbers without either",
                           TA_SPAN_ARGS(cell));
+    if (!has(cell, '.'))
+        reader->has_whole |= *cell.at != '0';
+    else if (could_group(cell, '.'))
+        reader->grouped_line = reader->lines.number;
+    else
+        reader->has_decimals = true;
     if (cell.size <= sizeof(text) && has(cell, ',')) {
         memcpy(text, cell.at, cell.size);
         *(char *)memchr(text, ',', cell.size) = '.';
@@ -167,8 +186,7 @@ int ta_cell_amount(struct ta_reader *reader, const struct ta_cells *cells,
     return ta_reader_amount(reader, cell, bytes, err);
 }
 
-/* A damaged line of numbers must not pass for a title. */
-static bool is_title(struct ta_cells cells)
+bool ta_cells_are_title(struct ta_cells cells)
 {
     struct ta_span cell;
     int balance = 0;
@@ -178,19 +196,15 @@ static bool is_title(struct ta_cells cells)
     return balance < 0;
 }
 
-bool ta_cells_skip_titles(struct ta_lines *lines, struct ta_cells *heading)
+bool ta_cells_skip_titles(struct ta_lines *lines)
 {
     struct ta_lines ahead = *lines;
     struct ta_cells cells;
 
-    if (heading)
-        *heading = (struct ta_cells){0};
-    for (unsigned i = 0; i <= MAX_TITLE_LINES && ta_cells_line(&ahead, &cells);
-         i++) {
-        if (!is_title(cells))
+    for (unsigned i = 0;
+         i <= TA_MAX_TITLE_LINES && ta_cells_line(&ahead, &cells); i++) {
+        if (!ta_cells_are_title(cells))
             return true;
-        if (heading)
-            *heading = cells;
         *lines = ahead;
     }
     return false;

@@ -35,6 +35,10 @@ struct ta_reader {
     double largest;
     double sum;
     double rounding; /* the sum of what that changed */
+    /* How a table's amounts other than 0 are written. */
+    size_t grouped_line; /* the last with one such as 1.200, or 0 */
+    bool has_whole;
+    bool has_decimals; /* that cannot be thousands */
 };
 
 struct ta_format {

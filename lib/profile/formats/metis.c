@@ -19,7 +19,7 @@ static bool take_header(struct ta_lines *lines, struct header *header)
     struct ta_span cell;
     unsigned count = 0;
 
-    if (!ta_cells_skip_titles(lines, NULL) || !ta_cells_line(lines, &cells) ||
+    if (!ta_cells_skip_titles(lines) || !ta_cells_line(lines, &cells) ||
         cells.separator)
         return false;
     while (ta_cells_next(&cells, &cell))

@@ -148,7 +148,7 @@ static int read_scotch(struct ta_reader *reader, struct ta_error *err)
 {
     struct graph graph = {.reader = reader};
 
-    ta_cells_skip_titles(&reader->lines, NULL);
+    ta_cells_skip_titles(&reader->lines);
     int status = read_graph(&graph, err);
 
     free(graph.labels);
@@ -159,9 +159,8 @@ static bool recognise(struct ta_lines lines)
 {
     struct ta_cells cells;
 
-    return ta_cells_skip_titles(&lines, NULL) &&
-           ta_cells_line(&lines, &cells) && ta_span_is(cells.rest, "0") &&
-           ta_cells_line(&lines, &cells);
+    return ta_cells_skip_titles(&lines) && ta_cells_line(&lines, &cells) &&
+           ta_span_is(cells.rest, "0") && ta_cells_line(&lines, &cells);
 }
 
 const struct ta_format ta_format_scotch = {"Scotch graph", recognise,

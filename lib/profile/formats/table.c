@@ -3,19 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
-#include "lib/profile/formats/cells.h"
-
-#define MAX_EDGE_COLUMNS 8
-
-enum column {
-    FROM,
-    TO,
-    BYTES,
-    MESSAGES,
-    COLUMNS
-};
+#include "lib/profile/formats/edges.h"
 
 struct row {
     uint64_t width;   /* without a word in the first cell */
@@ -25,10 +14,7 @@ struct row {
 };
 
 struct table {
-    struct ta_lines body;
-    uint64_t stated_ranks;    /* by a line of its own, or 0 */
-    bool headed;              /* words name the columns of an edge list */
-    unsigned column[COLUMNS]; /* from 1; 0 if absent */
+    struct ta_heading heading;
     struct row first;
     struct row second;
     uint64_t rows;
@@ -59,57 +45,15 @@ static struct row survey_row(struct ta_cells cells)
     return row;
 }
 
-static bool is_one_of(struct ta_span cell, const char *words)
+static void survey(struct table *table)
 {
-    struct ta_span rest = ta_span_of(words);
-    struct ta_span word;
-
-    while (ta_span_word(&rest, NULL, &word))
-        if (cell.size >= word.size &&
-            !strncasecmp(cell.at, word.at, word.size) &&
-            (cell.size == word.size ||
-             !isalpha((unsigned char)cell.at[word.size])))
-            return true;
-    return false;
-}
-
-static void read_heading(struct table *table, struct ta_cells heading)
-{
-    static const char *const names[COLUMNS] = {
-        "from src source sender", "to dst dest destination target receiver",
-        "bytes size volume weight", "messages msgs count"};
-    unsigned column[COLUMNS] = {0};
-    struct ta_span cell;
-
-    for (unsigned i = 1;
-         i <= MAX_EDGE_COLUMNS && ta_cells_next(&heading, &cell); i++)
-        for (unsigned c = 0; c < COLUMNS; c++)
-            if (!column[c] && is_one_of(cell, names[c]))
-                column[c] = i;
-    table->headed = column[FROM] && column[TO];
-    for (unsigned c = 0; c < COLUMNS; c++)
-        table->column[c] = table->headed ? column[c] : c + 1;
-}
-
-static void survey(struct table *table, struct ta_lines lines)
-{
+    struct ta_lines lines = table->heading.body;
     struct ta_cells cells;
 
-    *table = (struct table){.lowest = UINT64_MAX};
-    ta_cells_skip_titles(&lines, &cells);
-    read_heading(table, cells);
-    table->body = lines;
+    table->lowest = UINT64_MAX;
     while (ta_cells_line(&lines, &cells)) {
         struct row row = survey_row(cells);
 
-        if (!table->rows && !table->stated_ranks && row.width == 1 &&
-            row.lead[0] && row.lead[0] != UINT64_MAX) {
-            table->stated_ranks = row.lead[0];
-            if (ta_cells_skip_titles(&lines, &cells) && cells.rest.size)
-                read_heading(table, cells);
-            table->body = lines;
-            continue;
-        }
         if (table->rows++ < 2)
             *(table->rows == 1 ? &table->first : &table->second) = row;
         table->uneven |=
@@ -126,9 +70,10 @@ static void survey(struct table *table, struct ta_lines lines)
 /* How a dense matrix lies in the table. */
 struct frame {
     uint64_t ranks;
-    bool header; /* a row of rank numbers above it */
-    bool labels; /* a column of them before it */
-    bool named;  /* a column of words before it */
+    bool header;     /* a row of rank numbers above it */
+    bool labels;     /* a column of them before it */
+    bool named;      /* a column of words before it */
+    bool transposed; /* a row holds what its rank receives */
 };
 
 /* False if the table is not square; frame then serves to find the fault. */
@@ -136,6 +81,7 @@ static bool frame_dense(const struct table *table, struct frame *frame)
 {
     const struct row *first = &table->first;
 
+    frame->transposed = false;
     frame->header = first->counts_up && table->rows == first->width + 1;
     const struct row *top = frame->header ? &table->second : first;
     uint64_t rows = table->rows - frame->header;
@@ -143,11 +89,11 @@ static bool frame_dense(const struct table *table, struct frame *frame)
     frame->labels =
         !top->named && top->width == rows + 1 && top->lead[0] <= 1 &&
         (frame->header || table->second.lead[0] == top->lead[0] + 1) &&
-        (frame->header || top->width > COLUMNS);
+        (frame->header || top->width > TA_COLUMNS);
     frame->named = top->named;
     frame->ranks = top->width - frame->labels;
-    return frame->ranks == rows &&
-           (!table->stated_ranks || table->stated_ranks == rows);
+    return frame->ranks == rows && (!table->heading.stated_ranks ||
+                                    table->heading.stated_ranks == rows);
 }
 
 static int read_dense_row(struct ta_reader *reader, const struct frame *frame,
@@ -169,8 +115,9 @@ static int read_dense_row(struct ta_reader *reader, const struct frame *frame,
     for (; ta_cells_next(&cells, &cell); peer++)
         if (ta_cell_amount(reader, &cells, cell, &value, err) ||
             (value && peer < frame->ranks &&
-             ta_reader_add(reader, TA_KIND_POINT_TO_POINT, rank, peer, value, 0,
-                           err)))
+             ta_reader_add(reader, TA_KIND_POINT_TO_POINT,
+                           frame->transposed ? peer : rank,
+                           frame->transposed ? rank : peer, value, 0, err)))
             return -1;
     if (peer != frame->ranks)
         return TA_FAIL_AT(&reader->lines, err,
@@ -180,135 +127,135 @@ static int read_dense_row(struct ta_reader *reader, const struct frame *frame,
     return 0;
 }
 
+/* The 7 of "rank7". */
+static bool number_in(struct ta_span label, uint64_t *number)
+{
+    while (label.size && !isdigit((unsigned char)*label.at))
+        label = (struct ta_span){label.at + 1, label.size - 1};
+    return ta_span_u64(label, number);
+}
+
+static bool same(struct ta_span a, struct ta_span b)
+{
+    return a.size == b.size && !memcmp(a.at, b.at, a.size);
+}
+
+/* Labels sorted as text put rank10 before rank2. */
+static int check_ascending(const struct ta_lines *lines, struct ta_span before,
+                           struct ta_span label, struct ta_error *err)
+{
+    uint64_t numbers[2];
+
+    if (number_in(before, &numbers[0]) && number_in(label, &numbers[1]) &&
+        numbers[1] < numbers[0])
+        return TA_FAIL_AT(lines, err,
+                          "'%.*s' comes after '%.*s'; a matrix's rows and "
+                          "columns must be in the order of the ranks",
+                          TA_SPAN_ARGS(label), TA_SPAN_ARGS(before));
+    return 0;
+}
+
+/* Labels are not read as ranks, so they must agree with their places. names
+ * are those above the columns, or none. */
+static int check_labels(struct ta_lines lines, const struct frame *frame,
+                        struct ta_cells names, struct ta_error *err)
+{
+    struct ta_cells ahead = names;
+    struct ta_span before = {0};
+    struct ta_span label;
+    struct ta_span name;
+    struct ta_cells row;
+
+    for (; ta_cells_next(&ahead, &name); before = name)
+        if (check_ascending(&lines, before, name, err))
+            return -1;
+    before = (struct ta_span){0};
+    for (uint64_t r = 0; frame->named && ta_cells_line(&lines, &row); r++) {
+        ta_cells_next(&row, &label);
+        if (check_ascending(&lines, before, label, err))
+            return -1;
+        uint64_t place = UINT64_MAX;
+
+        ahead = names;
+        for (uint64_t c = 0; place != r && ta_cells_next(&ahead, &name); c++)
+            place = same(name, label) ? c : place;
+        if (place != r && place != UINT64_MAX)
+            return TA_FAIL_AT(
+                &lines, err,
+                "'%.*s' is row %" PRIu64 " but column %" PRIu64
+                "; a matrix's rows and columns must be in the same order",
+                TA_SPAN_ARGS(label), r + 1, place + 1);
+        before = label;
+    }
+    return 0;
+}
+
+/* The line above a matrix, with a corner such as "dst/src" or "MB". */
+static int take_labels(struct ta_reader *reader, const struct table *table,
+                       struct frame *frame, struct ta_error *err)
+{
+    struct ta_cells names = table->heading.last_title;
+    struct ta_span cell;
+    uint64_t count = 0;
+
+    if (frame->header)
+        ta_cells_line(&reader->lines, &names);
+    for (struct ta_cells ahead = names; ta_cells_next(&ahead, &cell);)
+        count++;
+    if (count == frame->ranks + 1 && (frame->labels || frame->named)) {
+        ta_cells_next(&names, &cell);
+        struct ta_column_name corner = ta_column_name(cell);
+
+        frame->transposed = corner.known && corner.receiver_first;
+        if (corner.known && corner.unit_bytes && !table->heading.unit_bytes)
+            reader->scale *= corner.unit_bytes;
+    } else if (count != frame->ranks) {
+        names = (struct ta_cells){0};
+    }
+    return check_labels(reader->lines, frame, names, err);
+}
+
 static int read_dense(struct ta_reader *reader, const struct table *table,
-                      const struct frame *frame, struct ta_error *err)
+                      struct frame *frame, struct ta_error *err)
 {
     uint64_t label = (frame->header ? table->second : table->first).lead[0];
     struct ta_cells cells;
     uint64_t rank = 0;
 
-    if (ta_reader_start(reader, frame->ranks, 0, err))
+    if (ta_reader_start(reader, frame->ranks, 0, err) ||
+        take_labels(reader, table, frame, err))
         return -1;
-    if (frame->header)
-        ta_cells_line(&reader->lines, &cells);
     for (; rank < frame->ranks && ta_cells_line(&reader->lines, &cells); rank++)
         if (read_dense_row(reader, frame, cells, rank, label + rank, err))
             return -1;
     if (rank < frame->ranks || ta_cells_line(&reader->lines, &cells))
-        return TA_FAIL_AT(&reader->lines, err,
-                          "%" PRIu64 " rows of %" PRIu64 " numbers; a dense "
-                          "matrix must be square",
-                          table->rows - frame->header, frame->ranks);
-    if (table->stated_ranks && table->stated_ranks != rank)
-        return TA_FAIL_AT(&reader->lines, err,
-                          "%" PRIu64 " rows, but the first line says %" PRIu64,
-                          rank, table->stated_ranks);
-    reader->origin = "dense matrix";
-    return 0;
-}
-
-static int take_edge(struct ta_reader *reader, const struct table *table,
-                     struct ta_cells cells, uint64_t edge[COLUMNS],
-                     struct ta_error *err)
-{
-    uint64_t width = table->first.width + table->first.named;
-    struct ta_span cell;
-    unsigned i = 0;
-
-    edge[FROM] = edge[TO] = UINT64_MAX;
-    edge[BYTES] = 1;
-    edge[MESSAGES] = 0;
-    while (ta_cells_next(&cells, &cell) && ++i <= width) {
-        if (i == table->column[BYTES] &&
-            ta_cell_amount(reader, &cells, cell, &edge[BYTES], err))
-            return -1;
-        for (unsigned c = 0; c < COLUMNS; c++)
-            if (c != BYTES && i == table->column[c] &&
-                !ta_cell_count(cell, &edge[c]))
-                return TA_FAIL_AT(&reader->lines, err, "'%.*s' is no %s",
-                                  TA_SPAN_ARGS(cell),
-                                  c == MESSAGES ? "count of messages" : "rank");
-    }
-    if (i != width || edge[FROM] == UINT64_MAX || edge[TO] == UINT64_MAX)
         return TA_FAIL_AT(
             &reader->lines, err,
-            "expected an edge of %" PRIu64
-            " numbers, like the first: FROM TO [BYTES [MESSAGES]]",
-            width);
-    return 0;
-}
-
-/* Without a stated count, the ranks are those that the edges name. */
-static int count_ranks(const struct ta_reader *reader,
-                       const struct table *table, uint64_t *ranks,
-                       struct ta_error *err)
-{
-    struct ta_reader ahead = *reader;
-    struct ta_cells cells;
-    uint64_t edge[COLUMNS];
-    bool zero = false;
-
-    while (ta_cells_line(&ahead.lines, &cells)) {
-        if (take_edge(&ahead, table, cells, edge, err))
-            return -1;
-        for (unsigned c = FROM; c <= TO; c++) {
-            *ranks = edge[c] >= *ranks ? edge[c] + 1 : *ranks;
-            zero |= edge[c] == 0;
-        }
-    }
-    if (zero && *ranks / 4 <= table->rows)
-        return 0;
-    return TA_FAIL(err, TA_EINPUT,
-                   "%s:%zu: %" PRIu64 " rows of %" PRIu64
-                   " numbers are no square matrix, and as an edge list they "
-                   "never name %s; ranks "
-                   "count from 0. If that is right, put the number of ranks "
-                   "on a line above",
-                   reader->lines.name, reader->lines.number + 1, table->rows,
-                   table->first.width, zero ? "most ranks" : "rank 0");
-}
-
-static int read_edges(struct ta_reader *reader, const struct table *table,
-                      struct ta_error *err)
-{
-    uint64_t ranks = table->stated_ranks;
-    uint64_t width = table->first.width + table->first.named;
-    struct ta_cells cells;
-    uint64_t edge[COLUMNS];
-
-    if (table->headed && !table->column[BYTES] && table->first.width > 2)
+            "%" PRIu64 " rows of %" PRIu64 " numbers; a dense "
+            "matrix must be square. If it is an edge list, " TA_COLUMNS_ADVICE,
+            table->rows - frame->header, frame->ranks);
+    if (table->heading.stated_ranks && table->heading.stated_ranks != rank)
         return TA_FAIL_AT(&reader->lines, err,
-                          "no column is named bytes, size, volume or weight");
-    if (table->rows && table->column[BYTES] > width && table->headed)
-        return TA_FAIL_AT(&reader->lines, err, "the column of bytes is empty");
-    if (table->rows && (width < table->column[BYTES] || !table->column[BYTES]))
-        ta_warn(reader->warnings,
-                "%s: the edges have no bytes, so each counts as 1",
-                reader->lines.name);
-    if ((!ranks && count_ranks(reader, table, &ranks, err)) ||
-        ta_reader_start(reader, ranks, table->rows, err))
-        return -1;
-    while (ta_cells_line(&reader->lines, &cells))
-        if (take_edge(reader, table, cells, edge, err) ||
-            ta_reader_add(reader, TA_KIND_POINT_TO_POINT, edge[FROM], edge[TO],
-                          edge[BYTES], edge[MESSAGES], err))
-            return -1;
-    reader->origin = "edge list";
+                          "%" PRIu64 " rows, but the first line says %" PRIu64,
+                          rank, table->heading.stated_ranks);
+    reader->origin = "dense matrix";
     return 0;
 }
 
 /* A square table of up to four columns could be either. */
 static int read_either(struct ta_reader *reader, const struct table *table,
-                       const struct frame *frame, struct ta_error *err)
+                       struct frame *frame, struct ta_error *err)
 {
     if (read_dense(reader, table, frame, err))
         return -1;
     if (!reader->builders[TA_KIND_POINT_TO_POINT].matrix->self_bytes)
         return 0;
+    if (table->heading.doubtful)
+        return TA_FAIL(err, TA_EINPUT, "%s", table->heading.doubt.message);
     return TA_FAIL(err, TA_EINPUT,
                    "%s:%zu: this could be a dense matrix or an edge list; put "
                    "'from to bytes' above a list, or 0 on a matrix's diagonal",
-                   table->body.name, table->body.number + 1);
+                   table->heading.body.name, table->heading.body.number + 1);
 }
 
 /* One bad cell changes how a table looks, so name it before the shape is
@@ -316,7 +263,7 @@ static int read_either(struct ta_reader *reader, const struct table *table,
 static int check_rows(const struct table *table, bool header,
                       struct ta_error *err)
 {
-    struct ta_lines lines = table->body;
+    struct ta_lines lines = table->heading.body;
     struct ta_cells first = {0};
     struct ta_cells cells;
     struct ta_span cell;
@@ -344,35 +291,76 @@ static int check_rows(const struct table *table, bool header,
     return 0;
 }
 
-static int read_table(struct ta_reader *reader, struct ta_error *err)
+/* pandas numbers the columns that have no names, as in ",0,1,2". */
+static void skip_column_numbers(struct ta_reader *reader, struct table *table)
 {
-    struct table table;
+    struct ta_lines lines = reader->lines;
+    struct ta_cells first;
+    struct ta_cells second;
+
+    if (table->first.counts_up && table->second.width > table->first.width &&
+        ta_cells_line(&lines, &first) && first.empty_before) {
+        const struct ta_lines below = lines;
+
+        if (ta_cells_line(&lines, &second) && !second.empty_before) {
+            reader->lines = below;
+            table->rows--;
+        }
+    }
+}
+
+static int read_cells(struct ta_reader *reader, struct ta_error *err)
+{
+    struct table table = {0};
+    const struct ta_heading *heading = &table.heading;
     struct frame frame;
 
-    survey(&table, reader->lines);
+    if (ta_heading_read(reader, &table.heading, err))
+        return -1;
+    survey(&table);
+    reader->lines = heading->body;
+    if (heading->named && heading->columns.unit_bytes)
+        reader->scale *= heading->columns.unit_bytes;
+    else if (heading->unit_bytes)
+        reader->scale *= heading->unit_bytes;
     if (reader->columns)
-        read_heading(&table,
-                     (struct ta_cells){ta_span_of(reader->columns), ','});
-    reader->lines = table.body;
+        skip_column_numbers(reader, &table);
+    if (heading->named || !table.rows)
+        return ta_edges_read(reader, heading, table.rows, err);
+    if (heading->names_edges)
+        return TA_FAIL(err, TA_EINPUT, "%s", heading->doubt.message);
     bool square = frame_dense(&table, &frame);
-    bool narrow = table.first.width >= 2 && table.first.width <= COLUMNS &&
+    bool narrow = table.first.width >= 2 && table.first.width <= TA_COLUMNS &&
                   !table.first.named;
 
-    if (table.uneven && check_rows(&table, frame.header && !table.headed, err))
+    if (table.uneven && check_rows(&table, frame.header, err))
         return -1;
-    if (table.headed || !table.rows || (narrow && !square))
-        return read_edges(reader, &table, err);
+    if (heading->doubtful && !square && (narrow || heading->names_amounts))
+        return TA_FAIL(err, TA_EINPUT, "%s", heading->doubt.message);
+    if (narrow && !square)
+        return ta_edges_read(reader, heading, table.rows, err);
     if (narrow && !frame.labels &&
-        (table.stated_ranks
-             ? table.highest < table.stated_ranks
+        (heading->stated_ranks
+             ? table.highest < heading->stated_ranks
              : table.lowest == 0 && table.highest < 2 * table.rows))
+        return read_either(reader, &table, &frame, err);
+    if (heading->names_amounts)
         return read_either(reader, &table, &frame, err);
     return read_dense(reader, &table, &frame, err);
 }
 
-static bool recognise(struct ta_lines lines)
+/* Beside whole numbers and no other decimals, 1.200 may well be 1200. */
+static int read_table(struct ta_reader *reader, struct ta_error *err)
 {
-    return ta_cells_skip_titles(&lines, NULL);
+    if (read_cells(reader, err))
+        return -1;
+    if (reader->grouped_line && reader->has_whole && !reader->has_decimals)
+        return TA_FAIL(
+            err, TA_EINPUT,
+            "%s:%zu: a point here may mark decimals or thousands; save "
+            "all amounts with decimals, or all without either",
+            reader->lines.name, reader->grouped_line);
+    return 0;
 }
 
-const struct ta_format ta_format_table = {"table", recognise, read_table};
+const struct ta_format ta_format_table = {"table", ta_heading_ends, read_table};

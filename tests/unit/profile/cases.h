@@ -6,6 +6,7 @@
 #include "lib/profile/profile.h"
 #include "tests/unit/runner.h"
 
+void add_header_tests(Suite *suite);
 void add_pattern_tests(Suite *suite);
 void add_store_tests(Suite *suite);
 

@@ -238,6 +238,7 @@ int main(void)
     Suite *suite = suite_create("profile");
 
     add_format_tests(suite);
+    add_header_tests(suite);
     add_pattern_tests(suite);
     add_store_tests(suite);
     return run_suite(suite);
