@@ -31,6 +31,15 @@ On reading, commas, semicolons and blanks also part entries. _HOST_\*_N_,
 _HOST_:_N_ and _HOST_ slots=_N_ stand for _N_ ranks, and a line with brackets is
 a Slurm hostlist, whose items may end in :_N_ too. A name may not be all digits.
 
+As in Open MPI, *count* and *cpu* mean *slots*, and *max_slots* is the count
+where there is no other. Open MPI's *username* and *port*, Hydra's *binding*,
+*ifhn* and *user*, and the user of _USER_@_HOST_ are passed over, and are not
+written back. Other options are errors.
+
+Here and in a rankfile, *+n*_K_ is the job's node _K_ from 0, and *//* starts a
+comment too. A name such as n1.example.org also matches the n1 of the job or the
+machine, and is written back as it came.
+
 # CRAY
 
 The file MPICH_RANK_ORDER: the ranks that fill the job's slots in block order.
@@ -55,8 +64,7 @@ rank 1=n3 slot=0
 rank 2=n1 slot=0
 ```
 
-On reading, lines may come in any order, *+n*_K_ is the job's node _K_ from 0,
-and the slots are ignored.
+On reading, lines may come in any order, and the slots are ignored.
 
 # TASKMAP
 

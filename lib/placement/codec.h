@@ -10,6 +10,7 @@ struct ta_reading {
     struct ta_lines lines;
     const struct ta_job *job;         /* never NULL */
     const struct ta_placement *known; /* the job's nodes, or NULL */
+    bool job_has_domains;             /* some of their names have a dot */
     struct ta_placement *placement;
     size_t capacity;   /* of its node_of */
     uint32_t assigned; /* calls of ta_reading_assign() that succeeded */
@@ -23,6 +24,13 @@ int ta_reading_node(struct ta_reading *reading, struct ta_span name,
                     uint32_t *node, struct ta_error *err);
 int ta_reading_job_node(struct ta_reading *reading, uint64_t index,
                         uint32_t *node, struct ta_error *err);
+
+/* The same for a launcher's [USER@]HOST, or its +nK for the job's node K. */
+int ta_reading_host(struct ta_reading *reading, struct ta_span host,
+                    uint32_t *node, struct ta_error *err);
+
+/* Make one node of a host that came both with and without its domain. */
+int ta_reading_merge_hosts(struct ta_reading *reading, struct ta_error *err);
 
 /* Put the next `count` ranks on a node. */
 int ta_reading_append(struct ta_reading *reading, uint32_t node, uint64_t count,

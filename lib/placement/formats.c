@@ -2,6 +2,7 @@
 #include "lib/placement/codec.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/hostlist.h"
@@ -145,6 +146,7 @@ static struct ta_placement *read_text(const struct ta_buffer *text,
     struct ta_placement *result = NULL;
 
     if (reading.job->nodes) {
+        reading.job_has_domains = strchr(reading.job->nodes, '.');
         reading.known = known = ta_placement_of_nodes(reading.job->nodes, err);
         if (!known)
             return NULL;

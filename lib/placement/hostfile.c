@@ -2,10 +2,18 @@
 #include "lib/placement/codec.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "lib/base/hostlist.h"
 
 #define SEPARATORS ",;\"'"
+
+/* The options of Open MPI's hostfile_lex.l, and then those of MPICH's Hydra. */
+#define SLOTS_KEYS "slots count cpu"
+#define MOST_SLOTS_KEYS                                                        \
+    "max_slots max-slots slots_max slots-max max_count max-count count_max "   \
+    "count-max max_cpu max-cpu cpu_max cpu-max"
+#define OTHER_KEYS "username user_name user-name port binding ifhn user uid"
 
 static struct ta_span after(struct ta_span span, size_t size)
 {
@@ -39,22 +47,56 @@ static int split_count(struct ta_span *entry, uint64_t *count,
     return read_count(text, count, err);
 }
 
-/* Take Open MPI's slots=N, and its max_slots=N, off what follows a host. */
-static int take_slots(struct ta_span *rest, uint64_t *count,
-                      struct ta_error *err)
+static bool is_among(struct ta_span key, const char *keys)
 {
-    struct ta_span ahead = *rest;
+    struct ta_span rest = ta_span_of(keys);
     struct ta_span word;
 
-    for (; ta_span_word(&ahead, SEPARATORS, &word); *rest = ahead) {
-        if (ta_span_starts(word, "slots=")) {
-            if (read_count(after(word, strlen("slots=")), count, err))
-                return -1;
-        } else if (!ta_span_starts(word, "max_slots=") &&
-                   !ta_span_starts(word, "max-slots=")) {
-            break;
-        }
+    while (ta_span_word(&rest, NULL, &word))
+        if (word.size == key.size && !strncasecmp(word.at, key.at, key.size))
+            return true;
+    return false;
+}
+
+/* Take KEY=VALUE off rest, if that comes next. Blanks may surround the sign. */
+static bool take_key(struct ta_span *rest, struct ta_span *key)
+{
+    struct ta_span ahead = *rest;
+
+    if (!ta_span_word(&ahead, SEPARATORS "=", key))
+        return false;
+    ahead = ta_span_trim(ahead);
+    if (!ta_span_starts(ahead, "="))
+        return false;
+    *rest = after(ahead, 1);
+    return true;
+}
+
+/* Take the options off what follows a host. As in Open MPI, the most slots are
+ * the count where no other is given. */
+static int take_options(struct ta_span *rest, uint64_t *count,
+                        struct ta_error *err)
+{
+    uint64_t most = 1;
+    struct ta_span key;
+    struct ta_span value;
+
+    while (take_key(rest, &key)) {
+        bool other = is_among(key, OTHER_KEYS);
+
+        /* Hydra's binding=user:0,1 has commas of its own. */
+        ta_span_word(rest, other ? NULL : SEPARATORS, &value);
+        if (other)
+            continue;
+        if (!is_among(key, SLOTS_KEYS " " MOST_SLOTS_KEYS))
+            return TA_FAIL(
+                err, TA_EINPUT,
+                "'%.*s' is no option of a host; write slots=N for N ranks",
+                TA_SPAN_ARGS(key));
+        if (read_count(value, is_among(key, SLOTS_KEYS) ? count : &most, err))
+            return -1;
     }
+    *count = *count ? *count : most;
     return 0;
 }
 
@@ -70,7 +112,12 @@ static int add_host(struct ta_reading *reading, struct ta_span name,
                        "'%.*s' is a number, not a host name; write HOST*N for "
                        "N ranks on a host",
                        TA_SPAN_ARGS(name));
-    if (ta_reading_node(reading, name, &node, err))
+    /* What follows it may be a count, as in MVAPICH's HOST:N:ADAPTER. */
+    if (memchr(name.at, ':', name.size))
+        return TA_FAIL(err, TA_EINPUT,
+                       "'%.*s' is not a host name; write HOST or HOST:N",
+                       TA_SPAN_ARGS(name));
+    if (ta_reading_host(reading, name, &node, err))
         return -1;
     return ta_reading_append(reading, node, count, err);
 }
@@ -107,10 +154,10 @@ static int read_line(struct ta_reading *reading, struct ta_span line,
     if (memchr(line.at, '[', line.size))
         return read_hostlist(reading, line, err);
     while (ta_span_word(&line, SEPARATORS, &entry)) {
-        uint64_t count = 1;
+        uint64_t count = 0;
 
         if (split_count(&entry, &count, err) ||
-            take_slots(&line, &count, err) ||
+            take_options(&line, &count, err) ||
             add_host(reading, entry, count, err))
             return -1;
     }
@@ -119,7 +166,9 @@ static int read_line(struct ta_reading *reading, struct ta_span line,
 
 int ta_hostfile_read(struct ta_reading *reading, struct ta_error *err)
 {
-    return ta_reading_each_line(reading, read_line, err);
+    if (ta_reading_each_line(reading, read_line, err))
+        return -1;
+    return ta_reading_merge_hosts(reading, err);
 }
 
 int ta_hostfile_write(const struct ta_placement *placement,

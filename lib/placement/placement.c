@@ -1,5 +1,6 @@
 #include "lib/placement/placement.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -141,41 +142,75 @@ uint32_t *ta_placement_counts(const struct ta_placement *placement,
     return counts;
 }
 
-/* The first of these names that others lacks, or NULL. */
-static const char *first_missing(const struct ta_names *these,
-                                 const struct ta_names *others)
+struct ta_span ta_placement_short_name(struct ta_span name)
+{
+    for (size_t i = 1; i + 1 < name.size; i++)
+        if (name.at[i] == '.')
+            return isalpha((unsigned char)name.at[i + 1])
+                       ? (struct ta_span){name.at, i}
+                       : name;
+    return name;
+}
+
+/* Pair each free node of these with the free one of others that has its name,
+ * or its short name. A free node's partner is TA_NO_NAME. */
+static void pair_up(const struct ta_names *these, uint32_t *their_partner,
+                    const struct ta_names *others, uint32_t *others_partner,
+                    bool shorten)
 {
     for (uint32_t n = 0; n < ta_names_count(these); n++) {
-        const char *name = ta_names_get(these, n);
+        struct ta_span name = ta_span_of(ta_names_get(these, n));
 
-        if (ta_names_find(others, name, strlen(name)) == TA_NO_NAME)
-            return name;
+        name = shorten ? ta_placement_short_name(name) : name;
+        uint32_t other = ta_names_find(others, name.at, name.size);
+
+        if (their_partner[n] == TA_NO_NAME && other != TA_NO_NAME &&
+            others_partner[other] == TA_NO_NAME) {
+            their_partner[n] = other;
+            others_partner[other] = n;
+        }
     }
-    return NULL;
+}
+
+/* Each of our nodes' number in the model, and the reverse. */
+static int match_nodes(const struct ta_names *ours, uint32_t *number,
+                       const struct ta_names *model, uint32_t *own,
+                       struct ta_error *err)
+{
+    for (uint32_t n = 0; n < ta_names_count(ours); n++)
+        number[n] = TA_NO_NAME;
+    for (uint32_t n = 0; n < ta_names_count(model); n++)
+        own[n] = TA_NO_NAME;
+    pair_up(ours, number, model, own, false);
+    pair_up(ours, number, model, own, true);
+    pair_up(model, own, ours, number, true);
+    for (uint32_t n = 0; n < ta_names_count(ours); n++)
+        if (number[n] == TA_NO_NAME)
+            return TA_FAIL(err, TA_EINPUT, "%s is not one of the job's nodes",
+                           ta_names_get(ours, n));
+    for (uint32_t n = 0; n < ta_names_count(model); n++)
+        if (own[n] == TA_NO_NAME)
+            return TA_FAIL(err, TA_EINPUT, "the job's node %s has no rank",
+                           ta_names_get(model, n));
+    return 0;
 }
 
 int ta_placement_renumber(struct ta_placement *placement,
                           const struct ta_placement *model,
                           struct ta_error *err)
 {
-    const char *stranger = first_missing(placement->nodes, model->nodes);
-    const char *idle = first_missing(model->nodes, placement->nodes);
-
-    if (stranger)
-        return TA_FAIL(err, TA_EINPUT, "%s is not one of the job's nodes",
-                       stranger);
-    if (idle)
-        return TA_FAIL(err, TA_EINPUT, "the job's node %s has no rank", idle);
-
     uint32_t nodes = ta_names_count(model->nodes);
-    uint32_t *number = ta_alloc(nodes, sizeof(*number), err);
-    struct ta_names *names = number ? ta_names_create(err) : NULL;
-    int status = names ? 0 : -1;
+    uint32_t *number =
+        ta_alloc(ta_names_count(placement->nodes), sizeof(*number), err);
+    uint32_t *own = number ? ta_alloc(nodes, sizeof(*own), err) : NULL;
+    struct ta_names *names = own ? ta_names_create(err) : NULL;
+    int status =
+        names ? match_nodes(placement->nodes, number, model->nodes, own, err)
+              : -1;
 
     for (uint32_t n = 0; status == 0 && n < nodes; n++) {
-        const char *name = ta_names_get(model->nodes, n);
+        const char *name = ta_names_get(placement->nodes, own[n]);
 
-        number[ta_names_find(placement->nodes, name, strlen(name))] = n;
         status = ta_names_add(names, name, strlen(name), NULL, err);
     }
     if (status == 0) {
@@ -186,6 +221,7 @@ int ta_placement_renumber(struct ta_placement *placement,
         names = NULL;
     }
     ta_names_destroy(names);
+    free(own);
     free(number);
     return status;
 }

@@ -6,6 +6,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/names.h"
+#include "lib/base/text.h"
 
 /* Nodes are numbered in the order of the job's node list, or of their first
  * mention where there is no list. Once built, every node has a rank. */
@@ -40,8 +41,13 @@ const char **ta_placement_names(const struct ta_placement *placement,
 uint32_t *ta_placement_counts(const struct ta_placement *placement,
                               struct ta_error *err);
 
-/* Number the nodes as model does. Unless the two have the same nodes, this is
- * TA_EINPUT and changes nothing. */
+/* A host's name without its domain: the n1 of n1.example.org. An address stays
+ * whole. Launchers take the two for one node. */
+struct ta_span ta_placement_short_name(struct ta_span name);
+
+/* Number the nodes as model does, which may name them with or without their
+ * domains. Unless the two have the same nodes, this is TA_EINPUT and changes
+ * nothing. */
 int ta_placement_renumber(struct ta_placement *placement,
                           const struct ta_placement *model,
                           struct ta_error *err);

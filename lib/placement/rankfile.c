@@ -5,18 +5,6 @@
 
 #include "lib/base/alloc.h"
 
-/* A name, or +nK for the job's node K. */
-static int read_host(struct ta_reading *reading, struct ta_span host,
-                     uint32_t *node, struct ta_error *err)
-{
-    uint64_t index;
-
-    if (ta_span_starts(host, "+n") &&
-        ta_span_u64((struct ta_span){host.at + 2, host.size - 2}, &index))
-        return ta_reading_job_node(reading, index, node, err);
-    return ta_reading_node(reading, host, node, err);
-}
-
 static int read_line(struct ta_reading *reading, struct ta_span line,
                      struct ta_error *err)
 {
@@ -33,16 +21,17 @@ static int read_line(struct ta_reading *reading, struct ta_span line,
         return TA_FAIL(err, TA_EINPUT,
                        "expected 'rank N=HOST slot=CORES', not '%.*s'",
                        TA_SPAN_ARGS(line));
-    if (read_host(reading, word[2], &node, err))
+    if (ta_reading_host(reading, word[2], &node, err))
         return -1;
     return ta_reading_assign(reading, rank, node, err);
 }
 
 int ta_rankfile_read(struct ta_reading *reading, struct ta_error *err)
 {
-    if (ta_reading_each_line(reading, read_line, err))
+    if (ta_reading_each_line(reading, read_line, err) ||
+        ta_reading_check_gaps(reading, err))
         return -1;
-    return ta_reading_check_gaps(reading, err);
+    return ta_reading_merge_hosts(reading, err);
 }
 
 int ta_rankfile_write(const struct ta_placement *placement,

@@ -100,6 +100,8 @@ static struct ta_machine *ask_slurm(struct ta_machine_options options,
                                 variable("SLURM_JOB_PARTITION"), topology);
         if (!options.topology && *topology)
             options.topology = topology;
+        if (!options.topology && answer.unsure)
+            ta_warn(warnings, TA_SCONTROL_UNSURE "; --topology picks another");
         machine = ta_machine_parse(answer.text.data, answer.text.size,
                                    "Slurm's topology", &options, warnings, err);
     }
@@ -191,6 +193,38 @@ static int load_ranks(const struct problem_args *args, struct ta_job job,
     return problem_load_profile(args, problem->placement->ranks, problem);
 }
 
+/* A hostfile may add domains to the names that the machine has. */
+static struct ta_allocation *allocate(const struct problem *problem,
+                                      struct ta_warnings *warnings,
+                                      struct ta_error *err)
+{
+    const struct ta_machine *machine = problem->machine;
+    const struct ta_names *given = problem->placement->nodes;
+    struct ta_placement *known = ta_placement_create(err);
+    struct ta_allocation *allocation = NULL;
+    int status = known ? 0 : -1;
+
+    for (uint32_t n = 0; status == 0 && n < ta_names_count(given); n++) {
+        struct ta_span name = ta_span_of(ta_names_get(given, n));
+        struct ta_span host = ta_placement_short_name(name);
+
+        if (machine && ta_machine_find(machine, name.at) == TA_NO_NODE &&
+            ta_hostlist_find(ta_machine_nodes(machine), host) != TA_NO_HOST &&
+            ta_names_find(given, host.at, host.size) == TA_NO_NAME &&
+            ta_names_find(known->nodes, host.at, host.size) == TA_NO_NAME)
+            name = host;
+        status = ta_names_add(known->nodes, name.at, name.size, NULL, err);
+    }
+    const char **names = status ? NULL : ta_placement_names(known, err);
+
+    if (names)
+        allocation = ta_allocation_create(machine, names, ta_names_count(given),
+                                          warnings, err);
+    free(names);
+    ta_placement_destroy(known);
+    return allocation;
+}
+
 static int make_view(struct problem *problem)
 {
     const struct ta_placement *placement = problem->placement;
@@ -200,9 +234,7 @@ static int make_view(struct problem *problem)
     problem->node_names = ta_placement_names(placement, &err);
     if (!problem->node_names)
         return cli_fail(&err);
-    problem->allocation =
-        ta_allocation_create(problem->machine, problem->node_names,
-                             ta_names_count(placement->nodes), &warnings, &err);
+    problem->allocation = allocate(problem, &warnings, &err);
     cli_warnings(&warnings);
     if (!problem->allocation)
         return cli_fail(&err);

@@ -114,12 +114,33 @@ START_TEST(hostfiles_are_read_as_people_save_them)
         "a*2,b",
         "a:2\nb:1\n",
         "a slots=2 max_slots=8\nb SLOTS=1\n",
+        "a max_slots=2\nb\n",
+        "a max-slots=8 slots = 2\nb cpu=1 port=22 username=me\n",
+        "a count=2,b slots=1 // small\n",
+        "me@a slots=2\nyou@b\n",
+        "a:2 binding=user:0,1 ifhn=a-ib\nb user=me\n",
+        "a.site.test\na\nb\n",
+        "rank 0=me@a slot=0\nrank 1=a.site.test slot=1\nrank 2=b slot=0\n",
     };
 
     for (size_t i = 0; i < TA_COUNT(texts); i++)
         assert_hosts(texts[i], NULL, "a\na\nb\n");
     assert_hosts("n[08-10],n08", NULL, "n08\nn09\nn10\nn08\n");
     assert_hosts("n[1-2]:2,m:2", NULL, "n1\nn1\nn2\nn2\nm\nm\n");
+}
+END_TEST
+
+START_TEST(a_host_with_a_domain_is_the_jobs_node)
+{
+    const struct ta_job long_names = {"a.x,b.x", NULL, false};
+
+    assert_converts("n2.x\nn3\nn1.x\n", &three_nodes, TA_FORMAT_CRAY,
+                    "2\n0\n1\n");
+    assert_hosts("n2.x\n+n2\nn1.x\n", &three_nodes, "n2.x\nn3\nn1.x\n");
+    assert_converts("b\na\n", &long_names, TA_FORMAT_CRAY, "1\n0\n");
+    assert_refused("b.y\na.x\n", &long_names, "b.y is not one of the job's");
+    assert_converts("a.x,a.y,10.0.0.1,10.0.0.2", NULL, TA_FORMAT_TASKMAP,
+                    "[[0,4,1,1]]\n");
 }
 END_TEST
 
@@ -142,6 +163,9 @@ START_TEST(bad_files_get_their_line_and_cause)
         {"[]", "f: it places no ranks"},
         {"n1\nn$2\n", "f:2: 'n$2' is not a host name"},
         {"n1 4\n", "f:1: '4' is a number"},
+        {"n1 np=4\n", "f:1: 'np' is no option of a host"},
+        {"n1:2:mlx5_0\n", "write HOST or HOST:N"},
+        {"+e\n", "f:1: '+e' names no certain node"},
         {"n1*0\n", "f:1: '0' is not a count"},
         {"n1 slots=x\n", "f:1: 'x' is not a count"},
         {"n1\nn2\nn9\n", "f:3: n9 is not one of the job's nodes"},
@@ -271,6 +295,7 @@ int main(void)
                   indexes_follow_the_list_as_given, a_repeated_host_is_one_node,
                   a_rank_order_is_cut_at_the_jobs_counts,
                   hostfiles_are_read_as_people_save_them,
+                  a_host_with_a_domain_is_the_jobs_node,
                   keys_from_later_releases_are_ignored,
                   bad_files_get_their_line_and_cause,
                   only_a_stated_job_binds_the_file, the_limit_on_ranks_is_exact,
