@@ -13,6 +13,11 @@ machine() {
     topoaware machine "$@"
 }
 
+use_own_scontrol() {
+    chmod +x bin/scontrol
+    PATH=$PWD/bin:$PATH
+}
+
 @test "show tells what was understood and what was guessed" {
     same "$(machine show "$SAMPLES/tree.scontrol" --assume taper=1)" "$(
         cat <<'END'
@@ -89,8 +94,7 @@ END
     printf 'PartitionName=%s\n   Topology=%s\n' usual '(null)' gpu cube small level >partitions
     # shellcheck disable=SC2016 # expanded by the script
     printf '#!/bin/sh\ncat "$3"\n' >bin/scontrol
-    chmod +x bin/scontrol
-    PATH=$PWD/bin:$PATH
+    use_own_scontrol
     same "$(SLURM_JOB_PARTITION=usual field .nodes machine show --json slurm)" 4
     same "$(SLURM_JOB_PARTITION=gpu field .nodes machine show --json slurm)" 24
     same "$(SLURM_JOB_PARTITION=gpu field .nodes machine show --json slurm --topology loop)" 5
@@ -103,8 +107,7 @@ END
     echo 'slurm_load_partitions error: Access/permission denied' >complaint
     # shellcheck disable=SC2016 # expanded by the script
     printf '#!/bin/sh\n[ "$3" != partitions ] || { cat complaint >&2; exit 1; }\ncat "$3"\n' >bin/scontrol
-    chmod +x bin/scontrol
-    PATH=$PWD/bin:$PATH
+    use_own_scontrol
     same "$(SLURM_JOB_PARTITION=gpu field .nodes machine show --json slurm 2>said)" 4
     contains "$(<said)" 'its default topology is used; --topology picks another'
     same "$(field .nodes machine show --json slurm --topology cube)" 24
