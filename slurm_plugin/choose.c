@@ -94,7 +94,11 @@ struct ta_component ta_choose_for_step(spank_t spank)
 {
     struct ta_segment segment = ta_command_line_next(&command_line, optind);
     struct ta_component component = {
-        segment.group, {0}, segment.command, segment.is_async};
+        segment.group,
+        {0},
+        segment.command,
+        segment.is_async,
+        segment.folder ? segment.folder : getenv("SLURM_WORKING_DIR")};
     struct ta_wish wish;
     struct ta_wish unused;
 

@@ -14,7 +14,8 @@ struct ta_component {
     unsigned group; /* its number in a heterogeneous job */
     struct ta_choice choice;
     struct ta_strings command;
-    bool is_async; /* Slurm launches it, and srun does not */
+    bool is_async;      /* Slurm launches it, and srun does not */
+    const char *folder; /* where the tasks start, or NULL for here */
 };
 
 /* Before srun, sbatch or salloc parses anything. */

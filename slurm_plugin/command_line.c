@@ -88,6 +88,11 @@ struct ta_segment ta_command_line_next(struct ta_command_line *line,
     segment.command.at = (const char *const *)line->argv + command;
     segment.command.count = end - command;
     segment.job = value_of(line, command, "jobid", strlen("jobi"));
+    segment.folder = value_of(line, command, "chdir", strlen("ch"));
+    for (int i = line->start + 1; i < command; i++)
+        if (strncmp(line->argv[i], "-D", 2) == 0)
+            segment.folder =
+                line->argv[i][2] ? line->argv[i] + 2 : line->argv[i + 1];
     segment.has_distribution =
         has_word(line, command, "-m") ||
         value_of(line, command, "distribution", strlen("dist"));

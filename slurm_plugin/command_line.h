@@ -25,6 +25,7 @@ struct ta_segment {
     unsigned group;
     struct ta_strings command;
     const char *job;       /* the value of --jobid, or NULL */
+    const char *folder;    /* the value of --chdir, or NULL */
     bool has_distribution; /* a word among the options looks like -m */
     bool is_async;         /* one looks like --async */
 };

@@ -1,7 +1,9 @@
 #include "slurm_plugin/record.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,6 +24,15 @@
 
 static const char *name;
 static char *folder; /* NULL unless the step is being recorded */
+static int exit_status;
+
+/* SPANK does not tell how a step ended. srun calls its last hook from an exit
+ * handler that it set up before this one, and which therefore runs later. */
+static void note_exit(int status, void *unused)
+{
+    (void)unused;
+    exit_status = status & 0xff;
+}
 
 /* False if the deadline passed, or a signal asks srun to stop. */
 static bool read_output(int socket, double deadline_s, int stop,
@@ -46,16 +57,16 @@ static bool read_output(int socket, double deadline_s, int stop,
     }
 }
 
-/* Start `topoaware record --name NAME OPTION VALUE WORD...`, with its output
- * on the socket. It must outlive srun's end of that. */
-static int start(struct ta_process *child, const char *option,
-                 const char *value, struct ta_strings words,
+/* Start `topoaware record --name NAME SETTING OPTION VALUE WORD...`, with its
+ * output on the socket. It must outlive srun's end of that. */
+static int start(struct ta_process *child, const char *setting,
+                 const char *option, const char *value, struct ta_strings words,
                  struct ta_error *err)
 {
     static const char script[] = "trap '' PIPE; exec \"$0\" \"$@\" >&0 2>&0";
     static const char program[] = TA_BINDIR "/topoaware";
-    const char *head[] = {"/bin/sh", "-c", script, program, "record",
-                          "--name",  name, option, value};
+    const char *head[] = {"/bin/sh", "-c", script,  program, "record",
+                          "--name",  name, setting, option,  value};
     const char **argv =
         ta_alloc(TA_COUNT(head) + words.count + 1, sizeof(*argv), err);
 
@@ -91,12 +102,15 @@ static int set_variable(void *remote, const char *variable, const char *value)
 }
 
 /* The child prints the folder's path, or says why there is none. */
-static int prepare(struct ta_strings command, struct ta_error *err)
+static int prepare(const struct ta_component *component, struct ta_error *err)
 {
+    char setting[sizeof("--chdir=") + PATH_MAX];
     char output[OUTPUT_BYTES] = "";
     struct ta_process child;
 
-    if (start(&child, "--prepare", "--", command, err))
+    snprintf(setting, sizeof(setting), "--chdir=%s",
+             component->folder ? component->folder : ".");
+    if (start(&child, setting, "--prepare", "--", component->command, err))
         return -1;
     int stop = ta_signals_watch();
     bool done =
@@ -114,6 +128,7 @@ static int prepare(struct ta_strings command, struct ta_error *err)
         return 0;
     }
     folder = strndup(output, size - 1);
+    on_exit(note_exit, NULL);
     /* The first reaches nodes without the plugin, the second any --export. */
     if (!folder || ta_recording_switch_on(NULL, folder, NULL) ||
         !ta_env_set(NULL, FOLDER_VARIABLE, folder))
@@ -135,7 +150,7 @@ void ta_record_begin(spank_t spank, const struct ta_step *step)
         ta_say("%s will not be recorded: for a heterogeneous step, use "
                "topoaware record --name NAME -- srun ...",
                name);
-    else if (prepare(step->components[0].command, &err))
+    else if (prepare(&step->components[0], &err))
         ta_say("%s will not be recorded: %s", name, err.message);
 }
 
@@ -152,13 +167,16 @@ void ta_record_task(spank_t remote)
 
 void ta_record_end(void)
 {
+    char setting[32];
     char output[OUTPUT_BYTES] = "";
     struct ta_process child;
     struct ta_error err;
 
     if (!folder)
         return;
-    if (start(&child, "--finish", folder, (struct ta_strings){0}, &err)) {
+    snprintf(setting, sizeof(setting), "--status=%d", exit_status);
+    if (start(&child, setting, "--finish", folder, (struct ta_strings){0},
+              &err)) {
         ta_say("%s was not registered: %s", name, err.message);
     } else {
         bool done = read_output(child.socket, ta_clock_now_s() + REGISTER_S, -1,
@@ -167,8 +185,8 @@ void ta_record_end(void)
         relay(output);
         if (!done)
             ta_say("%s is not registered yet; if it never is, run: topoaware "
-                   "record --name %s --recover",
-                   name, name);
+                   "record --name %s --recover --finish %s",
+                   name, name, folder);
         ta_process_end(&child, false);
     }
     free(folder);

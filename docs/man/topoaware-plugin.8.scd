@@ -33,7 +33,7 @@ off for a step. _LEVELS_ are Slurm's own for sockets and cores, as in
 *--topoaware-profile=*_PROFILE_
 	The traffic: a registered name, a file or a pattern; see
 	*topoaware-profile*(1). By default, the profile registered for the step's
-	executable and rank count.
+	application and rank count.
 
 *--topoaware-record=*_NAME_
 	Record the step's MPI traffic, and register it as _NAME_ for its executable;

@@ -8,13 +8,15 @@ topoaware-profile - keep the traffic of your applications
 
 *topoaware profile add* _NAME_ _SOURCE_... [_OPTION_...]
 
-*topoaware profile list* [*--json*]
+*topoaware profile list* [*--all*] [*--json*]
 
 *topoaware profile show* _P_ [*--ranks* _N_] [*--json*]
 
 *topoaware profile export* _P_ [*--ranks* _N_] [*--kind* _KIND_] [*--messages*] [*-o* _FILE_]
 
-*topoaware profile remove* _NAME_... [*--site*]
+*topoaware profile remove* _NAME_... [*--ranks* _N_] [*--site*]
+
+*topoaware profile restore* _NAME_ [*--site*]
 
 # DESCRIPTION
 
@@ -31,12 +33,15 @@ are the first of these that fits:
 *--ranks* _N_ gives a pattern with open extents its rank count. Any other
 profile must have _N_ ranks already: none is ever stretched.
 
+A name may hold several profiles, which are _NAME_*@1*, _NAME_*@2* and so on. The
+plain name means the newest good one for the rank count.
+
 A _KIND_ of traffic is *point-to-point*, *collective*, *one-sided* or *file*.
 
 # ADD
 
-Registers a copy of the sources, or replaces the profile of that name in one
-atomic step. _NAME_ has up to 200 letters, digits and any of \_.+- and starts
+Registers a copy of the sources in one atomic step. It replaces what that name
+holds for the same rank count and program. _NAME_ has up to 200 letters, digits and any of \_.+- and starts
 with a letter, a digit or an underscore. Several sources are added up, except
 that Open MPI's files of single ranks are taken as one run.
 
@@ -68,12 +73,21 @@ that Open MPI's files of single ranks are taken as one run.
 	Keep ranks such as *0,8-15* on the nodes that Slurm gave them.
 
 *--site*
-	Install it for all users, in the first of the site's folders.
+	Install it for all users, in the first of the site's folders. A recording
+	keeps its application and loses its command line. In a copy for yourself
+	under another name, it loses both.
 
 # LIST
 
-Prints each name once, with its scope (*user*, *site* or *shipped*), its rank
-count and the command that it is for. A damaged file gets a warning.
+Prints each profile, with its scope (*user*, *site* or *shipped*), its rank
+count and the command that it is for. *--all* adds those that were replaced. A
+damaged file gets a warning.
+
+# REMOVE AND RESTORE
+
+*remove* deletes all that a name holds, replaced profiles too, or only those for
+*--ranks*. *restore* puts back the one that was replaced last, or _NAME_*@*_N_,
+and keeps the one that gives way.
 
 # SHOW
 
@@ -100,7 +114,8 @@ general), in bytes. *--kind* writes one kind without its weight, and
 
 # JSON
 
-*list* prints *profiles*, an array of objects with *name*, *scope* and *path*.
+*list* prints *profiles*, an array of objects with *name*, *id* (_NAME_*@*_N_),
+*replaced*, *scope* and *path*.
 Each of them, and the object of *show*, has these keys. What is not known is
 null.
 
@@ -113,6 +128,10 @@ null.
 *partial*, *run_seconds*, *mpi_share*
 	Of a recording: whether it was cut short, its length, and the part of
 	that spent in MPI.
+
+*application*, *failed*
+	Of a recording: the path of what called *MPI_Init*, and whether the run
+	exited with another status than 0.
 
 *mpi_library*
 	Of a recording: the first line of *MPI_Get_library_version*.
@@ -145,6 +164,10 @@ pattern, _NAME_.yaml:
 . The site's: those in *$TOPOAWARE_PROFILE_PATH*, parted by colons, then
   _SYSCONFDIR_/topoaware/profiles.
 . The shipped ones, in _DATADIR_/topoaware/profiles.
+
+Further profiles of a name are _NAME_@_N_.profile, and replaced ones
+_NAME_@_N_.replaced. The folder _.index_ speeds up the search by application, and
+may be removed. Files may be copied in under a new file name.
 
 # EXAMPLES
 

@@ -183,7 +183,8 @@ hash    of those fields
 u32     ranks; 0 for a pattern that fits many counts
 u64     size of the body
 hash    of the body, which names the profile to mapd
-u32     flags: 1 partial, 2 the arguments are known
+u32     flags: 1 partial, 2 the arguments are known, 4 failed,
+        8 for any arguments, 16 the ranks ran different commands
 f64     seconds recorded
 f64     the share of them in MPI
 u64     time of creation, in seconds since 1970
@@ -196,6 +197,20 @@ most 16,384 bytes.
 
 *1*
 	The MPI library, as text.
+
+*2*
+	Three hashes, each zeros if unknown: of the application's real path; of its
+	size and up to 16 evenly spaced pieces of 64 KiB; and of its launch. The last
+	covers a wrapper's text, path, arguments and working folder, and the variables
+	that it reads.
+
+*3*
+	The application's path, as text.
+
+*4*
+	A u32 from 1 to 4,096 that stands for concealed arguments.
+
+An executable with neither known arguments nor field 2 or 4 is for any arguments.
 
 ## Body
 

@@ -16,13 +16,14 @@ topoaware-record - register the traffic of an MPI program as a profile
 
 Runs an unmodified program with a recorder preloaded. When the job ends, its
 traffic becomes the profile _NAME_, which *srun --distribution=topoaware* finds
-for that program and rank count. The program must use Open MPI, or an MPI with
+for that application, its arguments and its rank count. The program must use Open MPI, or an MPI with
 MPICH's ABI, as a shared library. Every node must be able to write to the user's
 topoaware home.
 
-A job that ends before *MPI_Finalize* gives a profile that is marked partial. It
-does not replace a complete one. Nothing is registered if a rank is missing, if
-no data passed between ranks, or if more than one MPI job ran.
+A job that ends before *MPI_Finalize* gives a profile that is marked partial, and
+one that exits with another status than 0 a failed one. Neither replaces a good
+one. Nothing is registered if a rank is missing, if no data passed between ranks,
+or if more than one MPI job ran. After any refusal, what the ranks saved is kept.
 
 The manual's page _recording.md_ says what is counted, and how collectives are
 modelled.
@@ -33,8 +34,7 @@ modelled.
 	The profile's name. Required.
 
 *--for* _EXECUTABLE_
-	The program that the profile is for. The default is the one that was
-	launched, which may be a script.
+	Use the profile for every program of this base name, with any arguments.
 
 *--skip* _SECONDS_
 	Leave out this long after *MPI_Init*.
@@ -44,16 +44,19 @@ modelled.
 
 *--recover*
 	Register what the last recording of _NAME_ has left, even if ranks are
-	missing, the job still runs, or a complete profile has that name.
+	missing, the job still runs, or a complete profile has that name. With
+	*--finish*, take that folder.
 
 *--prepare* *--* _PROGRAM_ _ARG_...
 	Check _PROGRAM_, make a folder to record it in, and print the folder's path.
+	*--chdir* _FOLDER_ says where _PROGRAM_ will start, if not here.
 
 *--finish* _FOLDER_
 	Register the recording in a folder from *--prepare*, and remove the folder.
+	*--status* _N_ gives the launcher's exit status.
 
 *-q*, *--quiet*
-	Say nothing if all went well.
+	Say nothing if all went well and nothing was replaced.
 
 # ENVIRONMENT
 

@@ -13,7 +13,11 @@ _HOST.BOOT.dump_
 	The snapshots of all ranks on one node.
 
 _command_
-	The program and its arguments, each ending in NUL. Without it, rank 0's count.
+	The command of each task, with each word ending in NUL. It names the profile
+	if the ranks ran different ones, or the dumps are of version 1.
+
+_launch_
+	The hash of that launch; see *topoaware-profile*(5).
 
 _refusal_
 	Why the program could not be recorded, if it could not.
@@ -43,6 +47,12 @@ tag that it does not know. Version 1 has none.
 
 *1*
 	From rank 0, the first line of *MPI_Get_library_version*.
+
+*2*, *3*
+	From rank 0, the paths of its executable and of its working folder.
+
+*4*
+	The FNV-1a hash of the rank's command line (64 bits).
 
 # SEE ALSO
 

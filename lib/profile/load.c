@@ -83,7 +83,7 @@ struct ta_profile *ta_profile_load(const char *spec, uint32_t ranks,
     struct ta_profile *profile = NULL;
 
     ta_spec_warn_if_hiding(spec, warnings);
-    if (!ta_spec_read(spec, &bytes, err))
+    if (!ta_spec_read(spec, ranks, &bytes, warnings, err))
         profile = ta_profile_parse_buffer(&bytes, spec, ranks, warnings, err);
     ta_buffer_clear(&bytes);
     return profile;

@@ -1,5 +1,6 @@
 #include "lib/profile/profile.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,18 @@ static void append_quoted(char *text, const char *word)
     append(text, "'", quote);
 }
 
+/* With FNV-1a, so that commands that differ only in what was cut still do. */
+static void mark_cut(char *text, char *const *words)
+{
+    uint64_t hash = 0xcbf29ce484222325ULL;
+    size_t room = sizeof("...") + 2 * sizeof(hash);
+
+    for (; *words; words++)
+        for (size_t i = 0, size = strlen(*words); i <= size; i++)
+            hash = (hash ^ (unsigned char)(*words)[i]) * 0x100000001b3ULL;
+    snprintf(text + TA_MAX_ARGUMENT_BYTES - room, room, "...%016" PRIx64, hash);
+}
+
 void ta_about_set_command(struct ta_about *about, char *const *argv)
 {
     about->executable[0] = about->arguments[0] = '\0';
@@ -53,6 +66,8 @@ void ta_about_set_command(struct ta_about *about, char *const *argv)
         append(about->arguments, " ", i > 1);
         append_quoted(about->arguments, argv[i]);
     }
+    if (strlen(about->arguments) == TA_MAX_ARGUMENT_BYTES - 1)
+        mark_cut(about->arguments, argv + 1);
 }
 
 struct ta_profile *ta_profile_create(uint32_t ranks, struct ta_error *err)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/application/command.h"
 #include "lib/base/buffer.h"
 #include "lib/base/hash.h"
 #include "lib/profile/stored.h"
@@ -19,12 +20,10 @@ struct ta_source {
 };
 
 /* spec and ranks are as in load.h. With a NULL or empty spec, take the profile
- * registered for argv[0] and ranks: none is TA_ENOTFOUND, and several that
- * the arguments do not decide between are TA_EINPUT, with their names.
- * argv ends with NULL, and may be NULL if there is a spec.
+ * for command and ranks, as choice.h does. command may be NULL with a spec.
  * Of registered profiles it reads only headers. A failure needs no clear. */
 int ta_source_find(struct ta_source *source, const char *spec, uint32_t ranks,
-                   char *const *argv, struct ta_error *err);
+                   const struct ta_command *command, struct ta_error *err);
 
 /* Fill source->bytes, and check them against the hash. */
 int ta_source_read(struct ta_source *source, struct ta_error *err);

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "lib/base/file.h"
+#include "lib/profile/choice.h"
 #include "lib/profile/formats/format.h"
 #include "lib/profile/formats/monitoring.h"
 #include "lib/profile/pattern.h"
@@ -147,10 +148,11 @@ static bool starts_with_registered(const char *spec,
     size_t size = strcspn(spec, ":");
 
     snprintf(name, sizeof(name), "%.*s", (int)size, spec);
-    return spec[size] && ta_spec_registered(name, entry);
+    return spec[size] && !ta_choose_by_name(name, 0, NULL, entry, NULL, NULL);
 }
 
-int ta_spec_read(const char *spec, struct ta_buffer *out, struct ta_error *err)
+int ta_spec_read(const char *spec, uint32_t ranks, struct ta_buffer *out,
+                 struct ta_warnings *warnings, struct ta_error *err)
 {
     struct ta_store_entry entry;
     struct stat status;
@@ -161,7 +163,7 @@ int ta_spec_read(const char *spec, struct ta_buffer *out, struct ta_error *err)
         ta_buffer_puts(out, spec);
         return ta_buffer_check(out, err);
     }
-    if (ta_spec_registered(spec, &entry))
+    if (!ta_choose_by_name(spec, ranks, NULL, &entry, warnings, NULL))
         return ta_file_read(entry.path, TA_MAX_FILE_BYTES, out, err);
     bool exists = stat(spec, &status) == 0;
 

@@ -16,8 +16,10 @@ void ta_spec_warn_if_hiding(const char *spec, struct ta_warnings *warnings);
 
 /* Append a pattern's own text, or the content of a registered profile or a
  * file. Open MPI's PREFIX.RANK.prof files are joined if spec is their prefix
- * or their folder. NAME:DIMS[,OPTION...] is a registered pattern, adjusted. */
-int ta_spec_read(const char *spec, struct ta_buffer *out, struct ta_error *err);
+ * or their folder. NAME:DIMS[,OPTION...] is a registered pattern, adjusted.
+ * ranks, unless 0, picks among the profiles that a name holds. */
+int ta_spec_read(const char *spec, uint32_t ranks, struct ta_buffer *out,
+                 struct ta_warnings *warnings, struct ta_error *err);
 
 /* Fails unless a profile for `has` ranks serves a job of `ranks`. A 0 on
  * either side agrees with anything. */

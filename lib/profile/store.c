@@ -6,16 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/base/file.h"
 #include "lib/base/names.h"
+#include "lib/profile/store_private.h"
 
 #define SITE_FOLDER TA_SYSCONFDIR "/topoaware/profiles"
 #define SHIPPED_FOLDER TA_PKGDATADIR "/profiles"
-#define STORED_SUFFIX ".profile"
-#define PATTERN_SUFFIX ".yaml"
 /* A name and its suffix must fit in a file's name. */
 #define MAX_NAME_BYTES 200
 
@@ -26,10 +23,10 @@ const char *ta_scope_name(enum ta_scope scope)
     return names[scope];
 }
 
-static int join(char path[PATH_MAX], const char *folder, const char *name,
-                const char *suffix, struct ta_error *err)
+int ta_store_join(char path[PATH_MAX], const char *folder, const char *file,
+                  struct ta_error *err)
 {
-    if (snprintf(path, PATH_MAX, "%s/%s%s", folder, name, suffix) < PATH_MAX)
+    if (snprintf(path, PATH_MAX, "%s/%s", folder, file) < PATH_MAX)
         return 0;
     return TA_FAIL(err, TA_ELIMIT, "%.200s...: the path is too long", folder);
 }
@@ -56,14 +53,14 @@ int ta_store_home(char path[PATH_MAX], struct ta_error *err)
         return 0;
     /* The XDG specification has relative paths ignored. */
     if (data && *data == '/')
-        return join(path, data, "topoaware", "", err);
+        return ta_store_join(path, data, "topoaware", err);
     if (!home && !getpwuid_r(getuid(), &account, room, sizeof(room), &found) &&
         found)
         home = found->pw_dir;
     if (!home)
         return TA_FAIL(err, TA_ENOTFOUND,
                        "no home folder; set HOME or TOPOAWARE_HOME");
-    return join(path, home, ".local/share/topoaware", "", err);
+    return ta_store_join(path, home, ".local/share/topoaware", err);
 }
 
 int ta_store_check_name(const char *name, struct ta_error *err)
@@ -80,40 +77,27 @@ int ta_store_check_name(const char *name, struct ta_error *err)
                    name, MAX_NAME_BYTES);
 }
 
-/* The folders in the order of search. Start from all zeros. */
-struct folders {
-    enum {
-        NEXT_USER,
-        NEXT_LISTED,
-        NEXT_SHIPPED,
-        NEXT_NONE
-    } next;
-    const char *listed; /* the rest of $TOPOAWARE_PROFILE_PATH */
-    enum ta_scope scope;
-    char path[PATH_MAX];
-};
-
-static bool next_folder(struct folders *at)
+bool ta_folders_next(struct ta_folders *at)
 {
     char home[PATH_MAX];
 
-    if (at->next == NEXT_USER) {
-        at->next = NEXT_LISTED;
+    if (at->next == TA_NEXT_USER) {
+        at->next = TA_NEXT_LISTED;
         at->listed = setting("TOPOAWARE_PROFILE_PATH");
         at->scope = TA_SCOPE_USER;
         if (!ta_store_home(home, NULL) &&
-            !join(at->path, home, "profiles", "", NULL))
+            !ta_store_join(at->path, home, "profiles", NULL))
             return true;
     }
-    if (at->next == NEXT_NONE)
+    if (at->next == TA_NEXT_NONE)
         return false;
     const char *path = at->listed ? at->listed + strspn(at->listed, ":") : "";
     size_t size = strcspn(path, ":");
 
-    at->scope = at->next == NEXT_SHIPPED ? TA_SCOPE_SHIPPED : TA_SCOPE_SITE;
+    at->scope = at->next == TA_NEXT_SHIPPED ? TA_SCOPE_SHIPPED : TA_SCOPE_SITE;
     at->listed = path + size;
     if (size == 0) {
-        path = at->next == NEXT_SHIPPED ? SHIPPED_FOLDER : SITE_FOLDER;
+        path = at->next == TA_NEXT_SHIPPED ? SHIPPED_FOLDER : SITE_FOLDER;
         size = strlen(path);
         at->next++;
     }
@@ -121,156 +105,128 @@ static bool next_folder(struct folders *at)
     return true;
 }
 
-/* The first folder of a scope is the one that is written. */
-static int own_folder(enum ta_scope scope, struct folders *folder,
-                      struct ta_error *err)
+/* Split NAME or NAME@N. Without a number, it is 0. */
+static bool split(const char *spec, size_t size, struct ta_store_entry *entry)
 {
-    if (scope == TA_SCOPE_USER && ta_store_home(folder->path, err))
-        return -1;
-    while (scope != TA_SCOPE_SHIPPED && next_folder(folder))
-        if (folder->scope == scope)
-            return 0;
-    return TA_FAIL(err, TA_EINPUT, "there is no folder to keep %s profiles in",
-                   ta_scope_name(scope));
+    const char *mark = memchr(spec, '@', size);
+    size_t digits = mark ? size - (size_t)(mark + 1 - spec) : 0;
+
+    if (mark && (!digits || digits > 9 || mark[1] == '0' ||
+                 strspn(mark + 1, "0123456789") != digits))
+        return false;
+    entry->number = mark ? (unsigned)strtoul(mark + 1, NULL, 10) : 0;
+    snprintf(entry->name, sizeof(entry->name), "%.*s",
+             (int)(mark ? (size_t)(mark - spec) : size), spec);
+    return !ta_store_check_name(entry->name, NULL);
 }
 
-/* An administrator's umask must not hide the site's profiles. */
-static int make_public_folders(const char *path, struct ta_error *err)
+bool ta_store_entry_of(const struct ta_folders *folder, const char *file,
+                       struct ta_store_entry *entry)
 {
-    char part[PATH_MAX];
+    const char *suffix = strrchr(file, '.');
 
-    for (size_t end = 1; path[end - 1]; end++) {
-        snprintf(part, sizeof(part), "%.*s", (int)end, path);
-        if ((path[end] == '/' || !path[end]) && mkdir(part, 0755) == 0 &&
-            chmod(part, 0755))
-            return TA_FAIL_SYSTEM(err, "%s", part);
-    }
-    return ta_file_make_folders(path, 0755, err);
-}
-
-int ta_store_add(enum ta_scope scope, const char *name,
-                 const struct ta_profile *profile, struct ta_error *err)
-{
-    bool private = scope == TA_SCOPE_USER;
-    struct folders folder = {0};
-    struct ta_buffer bytes = {0};
-    char path[PATH_MAX];
-    int status = -1;
-
-    if (!ta_store_check_name(name, err) && !own_folder(scope, &folder, err) &&
-        !join(path, folder.path, name, STORED_SUFFIX, err) &&
-        !ta_stored_encode(profile, &bytes, err) &&
-        !(private ? ta_file_make_folders(folder.path, 0700, err)
-                  : make_public_folders(folder.path, err)))
-        status = ta_file_replace(path, bytes.data, bytes.size,
-                                 private ? 0600 : 0644, err);
-    ta_buffer_clear(&bytes);
-    return status;
-}
-
-static bool look_in(const struct folders *folder, const char *name,
-                    struct ta_store_entry *entry)
-{
-    struct stat status;
-
-    snprintf(entry->name, sizeof(entry->name), "%s", name);
+    if (!suffix || !split(file, (size_t)(suffix - file), entry) ||
+        entry->number == 1)
+        return false;
     entry->scope = folder->scope;
-    for (int stored = 1; stored >= 0; stored--) {
-        entry->stored = stored;
-        if (!join(entry->path, folder->path, name,
-                  stored ? STORED_SUFFIX : PATTERN_SUFFIX, NULL) &&
-            !stat(entry->path, &status) && !S_ISDIR(status.st_mode))
-            return true;
-    }
-    return false;
+    entry->replaced = entry->number && strcmp(suffix, ".replaced") == 0;
+    entry->stored = entry->replaced || strcmp(suffix, ".profile") == 0;
+    if (!entry->stored && (entry->number || strcmp(suffix, ".yaml") != 0))
+        return false;
+    entry->number += !entry->number;
+    snprintf(entry->label, sizeof(entry->label), "%.200s@%u", entry->name,
+             entry->number);
+    return !ta_store_join(entry->path, folder->path, file, NULL);
 }
 
-int ta_store_find(const char *name, struct ta_store_entry *entry,
-                  struct ta_error *err)
+int ta_store_scan(const struct ta_folders *folder, const char *spec,
+                  ta_store_visit *visit, void *context, struct ta_error *err)
 {
-    struct folders folder = {0};
-
-    while (!ta_store_check_name(name, NULL) && next_folder(&folder))
-        if (look_in(&folder, name, entry))
-            return 0;
-    return TA_FAIL(err, TA_ENOTFOUND, "no profile is registered as '%.200s'",
-                   name);
-}
-
-int ta_store_remove(enum ta_scope scope, const char *name, struct ta_error *err)
-{
-    struct folders folder = {0};
+    struct ta_store_entry wanted;
     struct ta_store_entry entry;
-
-    if (ta_store_check_name(name, err) || own_folder(scope, &folder, err))
-        return -1;
-    if (look_in(&folder, name, &entry))
-        return unlink(entry.path)
-                   ? TA_FAIL_SYSTEM(err, "cannot remove %s", entry.path)
-                   : 0;
-    if (ta_store_find(name, &entry, err))
-        return -1;
-    return TA_FAIL(err, TA_ENOTFOUND, "'%s' is not in %s: it is a %s profile",
-                   name, folder.path, ta_scope_name(entry.scope));
-}
-
-struct walk {
-    int (*visit)(void *, const struct ta_store_entry *, struct ta_error *);
-    void *context;
-    struct folders folder;
-    struct ta_names *seen;
-};
-
-static int visit_file(struct walk *walk, char *name, struct ta_error *err)
-{
-    char *suffix = strrchr(name, '.');
-    struct ta_store_entry entry;
-    uint32_t number;
-
-    if (!suffix || (strcmp(suffix, STORED_SUFFIX) != 0 &&
-                    strcmp(suffix, PATTERN_SUFFIX) != 0))
-        return 0;
-    *suffix = '\0';
-    if (ta_store_check_name(name, NULL) ||
-        ta_names_find(walk->seen, name, strlen(name)) != TA_NO_NAME ||
-        !look_in(&walk->folder, name, &entry))
-        return 0;
-    if (ta_names_add(walk->seen, name, strlen(name), &number, err))
-        return -1;
-    return walk->visit(walk->context, &entry, err);
-}
-
-static int visit_folder(struct walk *walk, struct ta_error *err)
-{
     struct dirent **files;
-    int count = scandir(walk->folder.path, &files, NULL, versionsort);
     int status = 0;
+
+    if (spec && !split(spec, strlen(spec), &wanted))
+        return 0;
+    int count = scandir(folder->path, &files, NULL, versionsort);
 
     if (count < 0)
         return errno == ENOENT || errno == ENOTDIR ||
-                       (errno == EACCES && walk->folder.scope != TA_SCOPE_USER)
+                       (errno == EACCES && folder->scope != TA_SCOPE_USER)
                    ? 0
-                   : TA_FAIL_SYSTEM(err, "%s", walk->folder.path);
+                   : TA_FAIL_SYSTEM(err, "%s", folder->path);
     for (int i = 0; i < count; i++) {
-        if (!status)
-            status = visit_file(walk, files[i]->d_name, err);
+        if (!status && files[i]->d_type != DT_DIR &&
+            ta_store_entry_of(folder, files[i]->d_name, &entry) &&
+            (!spec || (strcmp(entry.name, wanted.name) == 0 &&
+                       (!wanted.number || entry.number == wanted.number))))
+            status = visit(context, &entry, err);
         free(files[i]);
     }
     free(files);
     return status;
 }
 
-int ta_store_each(int (*visit)(void *context,
+struct walk {
+    ta_store_visit *visit;
+    void *context;
+    bool replaced_too;
+    struct ta_names *seen;
+    uint32_t earlier; /* the names of the folders before this one */
+};
+
+static int visit_unless_hidden(void *context,
                                const struct ta_store_entry *entry,
-                               struct ta_error *err),
+                               struct ta_error *err)
+{
+    struct walk *walk = context;
+    size_t size = strlen(entry->name);
+    uint32_t number = ta_names_find(walk->seen, entry->name, size);
+
+    if ((entry->replaced && !walk->replaced_too) ||
+        (number != TA_NO_NAME && (number < walk->earlier || !entry->stored)))
+        return 0;
+    if (number == TA_NO_NAME && !entry->replaced &&
+        ta_names_add(walk->seen, entry->name, size, &number, err))
+        return -1;
+    return walk->visit(walk->context, entry, err);
+}
+
+int ta_store_each(const char *spec, bool replaced_too, ta_store_visit *visit,
                   void *context, struct ta_error *err)
 {
-    struct walk walk = {
-        .visit = visit, .context = context, .seen = ta_names_create(err)};
+    struct walk walk = {visit, context, replaced_too, ta_names_create(err), 0};
+    struct ta_folders folder = {0};
     int status = walk.seen ? 0 : -1;
 
-    while (!status && next_folder(&walk.folder))
-        status = visit_folder(&walk, err);
+    while (!status && !(spec && walk.earlier) && ta_folders_next(&folder)) {
+        status = ta_store_scan(&folder, spec, visit_unless_hidden, &walk, err);
+        walk.earlier = ta_names_count(walk.seen);
+    }
     ta_names_destroy(walk.seen);
     return status;
+}
+
+static int keep_first(void *context, const struct ta_store_entry *entry,
+                      struct ta_error *err)
+{
+    struct ta_store_entry *kept = context;
+
+    (void)err;
+    if (!kept->number)
+        *kept = *entry;
+    return 0;
+}
+
+int ta_store_find(const char *spec, struct ta_store_entry *entry,
+                  struct ta_error *err)
+{
+    entry->number = 0;
+    if (ta_store_each(spec, strchr(spec, '@'), keep_first, entry, err))
+        return -1;
+    return entry->number
+               ? 0
+               : TA_FAIL(err, TA_ENOTFOUND,
+                         "no profile is registered as '%.200s'", spec);
 }

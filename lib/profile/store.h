@@ -2,7 +2,10 @@
  *
  * A name is looked for in the user's folder, then in those that
  * $TOPOAWARE_PROFILE_PATH lists, SYSCONFDIR/topoaware/profiles and the shipped
- * profiles. The file is NAME.profile, or NAME.yaml for a pattern. */
+ * profiles. It holds a profile for each rank count, application and list of
+ * arguments: NAME.profile, NAME@2.profile and so on, or NAME.yaml for a
+ * pattern. What was replaced stays as NAME@N.replaced. Below, a spec is NAME
+ * for all of them or NAME@N for one. */
 #ifndef TA_PROFILE_STORE_H
 #define TA_PROFILE_STORE_H
 
@@ -10,6 +13,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "lib/application/command.h"
 #include "lib/profile/stored.h"
 
 enum ta_scope {
@@ -29,30 +33,54 @@ int ta_store_home(char path[PATH_MAX], struct ta_error *err);
 /* Letters, digits and "_.+-", starting with a letter, a digit or '_'. */
 int ta_store_check_name(const char *name, struct ta_error *err);
 
-/* Register a profile, or replace the one of that name, in one atomic step.
- * A user's is private, and a site's readable by all. */
-int ta_store_add(enum ta_scope scope, const char *name,
-                 const struct ta_profile *profile, struct ta_error *err);
+struct ta_replaced {
+    size_t count;
+    unsigned number; /* under which the last of them is kept */
+};
 
-int ta_store_remove(enum ta_scope scope, const char *name,
+/* Register a profile in one atomic step. It replaces those of that name for
+ * the same ranks, program and arguments. Without force, one from a bad run is
+ * refused beside a good one for those ranks and that program. A user's is
+ * private; a site's is readable by all, and so has no command line.
+ * replaced may be NULL. */
+int ta_store_add(enum ta_scope scope, const char *name,
+                 const struct ta_profile *profile, bool force,
+                 struct ta_replaced *replaced, struct ta_error *err);
+
+/* Add again a profile that was replaced: for a plain name, the last one. */
+int ta_store_restore(enum ta_scope scope, const char *spec,
+                     struct ta_replaced *replaced, struct ta_error *err);
+
+/* Remove all that spec holds for ranks, or with 0 for any. */
+int ta_store_remove(enum ta_scope scope, const char *spec, uint32_t ranks,
                     struct ta_error *err);
 
 struct ta_store_entry {
     char name[TA_MAX_NAME_BYTES + 1];
+    char label[TA_MAX_NAME_BYTES + 1]; /* NAME@N */
+    unsigned number;
     char path[PATH_MAX];
     enum ta_scope scope;
     bool stored; /* for ta_stored_open(); otherwise a YAML pattern */
+    bool replaced;
 };
 
-/* TA_ENOTFOUND if there is none. */
-int ta_store_find(const char *name, struct ta_store_entry *entry,
+/* Any one of spec's profiles, or TA_ENOTFOUND; choice.h picks the best. */
+int ta_store_find(const char *spec, struct ta_store_entry *entry,
                   struct ta_error *err);
 
-/* Visit each name once, folder by folder and in order of name, until visit
- * fails. It opens no profile. */
-int ta_store_each(int (*visit)(void *context,
-                               const struct ta_store_entry *entry,
-                               struct ta_error *err),
+typedef int ta_store_visit(void *context, const struct ta_store_entry *entry,
+                           struct ta_error *err);
+
+/* Visit the profiles of spec, or with NULL all, in order of folder and name,
+ * until visit fails. A name hides the same one in later folders. It opens no
+ * profile. */
+int ta_store_each(const char *spec, bool replaced_too, ta_store_visit *visit,
                   void *context, struct ta_error *err);
+
+/* Visit at least the files that may be for command, hidden ones too. With an
+ * index, that takes a few file calls however many others there are. */
+int ta_store_each_for(const struct ta_command *command, ta_store_visit *visit,
+                      void *context, struct ta_error *err);
 
 #endif

@@ -20,12 +20,18 @@
 
 enum {
     FLAG_PARTIAL = 1,
-    FLAG_HAS_ARGUMENTS = 2
+    FLAG_HAS_ARGUMENTS = 2,
+    FLAG_FAILED = 4,
+    FLAG_BY_NAME = 8,
+    FLAG_COUPLED = 16,
 };
 
 /* A header ends in tagged fields. A tag never gets another meaning. */
 enum {
     TAG_MPI_LIBRARY = 1,
+    TAG_IDENTITY = 2,
+    TAG_PATH = 3,
+    TAG_ARGUMENTS_CHECK = 4,
 };
 
 struct ta_stored {
@@ -33,6 +39,21 @@ struct ta_stored {
     struct ta_header header;
     char path[];
 };
+
+static void put_tagged(struct ta_buffer *out, const struct ta_about *about)
+{
+    const unsigned char check[] = {about->arguments_check & 0xff,
+                                   about->arguments_check >> 8, 0, 0};
+
+    ta_wire_put_tagged(out, TAG_MPI_LIBRARY, about->mpi_library,
+                       strlen(about->mpi_library));
+    if (about->identified)
+        ta_wire_put_tagged(out, TAG_IDENTITY, &about->identity,
+                           sizeof(about->identity));
+    ta_wire_put_tagged(out, TAG_PATH, about->path, strlen(about->path));
+    if (about->arguments_check)
+        ta_wire_put_tagged(out, TAG_ARGUMENTS_CHECK, check, sizeof(check));
+}
 
 static void put_fields(struct ta_buffer *out, const struct ta_profile *profile,
                        const struct ta_buffer *body)
@@ -43,16 +64,19 @@ static void put_fields(struct ta_buffer *out, const struct ta_profile *profile,
     ta_wire_put_u32(out, profile->ranks);
     ta_wire_put_u64(out, body->size);
     ta_buffer_add(out, hash.bytes, TA_HASH_BYTES);
-    ta_wire_put_u32(out, (about->partial ? FLAG_PARTIAL : 0) |
-                             (about->has_arguments ? FLAG_HAS_ARGUMENTS : 0));
+    ta_wire_put_u32(
+        out, (about->partial ? FLAG_PARTIAL : 0) |
+                 (about->has_arguments ? FLAG_HAS_ARGUMENTS : 0) |
+                 (about->failed ? FLAG_FAILED : 0) |
+                 (about->by_name && about->has_arguments ? FLAG_BY_NAME : 0) |
+                 (about->coupled ? FLAG_COUPLED : 0));
     ta_wire_put_double(out, about->run_s);
     ta_wire_put_double(out, about->mpi_share);
     ta_wire_put_u64(out, (uint64_t)about->created_s);
     ta_wire_put_string(out, about->executable);
     ta_wire_put_string(out, about->arguments);
     ta_wire_put_string(out, about->origin);
-    ta_wire_put_tagged(out, TAG_MPI_LIBRARY, about->mpi_library,
-                       strlen(about->mpi_library));
+    put_tagged(out, about);
 }
 
 int ta_stored_encode(const struct ta_profile *profile, struct ta_buffer *out,
@@ -109,9 +133,19 @@ static void take_tagged(struct ta_wire *in, struct ta_about *about)
 {
     struct ta_wire field;
 
-    for (uint64_t tag; ta_wire_tagged(in, &tag, &field);)
-        if (tag == TAG_MPI_LIBRARY)
+    for (uint64_t tag; ta_wire_tagged(in, &tag, &field);) {
+        if (tag == TAG_MPI_LIBRARY) {
             ta_wire_text(field, about->mpi_library, sizeof(about->mpi_library));
+        } else if (tag == TAG_IDENTITY &&
+                   field.left >= sizeof(about->identity)) {
+            memcpy(&about->identity, field.at, sizeof(about->identity));
+            about->identified = true;
+        } else if (tag == TAG_PATH) {
+            ta_wire_text(field, about->path, sizeof(about->path));
+        } else if (tag == TAG_ARGUMENTS_CHECK) {
+            about->arguments_check = ta_wire_u32(&field) & 0xffff;
+        }
+    }
 }
 
 static int take_fields(struct ta_wire in, struct ta_header *header,
@@ -135,6 +169,11 @@ static int take_fields(struct ta_wire in, struct ta_header *header,
              ta_wire_string(&in));
     snprintf(about->origin, sizeof(about->origin), "%s", ta_wire_string(&in));
     take_tagged(&in, about);
+    about->failed = flags & FLAG_FAILED;
+    about->coupled = flags & FLAG_COUPLED;
+    about->by_name =
+        flags & FLAG_BY_NAME || (*about->executable && !about->has_arguments &&
+                                 !about->arguments_check && !about->identified);
     if (in.failed || header->body_bytes > TA_MAX_FILE_BYTES)
         return damaged(err);
     memcpy(header->hash.bytes, hash, TA_HASH_BYTES);
@@ -225,6 +264,18 @@ struct ta_stored *ta_stored_open(const char *path, struct ta_error *err)
 const struct ta_header *ta_stored_header(const struct ta_stored *stored)
 {
     return &stored->header;
+}
+
+int ta_stored_read_header(const char *path, struct ta_header *header,
+                          struct ta_error *err)
+{
+    struct ta_stored *stored = ta_stored_open(path, err);
+
+    if (!stored)
+        return -1;
+    *header = stored->header;
+    ta_stored_close(stored);
+    return 0;
 }
 
 int ta_stored_read_body(struct ta_stored *stored, struct ta_buffer *out,

@@ -29,6 +29,9 @@ bool ta_stored_recognise(const void *bytes, size_t size);
 struct ta_profile *ta_stored_decode(const void *bytes, size_t size,
                                     struct ta_error *err);
 
+int ta_stored_read_header(const char *path, struct ta_header *header,
+                          struct ta_error *err);
+
 /* An open file. It stays the same profile even if its name is replaced. */
 struct ta_stored;
 

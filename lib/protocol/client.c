@@ -128,6 +128,7 @@ int ta_client_ask(int fd, const struct ta_request *request, double deadline_s,
 
     /* mapd has no use for the user's arguments. */
     sent.argv = (struct ta_strings){0};
+    sent.folder = NULL;
     sent.time_limit_s = 1e-3 * (left_ms < 0 ? INT_MAX : left_ms + 1.0);
     ta_request_encode(&bytes, &sent);
     if (ta_buffer_check(&bytes, err))

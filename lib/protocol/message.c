@@ -28,6 +28,8 @@ static const struct ta_field request_fields[] = {
     {19, TA_FIELD_BOOL, offsetof(struct ta_request, advisory)},
     {20, TA_FIELD_BOOL, offsetof(struct ta_request, record_only)},
     {21, TA_FIELD_HASH, offsetof(struct ta_request, profile_hash)},
+    {30, TA_FIELD_STRING, offsetof(struct ta_request, folder)},
+    {31, TA_FIELD_BOOL, offsetof(struct ta_request, coupled)},
 };
 static const struct ta_schema request_schema = {request_fields,
                                                 TA_COUNT(request_fields)};

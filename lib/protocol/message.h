@@ -45,6 +45,8 @@ struct ta_request {
      * ranks on the first node, and so on. */
     struct ta_numbers counts;
     struct ta_strings argv;
+    const char *folder; /* where argv starts; "" for srun's own */
+    bool coupled;       /* the step has other components */
 
     /* As the user gave them. "" finds the profile by argv, and takes the
      * site's default for the others. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/application/application.h"
 #include "lib/base/alloc.h"
 #include "lib/base/units.h"
 #include "lib/recording/adjacency.h"
@@ -20,6 +21,8 @@ struct ta_collector {
     double mpi_s;
     double outside_bytes;
     bool has_bytes;
+    uint64_t command_hash; /* of the last rank that was added */
+    uint64_t command_sum;  /* of all of theirs */
 };
 
 static const enum ta_kind kind_of[TA_CHANNELS] = {
@@ -60,20 +63,32 @@ static int start(struct ta_collector *collector, uint32_t ranks,
     return collector->profile ? 0 : -1;
 }
 
-int ta_collector_set_command(struct ta_collector *collector,
-                             const struct ta_buffer *strings,
-                             struct ta_error *err)
+char **ta_strings_split(const struct ta_buffer *strings, struct ta_error *err)
 {
     char **argv = ta_alloc(strings->size + 1, sizeof(*argv), err);
     size_t count = 0;
 
-    if (!argv)
-        return -1;
-    for (size_t at = 0; at < strings->size;
+    for (size_t at = 0; argv && at < strings->size;
          at += strlen(strings->data + at) + 1)
         argv[count++] = strings->data + at;
-    if (count && collector->profile)
-        ta_about_set_command(&collector->profile->about, argv);
+    return argv;
+}
+
+static int describe_program(struct ta_about *about,
+                            const struct ta_tally *tally, struct ta_error *err)
+{
+    struct ta_shell_memory memory = {0};
+    struct ta_shell shell = {.memory = &memory, .folder = tally->folder.data};
+    char **argv = ta_strings_split(&tally->argv, err);
+
+    if (!argv)
+        return -1;
+    memcpy(about->mpi_library, tally->mpi_library, sizeof(tally->mpi_library));
+    if (*argv && tally->executable.size && tally->folder.size)
+        ta_application_identify(about, &shell, tally->executable.data, argv);
+    else
+        ta_about_set_command(about, argv);
+    ta_shell_memory_clear(&memory);
     free(argv);
     return 0;
 }
@@ -115,10 +130,11 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
         if (tally->peers.slots[i].value &&
             add_peer(collector, rank, tally->peers.slots[i].value, err))
             return -1;
-    if (rank == 0)
-        memcpy(profile->about.mpi_library, tally->mpi_library,
-               sizeof(tally->mpi_library));
-    if (rank == 0 && ta_collector_set_command(collector, &tally->argv, err))
+    profile->about.coupled |= collector->reported > 1 &&
+                              tally->command_hash != collector->command_hash;
+    collector->command_hash = tally->command_hash;
+    collector->command_sum += tally->command_hash;
+    if (rank == 0 && describe_program(&profile->about, tally, err))
         return -1;
     return ta_adjacency_add(&collector->adjacency, rank, tally, err);
 }
@@ -245,6 +261,11 @@ struct ta_profile *ta_collector_finish(struct ta_collector *collector,
         return NULL;
     struct ta_about *about = &profile->about;
 
+    /* Rank 0's program alone must not get the order of all. */
+    if (about->coupled)
+        about->identity = (struct ta_identity){
+            .place = ta_hash_of(&collector->command_sum,
+                                sizeof(collector->command_sum))};
     about->partial = collector->finished < profile->ranks;
     about->run_s = collector->run_s / collector->reported;
     if (collector->run_s > 0)

@@ -19,18 +19,15 @@ void ta_collector_destroy(struct ta_collector *collector);
 int ta_collector_add(struct ta_collector *collector, const void *bytes,
                      size_t size, struct ta_error *err);
 
-/* After the dumps, put this command in the place of rank 0's. Each of its
- * strings ends in NUL. */
-int ta_collector_set_command(struct ta_collector *collector,
-                             const struct ta_buffer *strings,
-                             struct ta_error *err);
+/* An argv that points into strings, which each end in NUL. Free it. */
+char **ta_strings_split(const struct ta_buffer *strings, struct ta_error *err);
 
 /* The ranks that have left nothing, and the lowest of them. */
 uint32_t ta_collector_missing(const struct ta_collector *collector,
                               uint32_t *first);
 
 /* Call once. The profile is partial unless every rank reached MPI_Finalize,
- * and has rank 0's command. With no snapshot at all it fails with
+ * and has rank 0's application. With no snapshot at all it fails with
  * TA_ENOTFOUND, and with no bytes between ranks with TA_EUNSUPPORTED. */
 struct ta_profile *ta_collector_finish(struct ta_collector *collector,
                                        struct ta_warnings *warnings,

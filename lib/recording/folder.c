@@ -1,6 +1,7 @@
 #include "lib/recording/folder.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@
 #include "lib/recording/settings.h"
 
 #define COMMAND_FILE "command"
+#define LAUNCH_FILE "launch"
 #define MAX_NOTE_BYTES 16777216
 #define FILE_PATH_BYTES (PATH_MAX + NAME_MAX + 1)
 
@@ -30,6 +32,18 @@ static int locate(const char *name, char parent[PATH_MAX], char stem[NAME_MAX],
         PATH_MAX - 2 * NAME_MAX)
         return TA_FAIL(err, TA_ELIMIT, "%.200s...: the path is too long", home);
     return 0;
+}
+
+static int write_launch(const char *folder, char *const *argv,
+                        const char *start, struct ta_error *err)
+{
+    struct ta_command command;
+    char path[FILE_PATH_BYTES];
+
+    ta_command_resolve(&command, argv, start);
+    snprintf(path, sizeof(path), "%s/" LAUNCH_FILE, folder);
+    return ta_file_replace(path, &command.application.identity.launch,
+                           sizeof(struct ta_hash), 0600, err);
 }
 
 static int write_command(const char *folder, char *const *command,
@@ -49,7 +63,8 @@ static int write_command(const char *folder, char *const *command,
 }
 
 int ta_recording_create(const char *name, char *const *command,
-                        char folder[PATH_MAX], struct ta_error *err)
+                        const char *start, char folder[PATH_MAX],
+                        struct ta_error *err)
 {
     char parent[PATH_MAX];
     char stem[NAME_MAX];
@@ -61,8 +76,9 @@ int ta_recording_create(const char *name, char *const *command,
     snprintf(path, sizeof(path), "%s/%sXXXXXX", parent, stem);
     if (!mkdtemp(path) || !realpath(path, folder))
         return TA_FAIL_SYSTEM(err, "cannot make a folder in %s", parent);
-    if (command && write_command(folder, command, err)) {
-        rmdir(folder);
+    if (command && (write_command(folder, command, err) ||
+                    write_launch(folder, command, start, err))) {
+        ta_recording_remove(folder);
         return -1;
     }
     return 0;
@@ -114,7 +130,7 @@ int ta_recording_find(const char *name, char folder[PATH_MAX],
     return 0;
 }
 
-/* Either of the folder's small files; false if it is not there. */
+/* One of the folder's small files; false if it is not there. */
 static bool read_note(const char *folder, const char *file,
                       struct ta_buffer *out)
 {
@@ -154,6 +170,41 @@ static int add_dumps(struct ta_collector *collector, const char *folder,
     return status;
 }
 
+/* The command that was launched names a recording that has no one application,
+ * and finds again one whose wrapper cannot be seen through. */
+static int add_launch(const char *folder, struct ta_recording *recording,
+                      struct ta_error *err)
+{
+    struct ta_about *about = &recording->profile->about;
+    struct ta_buffer note = {0};
+
+    if (about->identified && read_note(folder, LAUNCH_FILE, &note) &&
+        note.size == sizeof(struct ta_hash))
+        memcpy(&about->identity.launch, note.data, note.size);
+    ta_buffer_truncate(&note, 0);
+    read_note(folder, COMMAND_FILE, &note);
+    char **argv = ta_strings_split(&note, err);
+    int status = argv ? 0 : -1;
+
+    if (argv && *argv && (!about->identified || about->coupled))
+        ta_about_set_command(about, argv);
+    free(argv);
+    ta_buffer_clear(&note);
+    return status;
+}
+
+bool ta_recording_has_counts(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    bool found = !listing && errno != ENOENT;
+
+    for (struct dirent *entry; listing && !found && (entry = readdir(listing));)
+        found = is_dump(entry->d_name);
+    if (listing)
+        closedir(listing);
+    return found;
+}
+
 int ta_recording_read(const char *folder, struct ta_recording *recording,
                       struct ta_warnings *warnings, struct ta_error *err)
 {
@@ -166,9 +217,11 @@ int ta_recording_read(const char *folder, struct ta_recording *recording,
     } else if (collector && !add_dumps(collector, folder, err)) {
         recording->missing =
             ta_collector_missing(collector, &recording->first_missing);
-        if (!read_note(folder, COMMAND_FILE, &note) ||
-            !ta_collector_set_command(collector, &note, err))
-            recording->profile = ta_collector_finish(collector, warnings, err);
+        recording->profile = ta_collector_finish(collector, warnings, err);
+    }
+    if (recording->profile && add_launch(folder, recording, err)) {
+        ta_profile_destroy(recording->profile);
+        recording->profile = NULL;
     }
     ta_buffer_clear(&note);
     ta_collector_destroy(collector);
@@ -184,6 +237,7 @@ void ta_recording_remove(const char *folder)
     for (struct dirent *entry; (entry = readdir(listing));)
         if (is_dump(entry->d_name) ||
             strcmp(entry->d_name, COMMAND_FILE) == 0 ||
+            strcmp(entry->d_name, LAUNCH_FILE) == 0 ||
             strcmp(entry->d_name, TA_REFUSAL_FILE) == 0)
             unlinkat(dirfd(listing), entry->d_name, 0);
     closedir(listing);

@@ -8,9 +8,11 @@
 #include "lib/profile/profile.h"
 
 /* Make a folder for a recording called name, and give its absolute path.
- * command is what the profile will be for; NULL leaves that to rank 0. */
+ * command is what each task is started with, and start the folder in which it
+ * is; either may be NULL. */
 int ta_recording_create(const char *name, char *const *command,
-                        char folder[PATH_MAX], struct ta_error *err);
+                        const char *start, char folder[PATH_MAX],
+                        struct ta_error *err);
 
 /* Fail unless the folder has such a name. In any other, files that end in .dump
  * are the user's own, and must not be removed. */
@@ -30,6 +32,9 @@ struct ta_recording {
 
 int ta_recording_read(const char *folder, struct ta_recording *recording,
                       struct ta_warnings *warnings, struct ta_error *err);
+
+/* Might the folder hold what a rank has saved? */
+bool ta_recording_has_counts(const char *folder);
 
 /* Remove the recorder's files, and the folder if it held no others. */
 void ta_recording_remove(const char *folder);

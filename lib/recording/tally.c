@@ -14,6 +14,9 @@ enum {
 /* A tally ends in tagged fields. A tag never gets another meaning. */
 enum {
     TAG_MPI_LIBRARY = 1,
+    TAG_EXECUTABLE = 2,
+    TAG_FOLDER = 3,
+    TAG_COMMAND_HASH = 4,
 };
 
 static void release_file(void *value)
@@ -27,6 +30,8 @@ static void release_file(void *value)
 void ta_tally_clear(struct ta_tally *tally)
 {
     ta_buffer_clear(&tally->argv);
+    ta_buffer_clear(&tally->executable);
+    ta_buffer_clear(&tally->folder);
     ta_table_clear(&tally->peers, free);
     ta_table_clear(&tally->files, release_file);
     *tally = (struct ta_tally){0};
@@ -159,6 +164,12 @@ void ta_tally_encode(const struct ta_tally *tally, struct ta_buffer *out)
             encode_file(&tally->files.slots[i], out);
     ta_wire_put_tagged(out, TAG_MPI_LIBRARY, tally->mpi_library,
                        strlen(tally->mpi_library));
+    ta_wire_put_tagged(out, TAG_EXECUTABLE, tally->executable.data,
+                       tally->executable.size);
+    ta_wire_put_tagged(out, TAG_FOLDER, tally->folder.data, tally->folder.size);
+    ta_wire_put_varint(out, TAG_COMMAND_HASH);
+    ta_wire_put_varint(out, sizeof(tally->command_hash));
+    ta_wire_put_u64(out, tally->command_hash);
 }
 
 static bool decode_peer(struct ta_tally *tally, struct ta_wire *in,
@@ -216,6 +227,12 @@ static void decode_tagged(struct ta_tally *tally, struct ta_wire *in)
     for (uint64_t tag; ta_wire_tagged(in, &tag, &field);)
         if (tag == TAG_MPI_LIBRARY)
             ta_wire_text(field, tally->mpi_library, sizeof(tally->mpi_library));
+        else if (tag == TAG_EXECUTABLE)
+            ta_buffer_add(&tally->executable, field.at, field.left);
+        else if (tag == TAG_FOLDER)
+            ta_buffer_add(&tally->folder, field.at, field.left);
+        else if (tag == TAG_COMMAND_HASH)
+            tally->command_hash = ta_wire_u64(&field);
 }
 
 int ta_tally_decode(struct ta_tally *tally, const void *bytes, size_t size,

@@ -61,6 +61,9 @@ struct ta_tally {
     bool files_dropped; /* there were more than TA_MAX_TALLY_FILES */
     uint64_t sizes[TA_CHANNELS][TA_SIZE_BINS];
     char mpi_library[TA_MPI_LIBRARY_BYTES]; /* rank 0 only */
+    struct ta_buffer executable;            /* its path; rank 0 only */
+    struct ta_buffer folder;                /* the working one; rank 0 only */
+    uint64_t command_hash;                  /* of its argv; 0 if unknown */
 };
 
 void ta_tally_clear(struct ta_tally *tally);

@@ -22,6 +22,7 @@ static int find_profile(const struct ta_request *request,
                         struct consultation *result)
 {
     uint32_t ranks = (uint32_t)ta_request_ranks(request);
+    struct ta_command command;
     char **argv =
         ta_alloc(request->argv.count + 1UL, sizeof(*argv), &result->failure);
 
@@ -29,8 +30,10 @@ static int find_profile(const struct ta_request *request,
         return -1;
     for (uint32_t i = 0; i < request->argv.count; i++)
         argv[i] = (char *)request->argv.at[i];
-    int status = ta_source_find(&result->source, request->profile, ranks, argv,
-                                &result->failure);
+    ta_command_resolve(&command, argv, request->folder);
+    command.coupled = request->coupled;
+    int status = ta_source_find(&result->source, request->profile, ranks,
+                                &command, &result->failure);
 
     free(argv);
     if (status)
@@ -84,6 +87,8 @@ static void describe_profile(struct consultation *result)
         result->notes[count++] = "the arguments differ from the recorded ones";
     if (result->source.about.partial)
         result->notes[count++] = "the recorded run did not finish";
+    else if (result->source.about.failed)
+        result->notes[count++] = "the recorded run failed";
     for (uint32_t i = 0; i < answer->notes.count && count < MAX_NOTES; i++)
         result->notes[count++] = answer->notes.at[i];
     answer->notes = (struct ta_strings){result->notes, count};

@@ -53,11 +53,11 @@ script() {
     contains "$(topoaware profile show it)" "MPI library     MPICH Version: "
 }
 
-@test "a script is what the profile is for, unless --for says otherwise" {
+@test "the profile is for what a wrapper runs, unless --for says otherwise" {
     script wrapper <<<'exec "$PROGRAM" ring'
     export PROGRAM=$program
     topoaware record --name it -- "${launch[@]:4}" -n 2 ./wrapper 7
-    same "$(shown '[.executable, .arguments, .bytes]')" '["wrapper","7",3000]'
+    same "$(shown '[.executable, .arguments, .bytes]')" '["traffic-openmpi","ring",3000]'
     run -0 topoaware record -q --name it --for /opt/other -- \
         "${launch[@]}" -n 2 ./wrapper
     same "$output" ""
@@ -162,7 +162,8 @@ recovered() {
 
 @test "a partial profile replaces a complete one only on request" {
     run -3 record 2 leave fork
-    same "$(shown '[.partial, .bytes]')" "[false,2000]"
+    same "$(shown '[.partial, .failed, .bytes]')" "[false,true,2000]"
+    record 2 ring
     run -3 record 2 leave abort
     contains "$output" "a complete profile has that name"
     same "$(shown .partial)" false
@@ -193,7 +194,9 @@ recovered() {
     refuses 1 "more than one MPI job" topoaware record --name it -- \
         sh -c '"$@" && "$@"' sh "${launch[@]}" -n 2 "$program" ring
     refuses 1 it topoaware profile show it
-    same "$(left_behind)" ""
+    # What the ranks of the last two saved is kept.
+    same "$(find "$TOPOAWARE_HOME/recordings" -name '*.dump' | wc -l)" 2
+    same "$(left_behind | wc -l)" 2
 }
 
 @test "a static program is refused before it runs" {

@@ -54,8 +54,67 @@ records() {
 @test "MPICH too, with nothing exported" {
     records mpich srun --mpi=pmi2 -w n1 -n4 --export=NONE
     run -2 --separate-stderr alice srun --mpi=pmi2 "${STEP[@]}" \
-        --distribution=topoaware ./mpich
+        --distribution=topoaware --topoaware-profile=ring-mpich ./mpich
     said 'ring-mpich: hop-bytes -33%'
+}
+
+# ordered COMMAND...: launch it on the usual nodes, asking for an order.
+ordered() {
+    launch "$MPI_SRUN" "${STEP[@]}" --distribution=topoaware "$@"
+}
+
+@test "a step gets its own application's order, behind any wrapper" {
+    alice sh -c 'mkdir one two && for d in one two; do
+        { cat openmpi; echo $d; } >$d/a.out && chmod +x $d/a.out; done'
+    launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=one env one/a.out ring
+    ordered bash -c 'cd one && exec ./a.out ring'
+    said 'one: hop-bytes -33%'
+    ordered -D one ./a.out ring
+    said 'one: hop-bytes -33%'
+    ordered --chdir=two ./a.out ring
+    said 'keeping block order: no profile for a.out'
+    ordered one/a.out ring other
+    said 'one was recorded with other arguments'
+}
+
+@test "a --multi-prog step and a plain one keep their profiles apart" {
+    put alice programs <<<$'0 ./openmpi ring a\n1-3 ./openmpi ring b'
+    launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=both --multi-prog programs
+    ordered --multi-prog programs
+    said 'both: hop-bytes -33%'
+    ordered ./openmpi ring a
+    said 'keeping block order: no profile for openmpi'
+}
+
+@test "steps and array tasks under one name lose nothing" {
+    local held='[.profiles[] | select(.name == "job") | [.ranks, .replaced]] | sort'
+    put alice job <<'END'
+#!/bin/sh
+#SBATCH --topoaware-record=job --array=0-1 -N1 -n3
+srun --mpi=pmi2 -n2 ./mpich ring
+srun --mpi=pmi2 -n3 ./mpich ring
+srun --mpi=pmi2 -n2 ./mpich leave late
+true
+END
+    alice sbatch -Q --wait -o 'job.%a' job
+    same "$(field "$held" alice topoaware profile list --all --json)" \
+        '[[2,false],[2,true],[3,false],[3,true]]'
+    run alice cat job.0 job.1
+    contains "$output" 'topoaware profile restore job@'
+    contains "$output" 'the job failed, and a complete profile has that name'
+}
+
+@test "another user's step finds a published recording, and no argument" {
+    launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=secret ./openmpi ring \
+        --token=hunter2
+    local site=TOPOAWARE_PROFILE_PATH=$CLUSTER/published
+    mkdir -m 777 "$CLUSTER/published"
+    alice env "$site" topoaware profile add --site public secret
+    run -1 grep -r hunter2 "$CLUSTER/published"
+    put bob app <"$TOPOAWARE_BUILD/tests/recorder/traffic-openmpi"
+    run -0 --separate-stderr bob env "$site" "$MPI_SRUN" "${STEP[@]}" \
+        --distribution=topoaware ./app ring --token=own
+    said 'public: hop-bytes -33%'
 }
 
 # unrecorded WHY ARGUMENT...: the step ran, and nothing was registered.

@@ -1,5 +1,6 @@
 #include "tools/recorder/recorder.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
+#include "lib/recording/dump.h"
 #include "lib/recording/settings.h"
 #include "tools/recorder/entry.h"
 #include "tools/recorder/writer.h"
@@ -158,6 +160,30 @@ static void note_library(char line[TA_MPI_LIBRARY_BYTES])
         *tab = ' ';
 }
 
+/* Every rank gives a hash of its command, which shows coupled programs. */
+static void note_command(struct ta_tally *tally, bool in_full)
+{
+    char path[PATH_MAX];
+
+    ta_file_read("/proc/self/cmdline", MAX_COMMAND_BYTES, &tally->argv, NULL);
+    const char *command = tally->argv.size ? tally->argv.data : "";
+    /* srun --bcast names each node's copy after that node. */
+    size_t skipped = strstr(command, "slurm_bcast_") ? strlen(command) : 0;
+
+    tally->command_hash =
+        ta_dump_hash(command + skipped, tally->argv.size - skipped);
+    if (!in_full) {
+        ta_buffer_clear(&tally->argv);
+        return;
+    }
+    ssize_t size = readlink("/proc/self/exe", path, sizeof(path));
+
+    if (size > 0)
+        ta_buffer_add(&tally->executable, path, (size_t)size);
+    if (getcwd(path, sizeof(path)))
+        ta_buffer_puts(&tally->folder, path);
+}
+
 void ta_recorder_start(void)
 {
     const char *folder = getenv(TA_ENV_RECORD_FOLDER);
@@ -179,11 +205,9 @@ void ta_recorder_start(void)
     PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
     PMPI_Query_thread(&level);
     threaded = level == MPI_THREAD_MULTIPLE;
-    if (rank == 0) {
+    if (rank == 0)
         note_library(ta_recorder_tally.mpi_library);
-        ta_file_read("/proc/self/cmdline", MAX_COMMAND_BYTES,
-                     &ta_recorder_tally.argv, NULL);
-    }
+    note_command(&ta_recorder_tally, rank == 0);
     read_window();
     ta_writer_start(folder, rank, ranks, encode, sample);
     running = true;

@@ -1,4 +1,4 @@
-/* topoaware profile: its table of subcommands, and list, export and remove. */
+/* topoaware profile: its table of subcommands, and the smaller ones. */
 #include <stdio.h>
 #include <string.h>
 
@@ -28,6 +28,19 @@ void profile_print_text(const char *text)
                                                                 : *text);
 }
 
+void profile_note_replaced(enum ta_scope scope, const char *name,
+                           const struct ta_replaced *replaced)
+{
+    if (replaced->count)
+        cli_note("this replaced %s of %s; to undo that, run: topoaware profile "
+                 "restore %s%s@%u",
+                 replaced->count > 1
+                     ? "several profiles (see profile list --all)"
+                     : "an earlier profile",
+                 name, scope == TA_SCOPE_SITE ? "--site " : "", name,
+                 replaced->number);
+}
+
 static void put_if_known(struct ta_json *json, const char *key, double value)
 {
     if (value > 0)
@@ -46,6 +59,8 @@ void profile_put_about(struct ta_json *json, uint32_t ranks,
                        about->has_arguments ? about->arguments : NULL);
     ta_json_put_string(json, "origin", about->origin);
     ta_json_put_bool(json, "partial", about->partial);
+    ta_json_put_bool(json, "failed", about->failed);
+    ta_json_put_string(json, "application", *about->path ? about->path : NULL);
     put_if_known(json, "created", (double)about->created_s);
     put_if_known(json, "run_seconds", about->run_s);
     put_if_known(json, "mpi_share", about->mpi_share);
@@ -56,15 +71,8 @@ void profile_put_about(struct ta_json *json, uint32_t ranks,
 static int read_header(const struct ta_store_entry *entry,
                        struct ta_header *header, struct ta_error *err)
 {
-    if (entry->stored) {
-        struct ta_stored *stored = ta_stored_open(entry->path, err);
-
-        if (!stored)
-            return -1;
-        *header = *ta_stored_header(stored);
-        ta_stored_close(stored);
-        return 0;
-    }
+    if (entry->stored)
+        return ta_stored_read_header(entry->path, header, err);
     struct ta_profile *profile = ta_profile_load(entry->path, 0, NULL, err);
 
     if (!profile)
@@ -83,12 +91,17 @@ static void print_entry(const struct ta_store_entry *entry,
 
     if (header->ranks)
         snprintf(ranks, sizeof(ranks), "%u", header->ranks);
-    printf("%-20s %-8s %7s  ", entry->name, ta_scope_name(entry->scope), ranks);
+    printf("%-20s %-8s %7s  ", entry->number > 1 ? entry->label : entry->name,
+           ta_scope_name(entry->scope), ranks);
     profile_print_text(*about->executable ? about->executable : "-");
     if (*about->arguments)
         putchar(' ');
     profile_print_text(about->arguments);
-    puts(about->partial ? " (partial)" : "");
+    printf("%s%s\n",
+           about->partial  ? " (partial)"
+           : about->failed ? " (failed)"
+                           : "",
+           entry->replaced ? " (replaced)" : "");
 }
 
 /* context is the document, or NULL for text. */
@@ -103,6 +116,8 @@ static int list_entry(void *context, const struct ta_store_entry *entry,
     } else if (json) {
         ta_json_open_object(json, NULL);
         ta_json_put_string(json, "name", entry->name);
+        ta_json_put_string(json, "id", entry->label);
+        ta_json_put_bool(json, "replaced", entry->replaced);
         ta_json_put_string(json, "scope", ta_scope_name(entry->scope));
         ta_json_put_string(json, "path", entry->path);
         profile_put_about(json, header.ranks, &header.about);
@@ -116,7 +131,11 @@ static int list_entry(void *context, const struct ta_store_entry *entry,
 static int profile_list(int argc, char **argv)
 {
     bool as_json = false;
-    const struct ta_option options[] = {CLI_JSON_OPTION(&as_json), {0}};
+    bool all = false;
+    const struct ta_option options[] = {
+        {"all", NULL, "also list those that were replaced", .flag = &all},
+        CLI_JSON_OPTION(&as_json),
+        {0}};
     const struct ta_usage usage = {
         .program = "topoaware profile list",
         .summary = "List your profiles, the site's and the shipped ones.",
@@ -131,7 +150,7 @@ static int profile_list(int argc, char **argv)
     } else {
         printf("%-20s %-8s %7s  %s\n", "NAME", "SCOPE", "RANKS", "FOR");
     }
-    if (ta_store_each(list_entry, as_json ? &json : NULL, &err)) {
+    if (ta_store_each(NULL, all, list_entry, as_json ? &json : NULL, &err)) {
         ta_json_clear(&json);
         return cli_fail(&err);
     }
@@ -203,7 +222,10 @@ static int profile_export(int argc, char **argv)
 static int profile_remove(int argc, char **argv)
 {
     bool site = false;
+    unsigned ranks = 0;
     const struct ta_option options[] = {
+        {"ranks", "N", "remove only the profiles for this rank count",
+         .count = &ranks, .min = 1, .max = TA_MAX_RANKS},
         {"site", NULL, "remove the site's profile, not yours", .flag = &site},
         {0}};
     const struct ta_usage usage = {.program = "topoaware profile remove",
@@ -218,9 +240,35 @@ static int profile_remove(int argc, char **argv)
 
     for (int i = 0; i < count; i++)
         if (ta_store_remove(site ? TA_SCOPE_SITE : TA_SCOPE_USER, argv[i],
-                            &err))
+                            ranks, &err))
             status = cli_fail(&err);
     return status;
+}
+
+static int profile_restore(int argc, char **argv)
+{
+    bool site = false;
+    const struct ta_option options[] = {
+        {"site", NULL, "restore the site's profile, not yours", .flag = &site},
+        {0}};
+    const struct ta_usage usage = {.program = "topoaware profile restore",
+                                   .operands = "NAME[@N]",
+                                   .summary = "Undo a replacement.",
+                                   .options = options,
+                                   .min_operands = 1,
+                                   .max_operands = 1};
+    struct ta_replaced replaced;
+    struct ta_error err;
+
+    cli_parse(&usage, argc, argv);
+    enum ta_scope scope = site ? TA_SCOPE_SITE : TA_SCOPE_USER;
+
+    if (ta_store_restore(scope, argv[0], &replaced, &err))
+        return cli_fail(&err);
+    printf("restored %s\n", argv[0]);
+    argv[0][strcspn(argv[0], "@")] = '\0';
+    profile_note_replaced(scope, argv[0], &replaced);
+    return CLI_OK;
 }
 
 int cmd_profile(int argc, char **argv)
@@ -231,6 +279,7 @@ int cmd_profile(int argc, char **argv)
         {"show", "describe a profile, a file or a pattern", profile_show},
         {"export", "write a profile as Matrix Market", profile_export},
         {"remove", "remove registered profiles", profile_remove},
+        {"restore", "undo a replacement", profile_restore},
         {0}};
 
     return cli_dispatch("topoaware profile",

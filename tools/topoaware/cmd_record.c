@@ -4,40 +4,30 @@
 #include <string.h>
 #include <time.h>
 
+#include "lib/application/application.h"
 #include "lib/base/units.h"
 #include "lib/profile/store.h"
 #include "lib/recording/folder.h"
 #include "lib/recording/settings.h"
 #include "tools/topoaware/commands.h"
 #include "tools/topoaware/launcher.h"
+#include "tools/topoaware/profile_commands.h"
 
 struct request {
     const char *name;
     const char *executable;
     const char *finish;
-    double skip_s; /* below 0 if not given */
+    const char *start;
+    unsigned status; /* of the launcher */
+    double skip_s;   /* below 0 if not given */
     bool paused;
     bool prepare;
     bool recover;
     bool quiet;
 };
 
-static bool has_complete_profile(const char *name)
-{
-    struct ta_store_entry entry;
-    struct ta_stored *stored =
-        !ta_store_find(name, &entry, NULL) && entry.scope == TA_SCOPE_USER
-            ? ta_stored_open(entry.path, NULL)
-            : NULL;
-    bool complete = stored && !ta_stored_header(stored)->about.partial;
-
-    ta_stored_close(stored);
-    return complete;
-}
-
 /* What only --recover overrides. */
-static int check_recording(const struct request *request,
-                           const struct ta_recording *recording,
+static int check_recording(const struct ta_recording *recording,
                            struct ta_error *err)
 {
     if (recording->missing)
@@ -46,11 +36,6 @@ static int check_recording(const struct request *request,
                        "every node write to the folder?)",
                        recording->missing, recording->profile->ranks,
                        recording->first_missing);
-    if (recording->profile->about.partial && !request->recover &&
-        has_complete_profile(request->name))
-        return TA_FAIL(err, TA_EINPUT,
-                       "the job did not finish, and a complete profile has "
-                       "that name");
     return 0;
 }
 
@@ -69,16 +54,18 @@ static void announce(const char *name, const struct ta_profile *profile)
              *about->executable ? " for " : "", about->executable,
              profile->ranks, ta_units_bytes(bytes).text,
              ta_units_seconds(about->run_s).text, 100 * about->mpi_share,
-             about->partial ? "; partial: the job did not finish" : "");
+             about->partial  ? "; partial: the job did not finish"
+             : about->failed ? "; the job failed"
+                             : "");
 }
 
 static int add_profile(const struct request *request,
                        const struct ta_recording *recording,
-                       struct ta_error *err)
+                       struct ta_replaced *replaced, struct ta_error *err)
 {
     struct ta_about *about = &recording->profile->about;
 
-    if (check_recording(request, recording, err)) {
+    if (check_recording(recording, err)) {
         if (!request->recover)
             return -1;
         cli_note("warning: %s", err->message);
@@ -88,29 +75,32 @@ static int add_profile(const struct request *request,
                  "; %u ranks are missing", recording->missing);
     }
     if (request->executable)
-        snprintf(about->executable, sizeof(about->executable), "%s",
-                 basename(request->executable));
+        ta_about_assign(about, request->executable);
+    about->failed = request->status != 0;
     about->created_s = time(NULL);
-    return ta_store_add(TA_SCOPE_USER, request->name, recording->profile, err);
+    return ta_store_add(TA_SCOPE_USER, request->name, recording->profile,
+                        request->recover, replaced, err);
 }
 
 static int register_folder(const struct request *request, const char *folder)
 {
     struct ta_warnings warnings = {0};
     struct ta_recording recording;
+    struct ta_replaced replaced = {0};
     struct ta_error err;
     bool readable = !ta_recording_read(folder, &recording, &warnings, &err);
-    bool added = readable && !add_profile(request, &recording, &err);
-    /* Keep what another try could still register. A job that is recovered may
-     * even be running still. */
+    bool added = readable && !add_profile(request, &recording, &replaced, &err);
+    /* A job that is recovered may be running still. */
     bool keep = added ? request->recover && recording.profile->about.partial
-                      : readable || request->recover || err.code == TA_ENOMEM ||
-                            err.code == TA_ESYSTEM;
+                      : request->recover || ta_recording_has_counts(folder);
 
     cli_warnings(&warnings);
-    if (added && (!request->quiet || recording.profile->about.partial))
+    if (added &&
+        (!request->quiet || !ta_about_is_good(&recording.profile->about)))
         announce(request->name, recording.profile);
-    if (!added)
+    if (added)
+        profile_note_replaced(TA_SCOPE_USER, request->name, &replaced);
+    else
         cli_note("%s was not registered: %s", request->name, err.message);
     if (!added && !readable && err.code == TA_ENOTFOUND)
         cli_note("the program must call MPI_Init in a shared library, keep "
@@ -120,10 +110,12 @@ static int register_folder(const struct request *request, const char *folder)
         ta_recording_remove(folder);
     else if (request->recover)
         cli_note("remove %s once the job is over", folder);
+    else if (readable || err.code == TA_ENOMEM || err.code == TA_ESYSTEM)
+        cli_note("it is kept; to register it as it is, run: topoaware record "
+                 "--name %s --recover --finish %s",
+                 request->name, folder);
     else
-        cli_note("%s is kept; to register it as it is, run: topoaware record "
-                 "--name %s --recover",
-                 folder, request->name);
+        cli_note("what the ranks saved is kept in %s", folder);
     ta_profile_destroy(recording.profile);
     return added ? CLI_OK : CLI_FAILED;
 }
@@ -139,7 +131,7 @@ static int set_window(const struct request *request, struct ta_error *err)
     return 0;
 }
 
-static int record(const struct request *request, char **argv)
+static int record(struct request *request, char **argv)
 {
     char folder[PATH_MAX];
     struct ta_error err;
@@ -151,7 +143,7 @@ static int record(const struct request *request, char **argv)
                          "use srun --topoaware-record=%s",
                          request->name);
     if (launcher_inspect(argv + 1, &script, &err) ||
-        ta_recording_create(request->name, script, folder, &err))
+        ta_recording_create(request->name, script, NULL, folder, &err))
         return cli_fail(&err);
     if (!set_window(request, &err) &&
         !ta_recording_switch_on(NULL, folder, &err))
@@ -160,6 +152,7 @@ static int record(const struct request *request, char **argv)
         ta_recording_remove(folder);
         return cli_fail(&err);
     }
+    request->status = (unsigned)status;
     int registered = register_folder(request, folder);
 
     return status ? status : registered;
@@ -172,14 +165,14 @@ static int prepare(const struct request *request, char **argv)
     char **script;
 
     if (launcher_inspect(argv, &script, &err) ||
-        ta_recording_create(request->name, argv, folder, &err))
+        ta_recording_create(request->name, argv, request->start, folder, &err))
         return cli_failf("%s will not be recorded: %s", request->name,
                          err.message);
     printf("%s\n", folder);
     return CLI_OK;
 }
 
-static int run(const struct request *request, int count, char **argv)
+static int run(struct request *request, int count, char **argv)
 {
     bool launches = !request->recover && !request->finish;
     char folder[PATH_MAX];
@@ -189,8 +182,12 @@ static int run(const struct request *request, int count, char **argv)
         return cli_usage("record needs --name NAME");
     if (ta_store_check_name(request->name, &err))
         return cli_usage("%s", err.message);
-    if (request->prepare + request->recover + !!request->finish > 1)
-        return cli_usage("give only one of --prepare, --finish and --recover");
+    if (request->prepare && !launches)
+        return cli_usage("--prepare goes with neither --finish nor --recover");
+    if ((request->start && !request->prepare) ||
+        (request->status && !request->finish))
+        return cli_usage("--chdir goes with --prepare, and --status with "
+                         "--finish");
     if (launches && !count)
         return cli_usage("record needs a command, as in: topoaware record "
                          "--name %s -- mpirun -n 64 ./app",
@@ -232,6 +229,10 @@ int cmd_record(int argc, char **argv)
          .flag = &request.prepare},
         {"finish", "FOLDER", "register the recording in a prepared folder",
          .text = &request.finish},
+        {"chdir", "FOLDER", "with --prepare: where PROGRAM will start",
+         .text = &request.start},
+        {"status", "N", "with --finish: the launcher's exit status",
+         .count = &request.status, .max = 255},
         {"quiet", NULL, "say nothing if all went well", .flag = &request.quiet,
          .letter = 'q'},
         {0},

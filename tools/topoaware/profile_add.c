@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "lib/application/application.h"
 #include "lib/base/alloc.h"
 #include "lib/base/text.h"
 #include "lib/profile/combine.h"
@@ -175,23 +176,43 @@ static struct ta_profile *load_sources(struct request *request,
     return profile;
 }
 
-static int annotate(const struct request *request, struct ta_profile *profile,
-                    struct ta_error *err)
+/* A user's copy must not compete with its original for the same program. */
+static void assign(struct request *request, struct ta_about *about)
 {
-    struct ta_about *about = &profile->about;
-    char *const command[] = {(char *)request->executable, NULL};
-    struct ta_about wanted;
+    const char *executable = request->executable;
+    const char *source = request->sources[0];
+    size_t size = strcspn(source, "@");
+    bool in_place = strlen(request->name) == size &&
+                    strncmp(request->name, source, size) == 0;
 
-    if (ta_spec_check_ranks(request->name, profile->ranks, request->ranks, err))
-        return -1;
-    ta_about_set_command(&wanted, command);
-    /* A copy must not compete with its original for the same program. */
-    if (!request->executable ||
-        strcmp(about->executable, wanted.executable) != 0) {
-        memcpy(about->executable, wanted.executable, sizeof(about->executable));
+    if (!executable && (request->site || in_place)) {
+        if (request->site && (!*about->executable || about->coupled))
+            ta_warn(&request->warnings,
+                    "jobs will use %s only if they name it; --for gives it a "
+                    "program",
+                    request->name);
+        return;
+    }
+    if (!executable && *about->executable)
+        ta_warn(&request->warnings,
+                "jobs will use the copy %s only if they name it; --for gives "
+                "it a program",
+                request->name);
+    if (!executable || strcmp(about->executable, basename(executable)) != 0) {
         about->arguments[0] = '\0';
         about->has_arguments = false;
     }
+    ta_about_assign(about, executable);
+}
+
+static int annotate(struct request *request, struct ta_profile *profile,
+                    struct ta_error *err)
+{
+    struct ta_about *about = &profile->about;
+
+    if (ta_spec_check_ranks(request->name, profile->ranks, request->ranks, err))
+        return -1;
+    assign(request, about);
     about->created_s = time(NULL);
     for (unsigned k = 0; k < TA_KINDS; k++)
         if (request->kind_weight[k] >= 0)
@@ -221,18 +242,17 @@ static int check_traffic(struct request *request,
 static int add(struct request *request)
 {
     enum ta_scope scope = request->site ? TA_SCOPE_SITE : TA_SCOPE_USER;
-    struct ta_store_entry old;
+    struct ta_replaced replaced;
     struct ta_error err;
-    bool replaces =
-        !ta_store_find(request->name, &old, NULL) && old.scope == scope;
     struct ta_profile *profile = load_sources(request, &err);
-    bool failed = !profile || annotate(request, profile, &err) ||
-                  check_traffic(request, profile, &err) ||
-                  ta_store_add(scope, request->name, profile, &err);
+    bool failed =
+        !profile || annotate(request, profile, &err) ||
+        check_traffic(request, profile, &err) ||
+        ta_store_add(scope, request->name, profile, true, &replaced, &err);
 
     cli_warnings(&request->warnings);
     if (!failed) {
-        printf("%s %s: ", replaces ? "replaced" : "added", request->name);
+        printf("%s %s: ", replaced.count ? "replaced" : "added", request->name);
         if (profile->ranks)
             printf("%u ranks", profile->ranks);
         else
@@ -240,6 +260,7 @@ static int add(struct request *request)
         printf("%s", *profile->about.executable ? ", for " : "");
         profile_print_text(profile->about.executable);
         putchar('\n');
+        profile_note_replaced(scope, request->name, &replaced);
     }
     ta_profile_destroy(profile);
     return failed ? cli_fail(&err) : CLI_OK;
@@ -293,7 +314,7 @@ int profile_add(int argc, char **argv)
     const struct ta_usage usage = {
         .program = "topoaware profile add",
         .operands = "NAME SOURCE...",
-        .summary = "Register a profile, or replace the one of that name.",
+        .summary = "Register a profile, in place of any like it of that name.",
         .options = options,
         .min_operands = 2,
         .max_operands = TA_ANY_OPERANDS,

@@ -2,12 +2,12 @@
 #ifndef TA_TOOL_PROFILE_COMMANDS_H
 #define TA_TOOL_PROFILE_COMMANDS_H
 
-#include "lib/profile/profile.h"
+#include "lib/profile/store.h"
 #include "tools/common/cli.h"
 
 #define PROFILE_RANKS_OPTION(ranks)                                            \
     {                                                                          \
-        "ranks", "N", "the rank count, for a pattern that fits many",          \
+        "ranks", "N", "the rank count, for a name or a pattern that has many", \
             .count = (ranks), .min = 1, .max = TA_MAX_RANKS                    \
     }
 
@@ -16,6 +16,10 @@ int profile_show(int argc, char **argv);
 
 /* The kind with this name, or TA_KINDS after a message about bad usage. */
 enum ta_kind profile_kind(const char *name, size_t size);
+
+/* Say what was replaced, if anything, and how to get it back. */
+void profile_note_replaced(enum ta_scope scope, const char *name,
+                           const struct ta_replaced *replaced);
 
 /* Print text with its control characters replaced. */
 void profile_print_text(const char *text);

@@ -175,7 +175,13 @@ static void print_about(const struct ta_profile *profile)
     print_line("origin", about->origin);
     print_line("pattern", profile->pattern);
     print_line("for", about->executable);
-    print_line("arguments", about->arguments);
+    print_line("application", about->path);
+    print_line("arguments",
+               about->arguments_check ? "(concealed)" : about->arguments);
+    if (about->coupled)
+        print_line("coupled", "the ranks ran different commands");
+    if (about->failed)
+        print_line("failed", "the recorded run did not exit with 0");
     print_line("MPI library", about->mpi_library);
     if (about->partial)
         print_line("partial", "the recorded run did not finish");

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/base/alloc.h"
 #include "lib/base/file.h"
 #include "lib/profile/load.h"
 #include "lib/profile/source.h"
@@ -88,7 +89,15 @@ static void enter_store(void)
     setenv("TOPOAWARE_PROFILE_PATH", "site", 1);
 }
 
-/* With arguments, as a recording has them; without, as --for gives. */
+static const struct ta_command *command_of(char *const *argv)
+{
+    static struct ta_command command;
+
+    ta_command_resolve(&command, argv, NULL);
+    return &command;
+}
+
+/* As --for gives: with arguments from a recording, or without. */
 static int add(enum ta_scope scope, const char *name, const char *text,
                char *argument)
 {
@@ -96,7 +105,8 @@ static int add(enum ta_scope scope, const char *name, const char *text,
 
     ta_about_set_command(&profile->about, (char *[]){"app", argument, NULL});
     profile->about.has_arguments = argument;
-    int status = ta_store_add(scope, name, profile, NULL);
+    profile->about.by_name = true;
+    int status = ta_store_add(scope, name, profile, false, NULL, NULL);
 
     ta_profile_destroy(profile);
     return status;
@@ -126,12 +136,14 @@ START_TEST(a_failed_or_killed_write_loses_nothing)
     enter_store();
     ck_assert(!add(TA_SCOPE_USER, "it", "0 5\n0 0\n", NULL));
     ck_assert_int_eq(WEXITSTATUS(replace_in_child(SIG_IGN)), 1);
-    ck_assert_int_eq(glob("home/profiles/.it*", 0, NULL, &left), GLOB_NOMATCH);
+    ck_assert_int_eq(glob("home/profiles/.index/*new*", 0, NULL, &left),
+                     GLOB_NOMATCH);
     ck_assert_int_eq(WTERMSIG(replace_in_child(SIG_DFL)), SIGXFSZ);
     ck_assert_str_eq(traffic_of(loaded("it", 0), 2), "2: 0>1:5");
 
     /* A step that has found its profile keeps it through a replacement. */
-    ck_assert(!ta_source_find(&source, NULL, 2, (char *[]){"app", NULL}, NULL));
+    ck_assert(!ta_source_find(&source, NULL, 2,
+                              command_of((char *[]){"app", NULL}), NULL));
     ck_assert(!add(TA_SCOPE_USER, "it", "0 7\n7 0\n", NULL));
     ck_assert(!ta_source_read(&source, NULL));
     ck_assert_str_eq(
@@ -149,7 +161,8 @@ static void expect_for(uint32_t ranks, char *argument, const char *outcome)
     struct ta_error err;
 
     if (ta_source_find(&source, NULL, ranks,
-                       (char *[]){"/opt/app", argument, NULL}, &err))
+                       command_of((char *[]){"/opt/app", argument, NULL}),
+                       &err))
         ASSERT_HAS(err.message, outcome);
     else
         ck_assert_str_eq(source.name, outcome);
@@ -180,29 +193,57 @@ START_TEST(a_step_gets_the_most_fitting_profile)
 }
 END_TEST
 
-START_TEST(a_wrapped_programs_profile_is_mentioned_but_not_used)
+/* Random scripts, of the pieces that the shell reader treats specially. */
+START_TEST(a_program_that_is_only_mentioned_is_never_the_application)
 {
-    char *command[] = {"numactl", "-l", "./app", NULL};
-    struct ta_source source;
-    struct ta_error err;
+    static const char *const pieces[] = {" ",           " ",
+                                         ";",           "\n",
+                                         "&&",          "||",
+                                         "|",           "(",
+                                         ")",           "'",
+                                         "\"",          "\\",
+                                         "`",           "$",
+                                         "${",          "$(",
+                                         "}",           "{ ",
+                                         "$@",          "$1",
+                                         ">",           "<<",
+                                         "#",           "if ",
+                                         "fi ",         "case ",
+                                         "esac ",       ";;",
+                                         "cd ",         "shift ",
+                                         "A=",          "$A",
+                                         "exec ",       "env ",
+                                         "sh -c ",      "~",
+                                         "*",           ";./other ./app;",
+                                         ";cp ./app x;"};
+    unsigned seed = 1;
 
     enter_store();
-    ck_assert(!add(TA_SCOPE_USER, "it", "stencil:4", "a"));
-    ck_assert(ta_source_find(&source, NULL, 4, command, &err));
-    ck_assert_str_eq(err.message, "no profile for numactl on 4 ranks (if it "
-                                  "runs app, name the profile it)");
-    ck_assert(ta_source_find(&source, NULL, 8, command, &err));
-    ck_assert_str_eq(err.message, "no profile for numactl on 8 ranks");
+    ck_assert(!ta_file_replace("app", "a", 1, 0700, NULL));
+    ck_assert(!ta_file_replace("other", "b", 1, 0700, NULL));
+    for (unsigned round = 0; round < 3000; round++) {
+        struct ta_buffer text = {0};
+
+        for (unsigned i = 0; i <= round % 12; i++)
+            ta_buffer_puts(&text,
+                           pieces[(size_t)rand_r(&seed) % TA_COUNT(pieces)]);
+        const struct ta_command *command =
+            command_of((char *[]){"sh", "-c", text.data, "sh", "x", NULL});
+
+        ck_assert_msg(strcmp(command->application.executable, "app") != 0, "%s",
+                      text.data);
+        ta_buffer_clear(&text);
+    }
 }
 END_TEST
 
 void add_store_tests(Suite *suite)
 {
-    add_tests(suite, "store",
-              (const TTest *const[]){
-                  format_1_stays_readable,
-                  writing_keeps_all_and_any_damage_shows,
-                  a_failed_or_killed_write_loses_nothing,
-                  a_step_gets_the_most_fitting_profile,
-                  a_wrapped_programs_profile_is_mentioned_but_not_used, NULL});
+    add_tests(
+        suite, "store",
+        (const TTest *const[]){
+            format_1_stays_readable, writing_keeps_all_and_any_damage_shows,
+            a_failed_or_killed_write_loses_nothing,
+            a_step_gets_the_most_fitting_profile,
+            a_program_that_is_only_mentioned_is_never_the_application, NULL});
 }

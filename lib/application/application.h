@@ -1,0 +1,35 @@
+/* application.h - what calls MPI_Init: an executable, or the script of an
+ * interpreter. It stays itself when it is rebuilt in place or copied. */
+#ifndef TA_APPLICATION_APPLICATION_H
+#define TA_APPLICATION_APPLICATION_H
+
+#include "lib/application/shell.h"
+#include "lib/profile/profile.h"
+
+/* Set about's executable, arguments, path and identity for a process of the
+ * file at path, started with argv in the shell's folder. It reads at most a
+ * megabyte. A file that cannot be read is known by its place alone. */
+void ta_application_identify(struct ta_about *about,
+                             const struct ta_shell *shell, const char *path,
+                             char *const *argv);
+
+/* Is this the name of an interpreter that is known? */
+bool ta_application_is_interpreter(const char *path);
+
+/* Are both set, and equal? */
+bool ta_identity_equal(const struct ta_hash *a, const struct ta_hash *b);
+
+/* Could two profiles be of one program? One that names none could be any. */
+bool ta_about_same_program(const struct ta_about *a, const struct ta_about *b);
+
+/* Were these the recorded arguments? If they were concealed, about one list of
+ * others in 4,096 passes too. */
+bool ta_arguments_fit(const struct ta_about *recorded, const char *arguments);
+
+/* Take the command line out, and leave what finds the application. */
+void ta_about_conceal(struct ta_about *about);
+
+/* Make it for every program of this base name, or with NULL for none. */
+void ta_about_assign(struct ta_about *about, const char *executable);
+
+#endif

@@ -1,0 +1,28 @@
+/* command.h - the application that a step's command will run. */
+#ifndef TA_APPLICATION_COMMAND_H
+#define TA_APPLICATION_COMMAND_H
+
+#include "lib/profile/profile.h"
+
+#define TA_MAX_COMMAND_NAMES 16
+
+struct ta_command {
+    /* Where a wrapper cannot be seen through, the wrapper stands in. Then only
+     * identity.launch can match a recording: it covers that file, its
+     * arguments, the working folder and the variables that it reads. */
+    struct ta_about application;
+    struct ta_about typed; /* the first word, and the others */
+    /* The base names of the wrappers, the interpreter and the application. */
+    char names[TA_MAX_COMMAND_NAMES][TA_MAX_NAME_BYTES + 1];
+    unsigned name_count;
+    /* The caller sets this for one of several programs in a step. */
+    bool coupled;
+};
+
+/* Follow argv through the wrappers that are known and through shell scripts,
+ * and run nothing. A word counts only where it would be run. folder is where
+ * the command starts; NULL or "" is this process's. argv may be NULL. */
+void ta_command_resolve(struct ta_command *command, char *const *argv,
+                        const char *folder);
+
+#endif
