@@ -1,23 +1,7 @@
 #include "slurm_plugin/ask.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <unistd.h>
-
 #include "lib/base/clock.h"
 #include "slurm_plugin/signals.h"
-
-static bool is_interrupted_waiting(int socket, double deadline_s)
-{
-    struct pollfd watched[] = {{socket, POLLIN, 0},
-                               {ta_signals_watch(), POLLIN, 0}};
-
-    while (poll(watched, 2, ta_clock_left_ms(deadline_s)) < 0 && errno == EINTR)
-        continue;
-    if (watched[1].fd >= 0)
-        close(watched[1].fd);
-    return !watched[0].revents && watched[1].revents;
-}
 
 static int exchange(const struct ta_ask *ask, const struct ta_request *request,
                     double deadline_s, struct ta_buffer *bytes,
@@ -31,7 +15,8 @@ static int exchange(const struct ta_ask *ask, const struct ta_request *request,
         return -1;
     if (!ta_frame_send(ask->child.socket, bytes->data, bytes->size, deadline_s,
                        &cause)) {
-        if (is_interrupted_waiting(ask->child.socket, deadline_s))
+        if (!request->record_only &&
+            ta_signals_interrupt(ask->child.socket, deadline_s))
             return TA_FAIL(err, TA_ETIMEOUT, "interrupted");
         if (!ta_frame_receive(ask->child.socket, TA_FRAME_BIT(TA_FRAME_ANSWER),
                               deadline_s, &frame, bytes, &cause))
@@ -39,9 +24,9 @@ static int exchange(const struct ta_ask *ask, const struct ta_request *request,
     }
     if (cause.code == TA_ETIMEOUT)
         return TA_FAIL(err, TA_ETIMEOUT,
-                       "no answer within %.3g s; is the profile on a file "
+                       "no answer within %g s; is the profile on a file "
                        "system that has stalled?",
-                       request->time_limit_s);
+                       ask->limit_s);
     return TA_FAIL(err, cause.code, "%s failed: %s", TA_CHILD_PATH,
                    cause.message);
 }

@@ -8,12 +8,14 @@
 
 struct ta_ask {
     struct ta_process child;
+    double limit_s; /* as the user knows it, for messages */
     bool answered;
 };
 
 /* Wait for an answer, but no longer than the request's time limit, nor past a
- * signal that asks srun to stop. An order in it has passed ta_answer_check().
- * Whatever the result, follow with ta_ask_finish(). */
+ * signal that asks srun to stop, unless it is record_only. An order in it has
+ * passed ta_answer_check(). Whatever the result, follow with ta_ask_finish().
+ */
 int ta_ask(struct ta_ask *ask, const struct ta_request *request,
            struct ta_answer *answer, struct ta_error *err);
 

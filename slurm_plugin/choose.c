@@ -13,6 +13,7 @@ static struct ta_command_line command_line;
 static bool hooked;
 static bool in_sbatch;
 static bool in_het_job;
+static const char *own_job; /* the one that srun runs in */
 static struct ta_wish environment;
 static struct ta_wish group_environment[TA_MAX_GROUPS];
 static struct ta_marker inherited; /* from the job that srun runs in */
@@ -31,6 +32,11 @@ static struct ta_wish first_said(struct ta_wish first, struct ta_wish second)
 
 static void start_srun(void)
 {
+    const char *job = getenv("SLURM_JOB_ID");
+
+    if (!job)
+        job = getenv("SLURM_JOBID");
+    own_job = job ? strdup(job) : NULL;
     in_het_job = getenv("SLURM_HET_SIZE") != NULL;
     ta_marker_read(&inherited);
     outgoing = inherited;
@@ -85,20 +91,31 @@ void ta_choose_for_job(spank_t spank)
 
 static bool is_other_job(const char *job)
 {
-    const char *own = getenv("SLURM_JOB_ID");
+    return job && (!own_job || strcmp(job, own_job) != 0);
+}
 
-    return job && (!own || strcmp(job, own) != 0);
+/* As in map_cpu:0,4 or quiet,mask_mem:0x1*2,0x2. */
+static bool is_list(const char *binding, const char *variable)
+{
+    if (!binding)
+        binding = getenv(variable);
+
+    const char *entries = binding ? strpbrk(binding, ":=") : NULL;
+
+    return entries && strchr(entries, ',');
 }
 
 struct ta_component ta_choose_for_step(spank_t spank)
 {
     struct ta_segment segment = ta_command_line_next(&command_line, optind);
     struct ta_component component = {
-        segment.group,
-        {0},
-        segment.command,
-        segment.is_async,
-        segment.folder ? segment.folder : getenv("SLURM_WORKING_DIR")};
+        .group = segment.group,
+        .command = segment.command,
+        .is_async = segment.is_async,
+        .folder = segment.folder ? segment.folder : getenv("SLURM_WORKING_DIR"),
+        .job = segment.job ? segment.job : own_job,
+        .binds_by_list = is_list(segment.cpu_bind, "SLURM_CPU_BIND") ||
+                         is_list(segment.mem_bind, "SLURM_MEM_BIND")};
     struct ta_wish wish;
     struct ta_wish unused;
 

@@ -16,6 +16,9 @@ struct ta_component {
     struct ta_strings command;
     bool is_async;      /* Slurm launches it, and srun does not */
     const char *folder; /* where the tasks start, or NULL for here */
+    /* The id of a job that was there before srun, and may have more steps. */
+    const char *job;
+    bool binds_by_list; /* of CPUs or memory, with an entry for each task */
 };
 
 /* Before srun, sbatch or salloc parses anything. */

@@ -93,6 +93,10 @@ struct ta_segment ta_command_line_next(struct ta_command_line *line,
         if (strncmp(line->argv[i], "-D", 2) == 0)
             segment.folder =
                 line->argv[i][2] ? line->argv[i] + 2 : line->argv[i + 1];
+    segment.cpu_bind = value_of(line, command, "cpu-bind", strlen("cpu-b"));
+    if (!segment.cpu_bind)
+        segment.cpu_bind = value_of(line, command, "cpu_bind", strlen("cpu_"));
+    segment.mem_bind = value_of(line, command, "mem-bind", strlen("mem-b"));
     segment.has_distribution =
         has_word(line, command, "-m") ||
         value_of(line, command, "distribution", strlen("dist"));

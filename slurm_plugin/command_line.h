@@ -24,8 +24,10 @@ struct ta_command_line {
 struct ta_segment {
     unsigned group;
     struct ta_strings command;
-    const char *job;       /* the value of --jobid, or NULL */
-    const char *folder;    /* the value of --chdir, or NULL */
+    const char *job;      /* the value of --jobid, or NULL */
+    const char *folder;   /* the value of --chdir, or NULL */
+    const char *cpu_bind; /* likewise */
+    const char *mem_bind;
     bool has_distribution; /* a word among the options looks like -m */
     bool is_async;         /* one looks like --async */
 };

@@ -1,5 +1,6 @@
 #include "slurm_plugin/distribution.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <strings.h>
 
 #include "slurm_plugin/imports.h"
+#include "slurm_plugin/say.h"
 
 #define WORD "topoaware"
 
@@ -99,8 +101,10 @@ static int watch_getopt_long(int argc, char *const *argv, const char *letters,
     if (letter == 'm' && optarg && m_is_distribution(options)) {
         current.distribution = ta_distribution_wish(optarg);
         current.block = after(optarg, "block") ? strdup(optarg) : NULL;
-        if (current.distribution.answer == TA_WANTED)
+        if (current.distribution.answer == TA_WANTED) {
             optarg = (char *)current.distribution.distribution;
+            ta_distribution_warn_scrontab();
+        }
     }
     return letter;
 }
@@ -114,8 +118,21 @@ bool ta_distribution_hook(bool previews)
 
 void ta_distribution_flag(bool wanted)
 {
+    if (wanted)
+        ta_distribution_warn_scrontab();
     current.flag = wanted ? (struct ta_wish){TA_WANTED, "block"}
                           : (struct ta_wish){TA_UNWANTED, NULL};
+}
+
+void ta_distribution_warn_scrontab(void)
+{
+    static bool warned;
+
+    if (warned || !strstr(program_invocation_short_name, "scrontab"))
+        return;
+    warned = true;
+    ta_say("#SCRON lines cannot ask for topoaware, so the job will keep block "
+           "order; give these options to its srun instead");
 }
 
 void ta_distribution_collect(struct ta_wish *command_line,

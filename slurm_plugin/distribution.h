@@ -31,6 +31,10 @@ bool ta_distribution_hook(bool previews);
 /* Note --topoaware or --topoaware=off among the options being parsed. */
 void ta_distribution_flag(bool wanted);
 
+/* scrontab parses options, but calls no hook that could hand them to a job. So
+ * in scrontab, say once that ours have no effect. */
+void ta_distribution_warn_scrontab(void);
+
 /* Once a component's options are parsed: what the command line and the #SBATCH
  * lines said. The next component starts afresh. */
 void ta_distribution_collect(struct ta_wish *command_line,

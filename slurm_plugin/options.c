@@ -13,6 +13,7 @@ static const char *from_environment[TA_PLUGIN_OPTIONS];
 static int take_value(int option, const char *value, int remote)
 {
     (void)remote;
+    ta_distribution_warn_scrontab();
     given[option] = strdup(value);
     return 0;
 }
@@ -50,6 +51,9 @@ static struct spank_option options[] = {
     {"topoaware-pin", "first|none",
      "Whether rank 0 stays on the first node. By default it does.", 1,
      TA_OPTION_PIN, take_value},
+    {"topoaware-move", "ranks|nodes",
+     "What may move. By default ranks, but whole nodes if tasks share GPUs.", 1,
+     TA_OPTION_MOVE, take_value},
     {"topoaware-time-limit", "SECONDS",
      "The longest that a step waits for its order.", 1, TA_OPTION_TIME_LIMIT,
      take_value},
@@ -66,6 +70,7 @@ const char *ta_plugin_option_variable(enum ta_plugin_option option)
         [TA_OPTION_OBJECTIVE] = "TOPOAWARE_OBJECTIVE",
         [TA_OPTION_EFFORT] = "TOPOAWARE_EFFORT",
         [TA_OPTION_PIN] = "TOPOAWARE_PIN",
+        [TA_OPTION_MOVE] = "TOPOAWARE_MOVE",
         [TA_OPTION_TIME_LIMIT] = "TOPOAWARE_TIME_LIMIT",
         [TA_OPTION_RECORD] = "TOPOAWARE_RECORD",
     };

@@ -11,17 +11,29 @@
 #include "slurm_plugin/bind.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
+#include "slurm_plugin/job.h"
 #include "slurm_plugin/launch.h"
 #include "slurm_plugin/layout.h"
+#include "slurm_plugin/move.h"
 #include "slurm_plugin/pmi.h"
 #include "slurm_plugin/say.h"
 #include "slurm_plugin/sequence.h"
 #include "slurm_plugin/verdict.h"
 
+/* For a child that only looks the job's first order up. It needs milliseconds,
+ * and waits for a stalled home a quarter of this. */
+#define RECALL_S 1.0
+
+#define MPIRUN_REASON                                                          \
+    "mpirun places its ranks itself; start the program with srun, or see "     \
+    "topoaware-map(1)"
+
 /* The work on one component. */
 struct attempt {
     const struct ta_step *step;
     unsigned component;
+    struct ta_job job;
+    char array_task[16];
     struct ta_pmi pmi;
     bool for_cray;
     struct ta_sequence sequence;
@@ -54,6 +66,7 @@ static struct ta_request start_request(const struct ta_step *step,
         .step = step->id,
         .component = number,
         .array_job = array ? strtoul(array, NULL, 10) : 0,
+        .array_task = getenv("SLURM_ARRAY_TASK_ID"),
         .partition = partition_of(component->group),
         .argv = component->command,
         .folder = component->folder,
@@ -81,10 +94,65 @@ static int add_options(struct attempt *attempt, struct ta_error *err)
                        "--topoaware-pin takes first or none, not '%s'", pin);
     if (limit && ta_time_limit_parse(limit, &request->time_limit_s, err))
         return -1;
-    if (step->waited_s >= request->time_limit_s)
+    attempt->ask.limit_s = request->time_limit_s;
+    return ta_move_check(&step->components[attempt->component], err);
+}
+
+/* Start a child that asks mapd nothing. It still writes the step's record. */
+static int excuse(struct attempt *attempt, const struct ta_error *why)
+{
+    struct ta_request request = attempt->request;
+
+    request.record_only = true;
+    request.excuse = why->message;
+    request.time_limit_s = RECALL_S;
+    return ta_ask(&attempt->ask, &request, &attempt->answer, NULL);
+}
+
+static int add_job(struct attempt *attempt, struct ta_error *err)
+{
+    const struct ta_step *step = attempt->step;
+    struct ta_request *request = &attempt->request;
+    struct ta_job *job = &attempt->job;
+    double left_s = request->time_limit_s - step->waited_s;
+    double deadline_s = ta_clock_now_s() + left_s;
+
+    if (left_s <= 0)
         return TA_FAIL(err, TA_ETIMEOUT, "the time limit is used up");
-    request->time_limit_s -= step->waited_s;
+    if (ta_job_describe(step, attempt->component, left_s, job, err))
+        return -1;
+    request->time_limit_s = 1e-3 * (ta_clock_left_ms(deadline_s) + 1);
+    request->job_start_s = job->start_s;
+    request->job_end_s = job->end_s;
+    /* The variables may be those of the job that submitted this one. */
+    request->array_job = job->array_job;
+    snprintf(attempt->array_task, sizeof(attempt->array_task), "%u",
+             job->array_task);
+    request->array_task = job->array_job ? attempt->array_task : NULL;
     return 0;
+}
+
+/* The child's answer. If there is none in time, a second child has the job
+ * remember that, or brings the order that the job already has. */
+static int get_answer(struct attempt *attempt, struct ta_error *why_not)
+{
+    const struct ta_component *component =
+        &attempt->step->components[attempt->component];
+    struct ta_request *request = &attempt->request;
+    bool can_protect = attempt->for_cray || ta_launch_watch();
+    bool described = !add_job(attempt, why_not);
+
+    request->keep = component->job && request->counts.count > 1;
+    request->whole_nodes_why =
+        ta_move_limit(component, request, attempt->job.gpus, can_protect);
+    request->whole_nodes = request->whole_nodes_why != NULL;
+    if (described) {
+        if (!ta_ask(&attempt->ask, request, &attempt->answer, why_not))
+            return 0;
+        ta_process_end(&attempt->ask.child, true);
+        ta_answer_clear(&attempt->answer);
+    }
+    return excuse(attempt, why_not);
 }
 
 static int add_layout(struct attempt *attempt, struct ta_error *err)
@@ -112,6 +180,7 @@ static int add_layout(struct attempt *attempt, struct ta_error *err)
         request->pmi_bytes = ta_pmi_budget(&attempt->pmi, attempt->component);
         return 0;
     }
+    request->cray_only = step->site->cray_mpich == TA_CRAY_AUTO;
     if (step->count > 1)
         return TA_FAIL(err, TA_EUNSUPPORTED,
                        "a heterogeneous step is not reordered for Cray MPICH");
@@ -124,21 +193,14 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
     struct ta_answer *answer = &attempt->answer;
 
     if (add_layout(attempt, why_not) || add_options(attempt, why_not)) {
-        /* The child is still wanted, for the step's record. */
-        request->record_only = true;
-        request->time_limit_s = 0.5;
-        ta_ask(&attempt->ask, request, answer, NULL);
+        excuse(attempt, why_not);
         return -1;
     }
-    attempt->checked = !ta_ask(&attempt->ask, request, answer, why_not);
+    attempt->checked = !get_answer(attempt, why_not);
     if (!attempt->checked || ta_verdict_judge(answer, why_not))
         return -1;
     if (attempt->for_cray)
         return ta_cray_send(request, answer->node_of.at, why_not);
-
-    if (!ta_launch_watch())
-        return TA_FAIL(why_not, TA_EUNSUPPORTED,
-                       "this srun does not let the plugin protect Open MPI");
 
     uint32_t *positions = ta_sequence_positions(
         &attempt->sequence, answer->node_of.at, answer->node_of.count, why_not);
@@ -172,6 +234,21 @@ static void say(const struct ta_step *step, unsigned component,
         ta_say("%s", line);
 }
 
+/* The step's tasks are mpirun's daemons, so its layout says nothing of ranks.
+ */
+static void leave_to_mpirun(struct attempt *attempt)
+{
+    const struct ta_verdict verdict = {
+        .line = "keeping mpirun's order: " MPIRUN_REASON,
+        .reason = MPIRUN_REASON};
+
+    ta_say_past_mpirun();
+    say(attempt->step, attempt->component, verdict.line);
+    excuse(attempt, &(struct ta_error){TA_OK, MPIRUN_REASON});
+    ta_ask_finish(&attempt->ask, &verdict);
+    ta_answer_clear(&attempt->answer);
+}
+
 void ta_place(struct ta_step *step, unsigned component)
 {
     struct attempt attempt = {.step = step,
@@ -181,6 +258,10 @@ void ta_place(struct ta_step *step, unsigned component)
     struct ta_error why_not = {0};
     double start_s = ta_clock_now_s();
 
+    if (ta_move_is_for_mpirun(attempt.request.argv)) {
+        leave_to_mpirun(&attempt);
+        return;
+    }
     if (!step->obstacle.code && !ta_layout_is_block(step->layouts[component])) {
         say(step, component,
             "keeping Slurm's order: the step has another distribution");
@@ -191,7 +272,8 @@ void ta_place(struct ta_step *step, unsigned component)
     double seconds = ta_clock_now_s() - start_s;
 
     verdict.reason = verdict.applied ? NULL : why_not.message;
-    ta_verdict_line(&attempt.answer, verdict.reason, seconds, &line);
+    ta_verdict_line(&attempt.request, &attempt.answer, verdict.reason, seconds,
+                    &line);
     if (verdict.applied && attempt.for_cray)
         ta_buffer_puts(&line, "; through MPICH_RANK_REORDER_FILE");
     verdict.line = ta_buffer_check(&line, NULL) ? "out of memory" : line.data;

@@ -72,6 +72,33 @@ int ta_process_start(struct ta_process *process, char *const argv[],
     return 0;
 }
 
+int ta_process_fork(struct ta_process *process, struct ta_error *err)
+{
+    int ends[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return TA_FAIL_SYSTEM(err, "cannot make a socket");
+
+    pid_t child = fork();
+
+    if (child < 0) {
+        ta_error_system(err, "cannot start a process");
+        close(ends[0]);
+        close(ends[1]);
+        return -1;
+    }
+    setpgid(child, child);
+    close(ends[child != 0]);
+    *process = (struct ta_process){child, ends[child == 0]};
+    if (child == 0) {
+        int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+        dup2(null, STDOUT_FILENO);
+        dup2(null, STDERR_FILENO);
+    }
+    return 0;
+}
+
 static bool runs(const struct ta_process *process)
 {
     return waitpid(process->id, NULL, WNOHANG) == 0;

@@ -20,6 +20,10 @@ struct ta_process {
 int ta_process_start(struct ta_process *process, char *const argv[],
                      struct ta_error *err);
 
+/* Fork, for calls of Slurm's that cannot be timed out. In the copy, id is 0 and
+ * socket is its own end; it must leave with _exit(). */
+int ta_process_fork(struct ta_process *process, struct ta_error *err);
+
 /* Close the socket, kill the child if asked, and reap it if it ends within
  * TA_PARTING_S. Accepts a process that did not start. */
 void ta_process_end(struct ta_process *process, bool by_force);

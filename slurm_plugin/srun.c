@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "lib/protocol/self_test.h"
-#include "slurm_plugin/env.h"
 #include "slurm_plugin/internals.h"
 #include "slurm_plugin/place.h"
 #include "slurm_plugin/record.h"
@@ -38,10 +37,11 @@ static void component_created(slurm_step_layout_t *layout, uint32_t id)
     if (created < step.count)
         return;
 
-    const char *job = getenv(ta_env_of_group("SLURM_JOB_ID", 0).text);
+    const char *job = step.components[0].job;
 
+    /* For a job that srun has made itself, it sets only this older name. */
     if (!job)
-        job = getenv("SLURM_JOB_ID");
+        job = getenv("SLURM_JOB_ID_PACK_GROUP_0");
     step.job = job ? strtoul(job, NULL, 10) : 0;
     step.id = id;
     place_all();

@@ -79,7 +79,8 @@ int ta_verdict_judge(const struct ta_answer *answer, struct ta_error *why_not)
     return 0;
 }
 
-void ta_verdict_line(const struct ta_answer *answer, const char *reason,
+void ta_verdict_line(const struct ta_request *request,
+                     const struct ta_answer *answer, const char *reason,
                      double seconds, struct ta_buffer *line)
 {
     if (answer->node_of.count && *answer->profile)
@@ -89,6 +90,9 @@ void ta_verdict_line(const struct ta_answer *answer, const char *reason,
     else
         ta_buffer_printf(line, "%s, %.*f s", gains_of(answer).text,
                          seconds < 0.1 ? 3 : 1, seconds);
+    if (request->whole_nodes && answer->node_of.count)
+        ta_buffer_printf(line, "; whole nodes only, as %s",
+                         request->whole_nodes_why);
     if (answer->cut_short)
         ta_buffer_puts(line, "; cut short by the time limit");
     for (uint32_t i = 0; i < answer->notes.count; i++)

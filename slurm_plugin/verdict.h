@@ -16,7 +16,8 @@ int ta_verdict_judge(const struct ta_answer *answer, struct ta_error *why_not);
 
 /* Append the user's line, without "topoaware: ". reason is NULL for an order
  * that was applied. answer may be all zeros. */
-void ta_verdict_line(const struct ta_answer *answer, const char *reason,
+void ta_verdict_line(const struct ta_request *request,
+                     const struct ta_answer *answer, const char *reason,
                      double seconds, struct ta_buffer *line);
 
 #endif

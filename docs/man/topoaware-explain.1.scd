@@ -6,7 +6,7 @@ topoaware-explain - tell what was done for a job step, and why
 
 # SYNOPSIS
 
-*topoaware explain* [_JOB_[._STEP_]] [*--json* | *--format* _NAME_]
+*topoaware explain* [_JOB_[\__TASK_][._STEP_]] [*--json* | *--format* _NAME_]
 
 # DESCRIPTION
 
@@ -14,8 +14,8 @@ For one of your steps with *--distribution=topoaware*, running or ended, prints
 the profile and why it was chosen, the predicted gain or the reason for keeping
 block order, the command that reproduces the order, and the ranks on each node.
 
-_JOB_ alone means all its steps, and no operand your latest step. For a task of a
-job array, _JOB_ is the number that *sacct*(1) calls JobIDRaw.
+_JOB_ alone means all its steps, and no operand your latest step. A task of a job
+array is named as in *squeue*(1), such as *34_1*, or by its own job id.
 
 # OPTIONS
 
@@ -25,8 +25,8 @@ job array, _JOB_ is the number that *sacct*(1) calls JobIDRaw.
 *--json*
 	Print _steps_, each with _job_, _step_, _component_, _time_, _applied_,
 	_reason_, _argv_, _profile_, _profile_why_, _notes_ and _nodes_. A step for
-	which an order was found also has the mapper's settings, _before_, _after_
-	and _reproduce_.
+	which an order was found also has the mapper's settings, _move_ (*ranks* or
+	*nodes*), _move_why_, _before_, _after_ and _reproduce_.
 
 # FILES
 

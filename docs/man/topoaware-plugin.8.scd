@@ -24,6 +24,11 @@ that job's steps and for no other job. Any other distribution turns the plugin
 off for a step. _LEVELS_ are Slurm's own for sockets and cores, as in
 *topoaware:cyclic*.
 
+A job keeps the first order that it got for a step, even block order after a
+failure. The ranks of *mpirun* are not reordered, and *#SCRON* lines cannot ask
+for topoaware. The tasks of a reordered step get *OMPI_MCA_coll_han\_*...
+settings, without which Open MPI 5 can return wrong data.
+
 # OPTIONS
 
 *--topoaware*[*=on*|*off*]
@@ -46,6 +51,11 @@ off for a step. _LEVELS_ are Slurm's own for sockets and cores, as in
 *--topoaware-pin=first*|*none*
 	Whether rank 0 stays on the first node. Default: *first*.
 
+*--topoaware-move=ranks*|*nodes*
+	With *nodes*, each node's ranks stay together and consecutive. That is the
+	default if tasks share their node's GPUs, or are bound to CPUs, memory or
+	GPUs by a list. Otherwise it is *ranks*.
+
 *--topoaware-time-limit=*_SECONDS_
 	The longest that the step waits for its order, up to 100. The default is the
 	site's *time_limit*.
@@ -55,7 +65,7 @@ off for a step. _LEVELS_ are Slurm's own for sockets and cores, as in
 *SLURM_DISTRIBUTION*, *SBATCH_DISTRIBUTION*
 	May be *topoaware*, for *srun* and for *sbatch*.
 
-*TOPOAWARE_PROFILE*, *TOPOAWARE_RECORD*, *TOPOAWARE_ALGORITHM*, *TOPOAWARE_OBJECTIVE*, *TOPOAWARE_EFFORT*, *TOPOAWARE_PIN*, *TOPOAWARE_TIME_LIMIT*
+*TOPOAWARE_PROFILE*, *TOPOAWARE_RECORD*, *TOPOAWARE_ALGORITHM*, *TOPOAWARE_OBJECTIVE*, *TOPOAWARE_EFFORT*, *TOPOAWARE_PIN*, *TOPOAWARE_MOVE*, *TOPOAWARE_TIME_LIMIT*
 	Stand for the options. An option wins over its variable, and that over what
 	the job was given.
 
@@ -98,7 +108,8 @@ While a setting is wrong, steps keep block order and their line names it.
 *cray_mpich=auto*|*yes*|*no*
 	Leave Slurm's layout in block order, and hand the order to Cray MPICH through
 	*MPICH_RANK_REORDER_FILE*. *auto*, the default, does so under
-	*--mpi=cray_shasta*.
+	*--mpi=cray_shasta*, where other programs keep block order. *yes* takes every
+	program for one of Cray MPICH.
 
 *bind=yes*|*no*
 	Let the tasks of a node exchange the CPU sets that Slurm gave them, so that
@@ -116,6 +127,10 @@ _DOCDIR/plugstack.conf_
 _LIBEXECDIR/topoaware/topoaware-child_
 	Started by *srun* for each step that asks. It finds the profile, asks *mapd*
 	and writes the step's record.
+
+_/tmp/topoaware-orders-UID/_, _$TOPOAWARE_HOME/orders/_
+	The first orders of a user's jobs. Later steps remove those of a job a day
+	after its time limit.
 
 _LIBEXECDIR/topoaware/topoaware-cpus_
 	Started by *slurmstepd*, for *bind*. It lists the node's CPUs.

@@ -146,6 +146,8 @@ static void put_map_command(struct ta_buffer *out,
     put_option(out, "algorithm", answer->algorithm, "auto");
     put_option(out, "objective", answer->objective, "balanced");
     put_option(out, "effort", answer->effort, "normal");
+    if (request->whole_nodes)
+        ta_buffer_puts(out, " --move nodes");
     if (answer->pins.count) {
         ta_buffer_puts(out, " --pin ");
         put_ranks(out, answer->pins.at, answer->pins.count);
@@ -177,6 +179,9 @@ static void put_order(struct ta_buffer *out,
     ta_buffer_printf(out, TITLE "%s, objective %s, effort %s%s\n", "Method",
                      answer->algorithm, answer->objective, answer->effort,
                      answer->cached ? ", from mapd's cache" : "");
+    if (record->request.whole_nodes)
+        ta_buffer_printf(out, TITLE "whole nodes only, as %s\n", "Move",
+                         record->request.whole_nodes_why);
     put_line(out, "Predicted",
              record->verdict.applied ? "against block order:"
                                      : "for the order that was not applied:");
@@ -215,8 +220,9 @@ static void put_heading(struct ta_buffer *out,
     if (entry->component)
         ta_buffer_printf(out, ", component %u", entry->component);
     ta_buffer_printf(out, ", %s: %s\n", date,
-                     record->verdict.applied ? "reordered"
-                                             : "kept in block order");
+                     record->verdict.applied  ? "reordered"
+                     : *record->request.nodes ? "kept in block order"
+                                              : "not reordered");
     if (!record->verdict.applied)
         put_line(out, "Because", reason_of(record));
     for (uint32_t i = 0; i < record->request.argv.count; i++) {
@@ -273,12 +279,16 @@ static int put_order_json(struct ta_json *json,
                           struct ta_error *err)
 {
     const struct ta_answer *answer = &record->answer;
+    bool whole_nodes = record->request.whole_nodes;
     struct ta_buffer command = {0};
 
     ta_json_put_string(json, "machine", answer->machine);
     ta_json_put_string(json, "algorithm", answer->algorithm);
     ta_json_put_string(json, "objective", answer->objective);
     ta_json_put_string(json, "effort", answer->effort);
+    ta_json_put_string(json, "move", whole_nodes ? "nodes" : "ranks");
+    ta_json_put_string(json, "move_why",
+                       whole_nodes ? record->request.whole_nodes_why : NULL);
     ta_json_put_bool(json, "cached", answer->cached);
     ta_json_put_bool(json, "cut_short", answer->cut_short);
     ta_score_json(json, "before", &answer->before);

@@ -28,6 +28,14 @@ static const struct ta_field request_fields[] = {
     {19, TA_FIELD_BOOL, offsetof(struct ta_request, advisory)},
     {20, TA_FIELD_BOOL, offsetof(struct ta_request, record_only)},
     {21, TA_FIELD_HASH, offsetof(struct ta_request, profile_hash)},
+    {22, TA_FIELD_BOOL, offsetof(struct ta_request, whole_nodes)},
+    {23, TA_FIELD_LINE, offsetof(struct ta_request, whole_nodes_why)},
+    {24, TA_FIELD_LINE, offsetof(struct ta_request, array_task)},
+    {25, TA_FIELD_U64, offsetof(struct ta_request, job_start_s)},
+    {26, TA_FIELD_U64, offsetof(struct ta_request, job_end_s)},
+    {27, TA_FIELD_BOOL, offsetof(struct ta_request, keep)},
+    {28, TA_FIELD_LINE, offsetof(struct ta_request, excuse)},
+    {29, TA_FIELD_BOOL, offsetof(struct ta_request, cray_only)},
     {30, TA_FIELD_STRING, offsetof(struct ta_request, folder)},
     {31, TA_FIELD_BOOL, offsetof(struct ta_request, coupled)},
 };
@@ -65,6 +73,7 @@ static const struct ta_field answer_fields[] = {
     {26, TA_FIELD_LINE, offsetof(struct ta_answer, routing)},
     {27, TA_FIELD_BOOL, offsetof(struct ta_answer, fitted)},
     {28, TA_FIELD_LINE, offsetof(struct ta_answer, assume)},
+    {29, TA_FIELD_U32, offsetof(struct ta_answer, step)},
 };
 static const struct ta_schema answer_schema = {answer_fields,
                                                TA_COUNT(answer_fields)};
@@ -229,6 +238,19 @@ static int check_locality(const struct ta_answer *answer,
                            "the order inside the nodes has the wrong ranks");
 }
 
+/* Given the right counts: does each node's block of ranks fill one node? */
+static bool moves_whole_nodes(const struct ta_answer *answer,
+                              const struct ta_numbers *counts)
+{
+    const uint32_t *block = answer->node_of.at;
+
+    for (uint32_t n = 0; n < counts->count; block += counts->at[n++])
+        for (uint32_t i = 0; i < counts->at[n]; i++)
+            if (block[i] != block[0] || counts->at[block[i]] != counts->at[n])
+                return false;
+    return true;
+}
+
 int ta_answer_check(const struct ta_answer *answer,
                     const struct ta_request *request, struct ta_error *err)
 {
@@ -242,6 +264,8 @@ int ta_answer_check(const struct ta_answer *answer,
         return -1;
     if (request->pin_first && answer->node_of.at[0] != 0)
         return TA_FAIL(err, TA_EINPUT, "the order moves rank 0");
+    if (request->whole_nodes && !moves_whole_nodes(answer, &request->counts))
+        return TA_FAIL(err, TA_EINPUT, "the order splits a node's ranks");
     return answer->by_locality.count
                ? check_locality(answer, &request->counts, err)
                : 0;

@@ -37,8 +37,12 @@ struct ta_request {
 
     uint32_t job;
     uint32_t step;
-    uint32_t component; /* of a heterogeneous step, else 0 */
-    uint32_t array_job; /* the id that an array's tasks share, else 0 */
+    uint32_t component;     /* of a heterogeneous step, else 0 */
+    uint32_t array_job;     /* the id that an array's tasks share, else 0 */
+    const char *array_task; /* the task's index in it, else "" */
+    /* Since 1970; 0 if unknown. With the id, the start names a run of a job. */
+    uint64_t job_start_s;
+    uint64_t job_end_s; /* at the latest */
     const char *partition;
     const char *nodes; /* a Slurm hostlist, in the step's order */
     /* Ranks on each node. The order to beat is block: the first counts.at[0]
@@ -54,13 +58,18 @@ struct ta_request {
     const char *algorithm;
     const char *objective;
     const char *effort;
-    bool pin_first;     /* rank 0 stays on the first node */
-    const char *pmi;    /* "pmi2", "pmix", ...: for messages */
-    uint32_t pmi_bytes; /* the longest PMI map allowed; 0 for any */
-    bool advisory;      /* the order will be reported, not applied */
-    /* The plugin has already decided on block. The child asks nobody, answers
-     * with a refusal, and records the verdict. */
+    bool pin_first;              /* rank 0 stays on the first node */
+    bool whole_nodes;            /* each node's ranks stay together */
+    const char *whole_nodes_why; /* for the user */
+    const char *pmi;             /* "pmi2", "pmix", ...: for messages */
+    uint32_t pmi_bytes;          /* the longest PMI map allowed; 0 for any */
+    bool advisory;               /* the order will be reported, not applied */
+    bool cray_only; /* the order reaches only a program of Cray MPICH */
+    bool keep;      /* the job's first answer for this step holds */
+    /* The plugin can wait for no new order. The child asks nobody, and unless
+     * the job has an answer already, refuses with this excuse. */
     bool record_only;
+    const char *excuse;
 
     struct ta_hash profile_hash; /* set by the child, for mapd */
     void *storage;               /* of a decoded message */
@@ -112,6 +121,7 @@ struct ta_answer {
     const char *routing;  /* the site's choice, or "" */
     const char *assume;   /* the same */
     bool fitted;          /* the best order did not fit request.pmi_bytes */
+    uint32_t step;        /* under request.keep, the step that got it first */
 
     void *storage;
 };

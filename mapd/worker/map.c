@@ -63,6 +63,7 @@ static int set_options(struct work *work, struct ta_map_options *options,
 
     *options = ta_map_defaults();
     options->algorithm = request->algorithm;
+    options->move = request->whole_nodes ? TA_MOVE_NODES : TA_MOVE_RANKS;
     options->threads = work->task->threads;
     options->deadline_s =
         now_s + SEARCH_SHARE * (work->task->deadline_s - now_s);

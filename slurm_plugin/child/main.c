@@ -3,15 +3,18 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/descriptors.h"
+#include "lib/mpi/linkage.h"
 #include "lib/profile/store.h"
 #include "lib/protocol/steps.h"
 #include "slurm_plugin/child/consult.h"
+#include "slurm_plugin/child/first.h"
 
 #define PLUGIN_FD 0
 
@@ -43,6 +46,50 @@ static int send_answer(const struct ta_answer *answer)
 
     ta_buffer_clear(&bytes);
     return failed ? -1 : 0;
+}
+
+/* Behind a wrapper, the program is a later word, or known from its recording.
+ */
+static bool uses_cray_mpich(const struct ta_request *request,
+                            const struct ta_source *source)
+{
+    bool uses = strcasestr(source->about.mpi_library, "CRAY MPICH");
+    char path[PATH_MAX];
+
+    for (uint32_t i = 0; !uses && i < request->argv.count; i++)
+        if (!ta_linkage_find_program(request->argv.at[i], path, NULL))
+            ta_linkage_uses_cray_pmi(path, &uses, NULL);
+    return uses;
+}
+
+static void refuse(struct ta_answer *answer, const char *why)
+{
+    ta_answer_clear(answer);
+    answer->cause = TA_CAUSE_REQUEST;
+    answer->refusal = why;
+}
+
+static const struct ta_answer *answer_for(const struct ta_request *request,
+                                          struct first *first,
+                                          struct consultation *fresh)
+{
+    const struct ta_answer *kept = first_recall(first);
+    struct ta_request rest = *request;
+
+    if (kept)
+        return kept;
+    rest.time_limit_s = 1e-3 * (ta_clock_left_ms(first->deadline_s) + 1);
+    if (request->record_only)
+        refuse(&fresh->answer, request->excuse);
+    else
+        consult(&rest, fresh);
+    if (!fresh->answer.cause && request->cray_only &&
+        !uses_cray_mpich(request, &fresh->source))
+        refuse(&fresh->answer,
+               "under cray_shasta only Cray MPICH takes an order, and the "
+               "program is not known to use it; record it, or try another "
+               "--mpi");
+    return first_settle(first, &fresh->answer);
 }
 
 /* Best effort: nobody is left to hear of a failure. */
@@ -82,6 +129,7 @@ int main(int argc, char **argv)
 {
     struct ta_request request = {0};
     struct consultation consultation = {0};
+    struct first first;
     struct stat input;
     struct ta_error err;
 
@@ -97,9 +145,19 @@ int main(int argc, char **argv)
                                         .refusal = err.message});
         return EXIT_FAILURE;
     }
-    consult(&request, &consultation);
-    if (send_answer(&consultation.answer) == 0 && fork() == 0)
-        record_step(&request, &consultation.answer);
+    if (request.time_limit_s == 0)
+        request.time_limit_s = TA_DEFAULT_TIME_LIMIT_S;
+    first_init(&first, &request);
+
+    const struct ta_answer *answer =
+        answer_for(&request, &first, &consultation);
+
+    if (send_answer(answer) == 0 && fork() == 0) {
+        record_step(&request, answer);
+        alarm(RECORD_WAIT_S);
+        first_sweep(&first);
+    }
+    first_clear(&first);
     consultation_clear(&consultation);
     ta_request_clear(&request);
     return EXIT_SUCCESS;

@@ -210,7 +210,16 @@ known_runs() {
 @test "explain says why it has no record" {
     refuses 1 'no record of 12.0' topoaware explain 12.0
     refuses 1 'no record of any step' topoaware explain
-    refuses 2 JobIDRaw topoaware explain 12_3.0
+    refuses 2 'task of an array' topoaware explain 12_.0
+}
+
+@test "explain opens the step records of release 0.1.0" {
+    export TOPOAWARE_HOME=$BATS_TEST_DIRNAME/format-1
+    same "$(field '.steps[] | [.applied, .argv, .profile, .move, .before.hop_bytes,
+        [.nodes[].ranks]]' topoaware explain 1.0 --json)" \
+        '[true,["echo","two words"],"pairs.mtx","ranks",8000000,[[0,2],[1,3]]]'
+    contains "$(topoaware explain 2)" 'kept in block order'
+    contains "$(topoaware explain 2)" 'no profile for true on 2 ranks'
 }
 
 @test "replay and probe check their options before they need MPI" {

@@ -95,7 +95,7 @@ leaves() {
 }
 
 @test "GPUs and memory binding leave the cores alone" {
-    leaves SRUN --gres=gpu:1 ./cpus
+    leaves SRUN --gres=gpu:1 --topoaware-move=ranks ./cpus
     leaves SRUN --mem-bind=local ./cpus
 }
 

@@ -14,6 +14,7 @@
 struct query {
     const char *text; /* as typed; NULL for the latest step */
     uint64_t job;
+    uint64_t task; /* of the array whose id is job */
     uint64_t step;
     const char *format;
     bool json;
@@ -24,11 +25,38 @@ static bool parse_step(struct query *query)
     const char *text = query->text;
     const char *dot = strchr(text, '.');
 
+    size_t id_size = strcspn(text, ".");
+    size_t job_size = strcspn(text, "._");
+
     query->step = ANY;
-    return ta_span_u64((struct ta_span){text, strcspn(text, ".")},
-                       &query->job) &&
+    query->task = ANY;
+    return ta_span_u64((struct ta_span){text, job_size}, &query->job) &&
+           (job_size == id_size ||
+            (ta_span_u64(
+                 (struct ta_span){text + job_size + 1, id_size - job_size - 1},
+                 &query->task) &&
+             query->task <= UINT32_MAX)) &&
            (!dot || (ta_span_u64(ta_span_of(dot + 1), &query->step) &&
                      query->step <= UINT32_MAX));
+}
+
+/* A task of an array has a job id of its own, which only its records tell. */
+static bool is_of_job(const struct query *query, const char *home,
+                      const struct ta_step_entry *entry)
+{
+    struct ta_step_record record;
+    uint64_t task = ANY;
+
+    if (!query->text || query->task == ANY)
+        return entry->job == query->job;
+    if (entry->family != query->job ||
+        ta_steps_read(home, entry, &record, NULL))
+        return false;
+
+    bool in_array = ta_span_u64(ta_span_of(record.request.array_task), &task);
+
+    ta_step_record_clear(&record);
+    return in_array && task == query->task;
 }
 
 static int by_step(const void *left, const void *right)
@@ -42,8 +70,8 @@ static int by_step(const void *left, const void *right)
 }
 
 /* Move the entries that were asked for to the front, and count them. */
-static size_t select_entries(struct query query, struct ta_step_entry *entries,
-                             size_t count)
+static size_t select_entries(struct query query, const char *home,
+                             struct ta_step_entry *entries, size_t count)
 {
     size_t kept = 0;
 
@@ -54,7 +82,7 @@ static size_t select_entries(struct query query, struct ta_step_entry *entries,
         query.step = entries[count - 1].step;
     }
     for (size_t i = 0; i < count; i++)
-        if (entries[i].job == query.job &&
+        if (is_of_job(&query, home, &entries[i]) &&
             (query.step == ANY || entries[i].step == query.step))
             entries[kept++] = entries[i];
     qsort(entries, kept, sizeof(*entries), by_step);
@@ -143,7 +171,7 @@ static int run(const struct query *query)
     if (ta_store_home(home, &err) ||
         ta_steps_list(home, &entries, &count, &err))
         return cli_fail(&err);
-    count = select_entries(*query, entries, count);
+    count = select_entries(*query, home, entries, count);
     if (count == 0)
         status = cli_failf("no record of %.40s in %.200s; only your own steps "
                            "with --distribution=topoaware leave one, and the "
@@ -175,7 +203,7 @@ int cmd_explain(int argc, char **argv)
     };
     const struct ta_usage usage = {
         .program = "topoaware explain",
-        .operands = "[JOB[.STEP]]",
+        .operands = "[JOB[_TASK][.STEP]]",
         .summary = "Tell what was done for one of your job steps, and why.",
         .options = options,
         .max_operands = 1,
@@ -185,9 +213,8 @@ int cmd_explain(int argc, char **argv)
     if (cli_parse(&usage, argc, argv) == 1)
         query.text = argv[0];
     if (query.text && !parse_step(&query))
-        return cli_usage("'%.40s' is not JOB.STEP, such as 4711.0; for a task "
-                         "of an array, give the number that sacct calls "
-                         "JobIDRaw",
+        return cli_usage("'%.40s' is not JOB.STEP, such as 4711.0, or 4711_2.0 "
+                         "for a task of an array",
                          query.text);
     if (query.format && query.json)
         return cli_usage("choose one of --json and --format");

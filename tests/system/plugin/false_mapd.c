@@ -50,6 +50,11 @@ static void write_reply(const char *fault, struct ta_buffer *reply)
         answer.after.max_congestion = 150;
     if (strcmp(fault, "slight") == 0)
         answer.after = (struct ta_score){.hop_bytes = 99, .max_congestion = 99};
+    if (strcmp(fault, "short") == 0) {
+        node_of[2] = 1;
+        node_of[3] = 0;
+        answer.cut_short = true;
+    }
     ta_answer_encode(reply, &answer);
     if (strcmp(fault, "cut") == 0)
         ta_buffer_truncate(reply, reply->size / 2);

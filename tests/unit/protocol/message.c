@@ -258,6 +258,13 @@ START_TEST(an_order_must_keep_counts_pins_and_its_own_ranks)
     ck_assert(!passes(NUMBERS(0, 1, 1), NUMBERS(0, 1, 1)));
     ck_assert(!passes(NUMBERS(0, 1, 1), NUMBERS(1, 0, 2)));
     ck_assert(!passes(NUMBERS(0, 1, 1), NUMBERS(0, 1, 3)));
+
+    struct ta_request whole = {.counts = NUMBERS(2, 1, 2), .whole_nodes = true};
+    struct ta_answer swapped = {.node_of = NUMBERS(2, 2, 1, 0, 0)};
+    struct ta_answer split = {.node_of = NUMBERS(0, 2, 1, 0, 2)};
+
+    ck_assert_int_eq(ta_answer_check(&swapped, &whole, &err), 0);
+    ck_assert_int_eq(ta_answer_check(&split, &whole, &err), -1);
 }
 END_TEST
 
