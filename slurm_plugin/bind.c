@@ -14,8 +14,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/locality/match.h"
-#include "lib/locality/plan.h"
+#include "lib/binding/match.h"
+#include "lib/binding/plan.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/process.h"
 

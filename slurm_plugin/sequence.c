@@ -5,7 +5,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/hostlist.h"
-#include "lib/locality/plan.h"
+#include "lib/binding/plan.h"
 #include "slurm_plugin/layout.h"
 
 static int write_names(struct ta_sequence *sequence, const char *node_list,

@@ -2,7 +2,7 @@
 
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
-#include "lib/mapping/start/split.h"
+#include "lib/mapping/initial/bipartition.h"
 
 #define SLACK 0.01
 #define TRIES 4

@@ -4,7 +4,7 @@
 #include "lib/base/alloc.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/settings.h"
-#include "lib/mapping/start/start.h"
+#include "lib/mapping/initial/start.h"
 
 static int run_scotch(struct ta_run *run, struct ta_error *err)
 {

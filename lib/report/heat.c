@@ -7,7 +7,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/units.h"
 #include "lib/report/figures.h"
-#include "lib/report/sites.h"
+#include "lib/report/coordinates.h"
 #include "lib/report/svg.h"
 
 #define MAX_CELLS 128

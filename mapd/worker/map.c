@@ -7,7 +7,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/units.h"
-#include "lib/locality/order.h"
+#include "lib/binding/order.h"
 #include "lib/mapping/within.h"
 #include "mapd/seal.h"
 #include "mapd/worker/inputs.h"

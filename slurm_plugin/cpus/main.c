@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "lib/base/file.h"
-#include "lib/locality/hardware.h"
+#include "lib/binding/hardware.h"
 
 int main(int argc, char **argv)
 {

@@ -1,7 +1,7 @@
 /* slurmstepd reads this text as root, from the user's environment. */
 #include <stdlib.h>
 
-#include "lib/locality/plan.h"
+#include "lib/binding/plan.h"
 #include "tests/fuzz/fuzz.h"
 
 #define MOST 4

@@ -1,7 +1,7 @@
 /* Whatever reads as times can be judged, drawn and written back. */
 #include <stdlib.h>
 
-#include "lib/evidence/timings.h"
+#include "lib/replay/timings.h"
 #include "lib/report/report.h"
 #include "tests/fuzz/fuzz.h"
 

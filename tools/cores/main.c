@@ -6,8 +6,8 @@
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
 #include "lib/base/units.h"
-#include "lib/locality/crossing.h"
-#include "lib/locality/match.h"
+#include "lib/binding/crossing.h"
+#include "lib/binding/match.h"
 #include "lib/placement/formats.h"
 #include "tools/common/problem.h"
 

@@ -2,12 +2,12 @@
  * process of each node measures for that node. */
 #include <stdlib.h>
 
-#include "lib/evidence/findings.h"
-#include "lib/evidence/floods.h"
-#include "lib/evidence/stats.h"
+#include "lib/probe/findings.h"
+#include "lib/probe/saturation.h"
+#include "lib/stats/stats.h"
 #include "lib/graph/groups.h"
 #include "tools/probe/rounds.h"
-#include "tools/world/roster.h"
+#include "tools/mpi/host_table.h"
 
 struct probe {
     struct rounds *rounds;

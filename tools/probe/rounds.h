@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "tools/common/measuring.h"
-#include "tools/world/world.h"
+#include "tools/mpi/world.h"
 
 enum round_kind {
     ROUND_NONE,      /* the end */

@@ -7,7 +7,7 @@
 #include "lib/base/units.h"
 #include "tools/replay/plan.h"
 #include "tools/replay/role.h"
-#include "tools/world/roster.h"
+#include "tools/mpi/host_table.h"
 
 /* Say how long the rest will take, if it is longer than this. */
 #define LONG_WAIT_S 30

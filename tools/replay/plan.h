@@ -2,8 +2,8 @@
 #ifndef TA_REPLAY_PLAN_H
 #define TA_REPLAY_PLAN_H
 
-#include "lib/evidence/script.h"
-#include "lib/evidence/timings.h"
+#include "lib/replay/script.h"
+#include "lib/replay/timings.h"
 #include "tools/common/measuring.h"
 
 /* Start from all zeros. */

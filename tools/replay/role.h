@@ -4,9 +4,9 @@
 #ifndef TA_REPLAY_ROLE_H
 #define TA_REPLAY_ROLE_H
 
-#include "lib/evidence/script.h"
+#include "lib/replay/script.h"
 #include "lib/placement/placement.h"
-#include "tools/world/world.h"
+#include "tools/mpi/world.h"
 
 /* Its bursts name processes. Those that it receives come first. */
 struct role {

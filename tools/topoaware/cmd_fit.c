@@ -6,8 +6,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/units.h"
-#include "lib/evidence/fit.h"
-#include "lib/evidence/timings.h"
+#include "lib/metrics/fit.h"
+#include "lib/replay/timings.h"
 #include "tools/common/problem.h"
 #include "tools/topoaware/commands.h"
 

@@ -3,7 +3,7 @@
 #ifndef TA_MACHINE_FORMATS_CRAY_NODES_H
 #define TA_MACHINE_FORMATS_CRAY_NODES_H
 
-#include "lib/machine/formats/reading.h"
+#include "lib/machine/formats/loader.h"
 
 #define TA_CRAY_MAX_NUMBER 9999    /* of a cabinet, a slot or a coordinate */
 #define TA_CRAY_SEPARATORS ",;\"|" /* of columns, beside blanks */

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <string.h>
 
-#include "lib/metrics/time_model.h"
+#include "lib/machine/time_model.h"
 
 #define FORMAT 1
 #define KINDS "torus mesh tree dragonfly graph matrix"

@@ -4,8 +4,8 @@
 #define TA_MACHINE_FORMATS_NATIVE_H
 
 #include "lib/base/yaml.h"
-#include "lib/machine/formats/reading.h"
-#include "lib/machine/networks/seating.h"
+#include "lib/machine/formats/loader.h"
+#include "lib/machine/networks/attachment.h"
 
 /* Optional keys of every kind, and of every kind but the matrix. */
 #define TA_NATIVE_COMMON_KEYS                                                  \

@@ -4,7 +4,7 @@
 #define TA_MACHINE_FORMATS_SLURM_H
 
 #include "lib/base/yaml.h"
-#include "lib/machine/formats/reading.h"
+#include "lib/machine/formats/loader.h"
 
 #define TA_SLURM_BLOCK_LEVELS 32
 

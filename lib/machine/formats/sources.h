@@ -3,7 +3,7 @@
 #ifndef TA_MACHINE_FORMATS_SOURCES_H
 #define TA_MACHINE_FORMATS_SOURCES_H
 
-#include "lib/machine/formats/reading.h"
+#include "lib/machine/formats/loader.h"
 
 /* topology.conf, and `scontrol show topology`. */
 bool ta_slurm_conf_claims(struct ta_span line);

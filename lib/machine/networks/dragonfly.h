@@ -2,7 +2,7 @@
 #ifndef TA_MACHINE_NETWORKS_DRAGONFLY_H
 #define TA_MACHINE_NETWORKS_DRAGONFLY_H
 
-#include "lib/machine/networks/seating.h"
+#include "lib/machine/networks/attachment.h"
 
 #define TA_ROUTINGS "direct indirect adaptive"
 

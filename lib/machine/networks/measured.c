@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/sort.h"
-#include "lib/machine/networks/seating.h"
+#include "lib/machine/networks/attachment.h"
 
 /* Noise in a ping-pong test stays well below this ratio. */
 #define LEAST_GAP 1.3

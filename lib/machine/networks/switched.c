@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
-#include "lib/machine/networks/seating.h"
+#include "lib/machine/networks/attachment.h"
 #include "lib/machine/networks/switched_private.h"
 #include "lib/machine/networks/tree.h"
 

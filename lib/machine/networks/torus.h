@@ -3,7 +3,7 @@
 #ifndef TA_MACHINE_NETWORKS_TORUS_H
 #define TA_MACHINE_NETWORKS_TORUS_H
 
-#include "lib/machine/networks/seating.h"
+#include "lib/machine/networks/attachment.h"
 
 /* Routers are numbered with the last axis fastest. Bandwidths are GB/s. */
 struct ta_torus_shape {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "lib/machine/networks/seating.h"
+#include "lib/machine/networks/attachment.h"
 
 const char *const ta_tree_class_names[1 + TA_MAX_AXES] = {
     "node",   "level1", "level2", "level3", "level4",

@@ -9,9 +9,9 @@
 #include "lib/base/parallel.h"
 #include "lib/base/random.h"
 #include "lib/graph/hidden_grid.h"
-#include "lib/mapping/auto/judge.h"
-#include "lib/mapping/auto/plan.h"
-#include "lib/mapping/fitted.h"
+#include "lib/mapping/auto/incumbent.h"
+#include "lib/mapping/auto/schedule.h"
+#include "lib/mapping/time_objective.h"
 #include "lib/mapping/settings.h"
 
 /* The search ignores the lightest pairs, up to this part of the bytes. */

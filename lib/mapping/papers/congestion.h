@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "lib/mapping/papers/loads.h"
+#include "lib/mapping/papers/task_loads.h"
 
 /* Neither the busiest link of the fabric nor the busiest of all gets busier. */
 int ta_congestion_refine(struct ta_tasks *tasks, enum ta_load_unit unit,

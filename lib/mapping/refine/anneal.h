@@ -6,7 +6,7 @@
 
 #include "lib/base/error.h"
 #include "lib/mapping/refine/goal.h"
-#include "lib/mapping/refine/loads.h"
+#include "lib/mapping/refine/congestion.h"
 
 enum ta_moves {
     TA_MOVES_NODES,  /* exchange the whole contents of nodes */

@@ -6,7 +6,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/heap.h"
-#include "lib/mapping/refine/seating.h"
+#include "lib/mapping/refine/assignment.h"
 
 /* Bounds on the search for one chain, and on all searches in visits of arcs
  * for each arc of the graph. Past them a vertex goes straight to a node with

@@ -6,7 +6,7 @@
 
 #include "lib/base/error.h"
 #include "lib/graph/graph.h"
-#include "lib/mapping/site/site.h"
+#include "lib/mapping/target/target.h"
 
 /* Send pinned vertices home, then pass each extra vertex along the cheapest
  * chain of moves that ends on a node with room. Past the deadline, chains

@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #include "lib/base/random.h"
-#include "lib/mapping/refine/loads.h"
-#include "lib/mapping/refine/seating.h"
+#include "lib/mapping/refine/congestion.h"
+#include "lib/mapping/refine/assignment.h"
 
 #define TA_LUCK_VALUES 256
 

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
-#include "lib/mapping/site/site.h"
+#include "lib/mapping/target/target.h"
 
 /* Links are numbered as they are met, after two for each node: 2n leaves node
  * n and 2n + 1 enters it. A node's rails count as one link. */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "lib/base/random.h"
-#include "lib/evidence/fit.h"
+#include "lib/metrics/fit.h"
 #include "lib/mapping/map.h"
 #include "tests/unit/evidence/cases.h"
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "lib/base/random.h"
-#include "lib/evidence/floods.h"
-#include "lib/evidence/survey.h"
+#include "lib/probe/saturation.h"
+#include "lib/probe/survey.h"
 #include "tests/unit/evidence/cases.h"
 
 #define MAX_NODES 512

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "lib/base/random.h"
-#include "lib/evidence/script.h"
-#include "lib/evidence/timings.h"
+#include "lib/replay/script.h"
+#include "lib/replay/timings.h"
 #include "tests/unit/evidence/cases.h"
 
 static struct ta_script script_of(const struct ta_flow *flows, size_t count,

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "lib/base/random.h"
-#include "lib/evidence/nnls.h"
-#include "lib/evidence/stats.h"
+#include "lib/stats/nnls.h"
+#include "lib/stats/stats.h"
 #include "tests/unit/evidence/cases.h"
 
 static double p_of(const double *a, size_t a_count, const double *b,

@@ -5,11 +5,11 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
-#include "lib/locality/crossing.h"
-#include "lib/locality/hardware.h"
-#include "lib/locality/match.h"
-#include "lib/locality/order.h"
-#include "lib/locality/plan.h"
+#include "lib/binding/crossing.h"
+#include "lib/binding/hardware.h"
+#include "lib/binding/match.h"
+#include "lib/binding/order.h"
+#include "lib/binding/plan.h"
 
 #define NODES 3
 #define MOST_RANKS (NODES * 36)

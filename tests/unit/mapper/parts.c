@@ -8,8 +8,8 @@
 #include "lib/mapping/partition.h"
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
-#include "lib/mapping/start/start.h"
-#include "lib/mapping/start/tile.h"
+#include "lib/mapping/initial/start.h"
+#include "lib/mapping/initial/tile.h"
 #include "tests/unit/mapper/cases.h"
 #include "tests/unit/papers/fixture.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/locality/plan.h"
+#include "lib/binding/plan.h"
 #include "slurm_plugin/sequence.h"
 #include "tests/unit/runner.h"
 

@@ -1,0 +1,146 @@
+#include "lib/binding/crossing.h"
+
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/parallel.h"
+#include "lib/graph/groups.h"
+#include "lib/binding/match.h"
+#include "lib/binding/order.h"
+
+/* A seat is the index in hardware->cpus where a task's cores start. */
+struct node_type {
+    const struct ta_hardware *hardware;
+    uint32_t tasks;     /* that fit */
+    uint32_t *numbers;  /* of the CPUs */
+    uint32_t *in_block; /* each task's seat */
+    uint32_t *in_turn;
+    struct ta_cpu_set *sets; /* of in_turn; the first CPU stands for all */
+    uint32_t *place;         /* these two are scratch for one node */
+    uint32_t *donor;
+};
+
+static void deal_seats(struct node_type *type, uint32_t task_cores)
+{
+    const struct ta_cpu *cpus = type->hardware->cpus;
+    uint32_t dealt = 0;
+
+    for (uint32_t i = type->hardware->count; i--;) {
+        uint32_t core = cpus[i].domain[TA_LEVEL_CORE];
+
+        type->numbers[i] = cpus[i].number;
+        if (core % task_cores == 0 && core / task_cores < type->tasks)
+            type->in_block[core / task_cores] = i;
+    }
+    for (uint32_t round = 0; dealt < type->tasks; round++) {
+        for (uint32_t t = 0, depth = 0; t < type->tasks; t++, depth++) {
+            const struct ta_cpu *cpu = &cpus[type->in_block[t]];
+
+            if (t && cpu->domain[TA_LEVEL_SOCKET] !=
+                         cpus[type->in_block[t - 1]].domain[TA_LEVEL_SOCKET])
+                depth = 0;
+            if (depth != round)
+                continue;
+            ta_cpu_set_add(&type->sets[dealt], cpu->number);
+            type->in_turn[dealt++] = type->in_block[t];
+        }
+    }
+}
+
+static int type_init(struct node_type *type, uint32_t task_cores,
+                     struct ta_error *err)
+{
+    uint32_t tasks = type->hardware->domains[TA_LEVEL_CORE] / task_cores;
+
+    type->tasks = tasks;
+    type->numbers = ta_alloc(type->hardware->count, sizeof(uint32_t), err);
+    type->in_block = ta_alloc(tasks, sizeof(uint32_t), err);
+    type->in_turn = ta_alloc(tasks, sizeof(uint32_t), err);
+    type->sets = ta_alloc(tasks, sizeof(*type->sets), err);
+    type->place = ta_alloc(tasks, sizeof(uint32_t), err);
+    type->donor = ta_alloc(tasks, sizeof(uint32_t), err);
+    if (!type->numbers || !type->in_block || !type->in_turn || !type->sets ||
+        !type->place || !type->donor)
+        return -1;
+    deal_seats(type, task_cores);
+    return 0;
+}
+
+static void type_clear(struct node_type *type)
+{
+    free(type->numbers);
+    free(type->in_block);
+    free(type->in_turn);
+    free(type->sets);
+    free(type->place);
+    free(type->donor);
+}
+
+struct seats {
+    uint32_t under[TA_BINDINGS];
+};
+
+static int seat_node(const struct node_type *type, const uint32_t *ranks,
+                     uint32_t count, const uint32_t *place, struct seats *seats,
+                     struct ta_error *err)
+{
+    if (count > type->tasks)
+        return TA_FAIL(err, TA_EINPUT,
+                       "a node has %u ranks, but its %u cores hold only %u",
+                       count, type->hardware->domains[TA_LEVEL_CORE],
+                       type->tasks);
+    for (uint32_t t = 0; t < count; t++)
+        type->place[t] = place[ranks[t]];
+    if (ta_locality_match(type->sets, type->place, count, type->numbers,
+                          type->hardware->count, type->donor, err))
+        return -1;
+    for (uint32_t t = 0; t < count; t++)
+        seats[ranks[t]] = (struct seats){
+            {[TA_BINDING_CYCLIC] = type->in_turn[t],
+             [TA_BINDING_BLOCK] = type->in_block[t],
+             [TA_BINDING_LOCALITY] = type->in_turn[type->donor[t]]}};
+    return 0;
+}
+
+static void add_flow(const struct ta_cpu *cpus, const struct seats *from,
+                     const struct seats *to, double bytes,
+                     struct ta_crossing *crossing)
+{
+    crossing->within_nodes += bytes;
+    for (unsigned b = 0; b < TA_BINDINGS; b++)
+        for (unsigned level = 0; level < TA_LEVELS; level++)
+            if (cpus[from->under[b]].domain[level] !=
+                cpus[to->under[b]].domain[level])
+                crossing->bytes[b][level] += bytes;
+}
+
+int ta_crossing_count(const struct ta_traffic *traffic, const uint32_t *node_of,
+                      uint32_t nodes, const struct ta_hardware *hardware,
+                      uint32_t task_cores, struct ta_crossing *crossing,
+                      struct ta_error *err)
+{
+    struct node_type type = {.hardware = hardware};
+    struct ta_groups groups = {0};
+    uint32_t *place = ta_alloc(traffic->ranks, sizeof(*place), err);
+    struct seats *seats = ta_alloc(traffic->ranks, sizeof(*seats), err);
+    int status = !place || !seats || type_init(&type, task_cores, err) ||
+                 ta_groups_init(&groups, node_of, traffic->ranks, nodes, err) ||
+                 ta_locality_order(traffic, node_of, nodes, ta_parallel_cpus(),
+                                   place, err);
+
+    for (uint32_t n = 0; !status && n < nodes; n++)
+        status =
+            seat_node(&type, groups.member + groups.first[n],
+                      groups.first[n + 1] - groups.first[n], place, seats, err);
+    *crossing = (struct ta_crossing){0};
+    for (uint32_t r = 0; !status && r < traffic->ranks; r++)
+        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++)
+            if (node_of[traffic->peer[e]] == node_of[r])
+                add_flow(hardware->cpus, &seats[r], &seats[traffic->peer[e]],
+                         traffic->bytes[e], crossing);
+    type_clear(&type);
+    ta_groups_clear(&groups);
+    free(place);
+    free(seats);
+    return status ? -1 : 0;
+}

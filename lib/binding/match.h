@@ -1,0 +1,26 @@
+/* match.h - give a node's tasks its CPU sets in order of locality.
+ * It needs only the C library. */
+#ifndef TA_BINDING_MATCH_H
+#define TA_BINDING_MATCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/base/limits.h"
+
+/* Laid out as sched_setaffinity() takes it. */
+struct ta_cpu_set {
+    unsigned long words[TA_MAX_CPUS / (8 * sizeof(unsigned long))];
+};
+
+void ta_cpu_set_add(struct ta_cpu_set *set, uint32_t cpu);
+
+/* Task t holds sets[t], and has place[t] in the order of locality. cpus lists
+ * the node's CPUs as struct ta_hardware does. Write to donor[t] the task whose
+ * set t should take. Each set is taken once. */
+int ta_locality_match(const struct ta_cpu_set *sets, const uint32_t *place,
+                      uint32_t tasks, const uint32_t *cpus, uint32_t cpu_count,
+                      uint32_t *donor, struct ta_error *err);
+
+#endif

@@ -1,0 +1,23 @@
+/* plan.h - every node's order of locality, as text for a step's environment.
+ *
+ * "1;0,1,0;1,0,2;0,1,2" is the version, each node's order by its number, and
+ * then the distinct orders. An order lists the places of the node's ranks, in
+ * ascending order of rank. It needs only the C library. */
+#ifndef TA_BINDING_PLAN_H
+#define TA_BINDING_PLAN_H
+
+#include <stdint.h>
+
+#include "lib/base/buffer.h"
+#include "lib/base/text.h"
+
+/* by_locality has the first node's ranks, then the second's and so on, each
+ * rank once; counts says how many each node has. */
+int ta_plan_write(const uint32_t *by_locality, const uint32_t *counts,
+                  uint32_t nodes, struct ta_buffer *out, struct ta_error *err);
+
+/* Fill place for a node's tasks. Anything but a permutation is TA_EINPUT. */
+int ta_plan_read(struct ta_span plan, uint32_t node, uint32_t tasks,
+                 uint32_t *place, struct ta_error *err);
+
+#endif

@@ -1,0 +1,260 @@
+#include "lib/machine/formats/loader.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/machine/networks/switched.h"
+
+static const char *const number_keys[] = {"node_bandwidth", "link_bandwidth",
+                                          "global_bandwidth", "taper"};
+
+static double *number_at(struct ta_assume *assume, size_t key)
+{
+    double *const numbers[TA_COUNT(number_keys)] = {
+        &assume->node_bandwidth, &assume->link_bandwidth,
+        &assume->global_bandwidth, &assume->taper};
+
+    return numbers[key];
+}
+
+static int parse_item(struct ta_span item, struct ta_assume *assume,
+                      struct ta_error *err)
+{
+    struct ta_span value = item;
+    struct ta_span word;
+    size_t key = 0;
+
+    ta_span_word(&value, "=", &word);
+    while (key < TA_COUNT(number_keys) && !ta_span_is(word, number_keys[key]))
+        key++;
+    if (key < TA_COUNT(number_keys)) {
+        double *number = number_at(assume, key);
+
+        if (!value.size ||
+            !ta_span_double((struct ta_span){value.at + 1, value.size - 1},
+                            number) ||
+            *number < TA_LEAST_BANDWIDTH || *number > TA_MOST_BANDWIDTH)
+            return TA_FAIL(err, TA_EINPUT,
+                           "cannot assume '%.*s': expected a number from %g to "
+                           "%g after the =",
+                           TA_SPAN_ARGS(item), TA_LEAST_BANDWIDTH,
+                           TA_MOST_BANDWIDTH);
+    } else if (ta_span_is(item, "cray=xc")) {
+        assume->cray = TA_CRAY_XC;
+    } else if (ta_span_is(item, "cray=xe") || ta_span_is(item, "cray=xk")) {
+        assume->cray = TA_CRAY_XE;
+    } else if (ta_span_is(item, "group=chassis") ||
+               ta_span_is(item, "group=cabinet")) {
+        assume->group_is_chassis = ta_span_is(item, "group=chassis");
+    } else {
+        return TA_FAIL(err, TA_EINPUT,
+                       "cannot assume '%.*s'; expected node_bandwidth=N, "
+                       "link_bandwidth=N, global_bandwidth=N, taper=N, "
+                       "cray=xc|xe|xk or group=cabinet|chassis",
+                       TA_SPAN_ARGS(item));
+    }
+    return 0;
+}
+
+int ta_assume_parse(const char *text, struct ta_assume *assume,
+                    struct ta_error *err)
+{
+    struct ta_span rest = ta_span_of(text ? text : "");
+    struct ta_span item;
+
+    while (ta_span_word(&rest, ",", &item))
+        if (parse_item(item, assume, err))
+            return -1;
+    return 0;
+}
+
+void ta_reading_note(struct ta_reading *reading, const char *format, ...)
+{
+    struct ta_warnings *notes = &reading->machine->assumptions;
+    char line[sizeof(notes->lines[0])];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(line, sizeof(line), format, args);
+    va_end(args);
+    for (size_t i = 0; i < notes->count; i++)
+        if (!strcmp(notes->lines[i], line))
+            return;
+    ta_warn(notes, "%s", line);
+}
+
+static double assume_bandwidth(struct ta_reading *reading, double given,
+                               double usual, const char *what, const char *key)
+{
+    double bandwidth = given > 0 ? given : usual;
+
+    ta_reading_note(reading, "%s %g GB/s each way (%s=%g)", what, bandwidth,
+                    key, bandwidth);
+    return bandwidth;
+}
+
+double ta_reading_node_bandwidth(struct ta_reading *reading, double usual)
+{
+    return assume_bandwidth(reading, reading->assume.node_bandwidth, usual,
+                            "a node's link carries", "node_bandwidth");
+}
+
+double ta_reading_link_bandwidth(struct ta_reading *reading, double usual)
+{
+    return assume_bandwidth(reading, reading->assume.link_bandwidth, usual,
+                            "a link between switches carries",
+                            "link_bandwidth");
+}
+
+double ta_reading_global_bandwidth(struct ta_reading *reading, double usual)
+{
+    return assume_bandwidth(reading, reading->assume.global_bandwidth, usual,
+                            "the links between two groups together carry",
+                            "global_bandwidth");
+}
+
+static double taper_of(const struct ta_reading *reading)
+{
+    return reading->assume.taper > 0 ? reading->assume.taper : TA_USUAL_TAPER;
+}
+
+/* The part of so many nodes' bandwidth that the taper leaves. */
+static double tapered(const struct ta_reading *reading, double nodes,
+                      double node_bandwidth)
+{
+    return fmin(node_bandwidth * fmax(1, nodes / taper_of(reading)),
+                TA_MOST_BANDWIDTH);
+}
+
+double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
+                                   double nodes, double node_bandwidth)
+{
+    return reading->assume.link_bandwidth > 0
+               ? reading->assume.link_bandwidth
+               : tapered(reading, nodes, node_bandwidth);
+}
+
+void ta_reading_note_uplinks(struct ta_reading *reading)
+{
+    if (reading->assume.link_bandwidth > 0)
+        ta_reading_link_bandwidth(reading, 0);
+    else
+        ta_reading_note(reading,
+                        "a switch's uplinks carry 1/%g of the bandwidth of the "
+                        "nodes below it, and at least one node's (taper=%g)",
+                        taper_of(reading), taper_of(reading));
+}
+
+double ta_reading_between_groups(struct ta_reading *reading, double nodes,
+                                 double node_bandwidth)
+{
+    if (reading->assume.global_bandwidth == 0)
+        ta_reading_note(reading,
+                        "a group's links to the others carry 1/%g of the "
+                        "bandwidth of its nodes (taper=%g)",
+                        taper_of(reading), taper_of(reading));
+    return ta_reading_global_bandwidth(reading,
+                                       tapered(reading, nodes, node_bandwidth));
+}
+
+/* Every assumption that is used leaves a note that holds "(KEY=VALUE)". */
+static void warn_unless_noted(struct ta_reading *reading, const char *setting)
+{
+    const struct ta_warnings *notes = &reading->machine->assumptions;
+    char mark[64];
+
+    snprintf(mark, sizeof(mark), "(%s)", setting);
+    for (size_t i = 0; i < notes->count; i++)
+        if (strstr(notes->lines[i], mark))
+            return;
+    ta_warn(reading->warnings,
+            "%s: assuming %s changes nothing: the file says otherwise, or its "
+            "network has no use for it",
+            reading->name, setting);
+}
+
+void ta_reading_warn_of_unused(struct ta_reading *reading)
+{
+    struct ta_assume *assume = &reading->assume;
+    char setting[48];
+
+    for (size_t i = 0; i < TA_COUNT(number_keys); i++) {
+        double value = *number_at(assume, i);
+
+        snprintf(setting, sizeof(setting), "%s=%g", number_keys[i], value);
+        if (value > 0)
+            warn_unless_noted(reading, setting);
+    }
+    if (assume->cray != TA_CRAY_ANY)
+        warn_unless_noted(reading,
+                          assume->cray == TA_CRAY_XC ? "cray=xc" : "cray=xe");
+    if (assume->group_is_chassis)
+        warn_unless_noted(reading, "group=chassis");
+}
+
+bool ta_reading_hex(struct ta_span word, uint64_t *value)
+{
+    size_t first = ta_span_starts(word, "0x") ? 2 : 0;
+
+    *value = 0;
+    for (size_t i = first; i < word.size; i++) {
+        int digit = word.at[i] - '0';
+        int letter = (word.at[i] | 0x20) - 'a';
+
+        if (letter >= 0 && letter < 6)
+            digit = 10 + letter;
+        else if (digit < 0 || digit > 9)
+            return false;
+        *value = *value << 4 | (unsigned)digit;
+    }
+    return word.size > first && word.size - first <= 16;
+}
+
+void ta_reading_skip_line(struct ta_reading *reading, const char *file,
+                          size_t number, struct ta_span line)
+{
+    ta_warn(reading->warnings, "%s:%zu: passed over '%.*s'", file, number,
+            TA_SPAN_ARGS(line));
+}
+
+void ta_reading_no_nodes(struct ta_reading *reading)
+{
+    if (reading->may_be_empty)
+        ta_error_set(reading->err, TA_EUNSUPPORTED,
+                     "%s: the topology has no nodes yet", reading->name);
+    else
+        ta_error_set(reading->err, TA_EINPUT, "%s: it has no nodes",
+                     reading->name);
+}
+
+static int take_names(struct ta_reading *reading, const struct ta_names *names)
+{
+    struct ta_hostlist *nodes = reading->machine->nodes;
+
+    for (uint32_t n = 0; n < ta_names_count(names); n++)
+        if (ta_hostlist_add_name(nodes, ta_span_of(ta_names_get(names, n)),
+                                 reading->err))
+            return -1;
+    if (ta_names_count(names) > 0)
+        return ta_hostlist_index(nodes, reading->err);
+    ta_reading_no_nodes(reading);
+    return -1;
+}
+
+int ta_reading_finish_fabric(struct ta_reading *reading,
+                             struct ta_fabric *fabric, int status)
+{
+    if (status || take_names(reading, fabric->nodes)) {
+        ta_fabric_destroy(fabric);
+        return -1;
+    }
+    ta_fabric_merge(fabric);
+    reading->machine->network = ta_switched_create(fabric, reading->err);
+    if (reading->machine->network)
+        return 0;
+    ta_error_prefix(reading->err, "%s", reading->name);
+    return -1;
+}

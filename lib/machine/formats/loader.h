@@ -1,0 +1,109 @@
+/* loader.h - what the readers of machine files share. Private to lib/machine.
+ */
+#ifndef TA_MACHINE_FORMATS_LOADER_H
+#define TA_MACHINE_FORMATS_LOADER_H
+
+#include "lib/base/hostlist.h"
+#include "lib/base/text.h"
+#include "lib/machine/machine.h"
+#include "lib/machine/networks/fabric.h"
+
+/* Bandwidths are GB/s throughout the readers. */
+#define TA_LEAST_BANDWIDTH 1e-9
+#define TA_MOST_BANDWIDTH 1e9
+#define TA_USUAL_BANDWIDTH 12.5 /* a 100 Gb/s link */
+#define TA_USUAL_TAPER 2.0
+#define TA_USUAL_INDIRECT_SHARE 0.5
+#define TA_USUAL_ROUTING_NOTE "routing is adaptive"
+
+struct ta_machine {
+    struct ta_network *network;
+    struct ta_hostlist *nodes;
+    const char *source;
+    struct ta_buffer summary;
+    struct ta_warnings assumptions;
+    struct ta_time_model *time_model;
+    double within_node_bandwidth;  /* as the YAML gave it, or 0 */
+    struct ta_buffer measurements; /* those sections of the YAML */
+};
+
+/* The options' `assume`. A member is 0 if it was not given. */
+struct ta_assume {
+    double node_bandwidth;
+    double link_bandwidth;
+    double global_bandwidth;
+    double taper;
+    enum {
+        TA_CRAY_ANY,
+        TA_CRAY_XC,
+        TA_CRAY_XE
+    } cray;
+    bool group_is_chassis;
+};
+
+/* A reader sets the machine's network, and its nodes with their index. */
+struct ta_reading {
+    const char *name;
+    struct ta_span text;
+    bool may_open_files;  /* name is a path, and Include can be followed */
+    bool may_be_empty;    /* having no nodes is sound, and means no network */
+    const char *topology; /* the one asked for, or NULL */
+    int routing;          /* the enum ta_routing asked for, or -1 */
+    struct ta_assume assume;
+    struct ta_machine *machine;
+    struct ta_warnings *warnings;
+    struct ta_error *err;
+};
+
+int ta_assume_parse(const char *text, struct ta_assume *assume,
+                    struct ta_error *err);
+
+/* Each gives a bandwidth that the file lacks, and notes the assumption. */
+double ta_reading_node_bandwidth(struct ta_reading *reading, double usual);
+double ta_reading_link_bandwidth(struct ta_reading *reading, double usual);
+double ta_reading_global_bandwidth(struct ta_reading *reading, double usual);
+/* The global bandwidth, where so many nodes share each pair of groups. */
+double ta_reading_between_groups(struct ta_reading *reading, double nodes,
+                                 double node_bandwidth);
+/* That of all the uplinks of a switch above so many nodes. */
+double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
+                                   double nodes, double node_bandwidth);
+void ta_reading_note_uplinks(struct ta_reading *reading);
+
+/* Once the machine is read: warn of each assumption that had no effect. */
+void ta_reading_warn_of_unused(struct ta_reading *reading);
+
+/* Note something that was guessed, unless it is noted already. */
+void ta_reading_note(struct ta_reading *reading, const char *format, ...)
+    TA_PRINTF(2, 3);
+
+/* Hexadecimal digits, with or without 0x. */
+bool ta_reading_hex(struct ta_span word, uint64_t *value);
+
+/* Warn that a line, such as a title or the command that printed the file, is
+ * not read. */
+void ta_reading_skip_line(struct ta_reading *reading, const char *file,
+                          size_t number, struct ta_span line);
+
+/* Set the error for a machine with no nodes. */
+void ta_reading_no_nodes(struct ta_reading *reading);
+
+/* Make a fabric the machine, unless status says that filling it failed. Takes
+ * the fabric over in either case. */
+int ta_reading_finish_fabric(struct ta_reading *reading,
+                             struct ta_fabric *fabric, int status);
+
+/* Put "FILE:LINE" before the error's message, and return -1. */
+static inline int ta_reading_blame(const struct ta_reading *reading,
+                                   size_t line)
+{
+    ta_error_prefix(reading->err, "%s:%zu", reading->name, line);
+    return -1;
+}
+
+/* For `return TA_FAIL_LINE(reading, line, "cause")`. */
+#define TA_FAIL_LINE(reading, line, ...)                                       \
+    (ta_error_set((reading)->err, TA_EINPUT, __VA_ARGS__),                     \
+     ta_reading_blame(reading, line))
+
+#endif

@@ -1,0 +1,350 @@
+#include "lib/mapping/initial/bisect.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/heap.h"
+
+#define NONE UINT32_MAX
+#define COARSEST_VERTICES 24
+#define MAX_LEVELS 40
+#define MAX_PASSES 4
+/* A pass ends after this many fruitless moves, times the root of the count of
+ * vertices: enough to shift a boundary by a layer. */
+#define PATIENCE 2
+
+/* Working room, sized for the finest graph. */
+struct cutter {
+    const struct ta_bisection *wanted;
+    struct ta_random *random;
+    struct ta_heap heap[2]; /* the vertices that may leave each side */
+    float *gain;
+    uint32_t *moved;
+    uint8_t *locked;
+    uint8_t *best_side;
+    int64_t surplus; /* on side 1 */
+    int64_t slack;
+    double cost;
+};
+
+struct ta_piece *ta_piece_create(uint32_t vertices, size_t arcs,
+                                 struct ta_error *err)
+{
+    size_t words = 3 * (size_t)vertices + 1 + 2 * arcs;
+    struct ta_piece *piece = malloc(sizeof(*piece) + 4 * words + vertices);
+
+    if (!piece) {
+        ta_error_set(err, TA_ENOMEM, "no memory for a graph of %zu arcs", arcs);
+        return NULL;
+    }
+    piece->vertices = vertices;
+    piece->first = (uint32_t *)(piece + 1);
+    piece->size = piece->first + vertices + 1;
+    piece->peer = piece->size + vertices;
+    piece->weight = (float *)(piece->peer + arcs);
+    piece->pull = piece->weight + arcs;
+    piece->side = (uint8_t *)(piece->pull + vertices);
+    piece->first[0] = 0;
+    return piece;
+}
+
+/* Pair each vertex with its heaviest free neighbour. Returns the number of
+ * pairs and loners, whose first members are listed in lead. */
+static uint32_t match(const struct ta_piece *fine, uint32_t max_size,
+                      struct ta_random *random, uint32_t *mate, uint32_t *lead)
+{
+    uint32_t count = 0;
+    uint32_t lonely = NONE;
+
+    for (uint32_t v = 0; v < fine->vertices; v++) {
+        mate[v] = NONE;
+        lead[v] = v;
+    }
+    /* Shuffling in windows keeps the visits near each other in memory. */
+    for (uint32_t v = 0; v < fine->vertices; v += 256)
+        ta_random_shuffle(random, lead + v,
+                          fine->vertices - v < 256 ? fine->vertices - v : 256);
+    for (uint32_t i = 0; i < fine->vertices; i++) {
+        uint32_t v = lead[i];
+        uint32_t best = v;
+        float heaviest = 0;
+
+        if (mate[v] != NONE)
+            continue;
+        for (uint32_t e = fine->first[v]; e < fine->first[v + 1]; e++) {
+            uint32_t u = fine->peer[e];
+            float rating = fine->weight[e] / (float)fine->size[u];
+            bool fits =
+                (mate[u] == NONE) & (fine->size[u] + fine->size[v] <= max_size);
+
+            rating = fits ? rating : 0;
+            best = rating > heaviest ? u : best;
+            heaviest = rating > heaviest ? rating : heaviest;
+        }
+        if (fine->first[v] == fine->first[v + 1] &&
+            2 * fine->size[v] <= max_size) {
+            best = lonely == NONE ? v : lonely;
+            lonely = lonely == NONE ? v : NONE;
+        }
+        mate[v] = best;
+        mate[best] = v;
+    }
+    for (uint32_t v = 0; v < fine->vertices; v++)
+        if (mate[v] >= v)
+            lead[count++] = v;
+    return count;
+}
+
+static void contract(const struct ta_piece *fine, const uint32_t *mate,
+                     const uint32_t *lead, uint32_t *parent, uint32_t *place,
+                     struct ta_piece *coarse)
+{
+    uint32_t arcs = 0;
+
+    for (uint32_t c = 0; c < coarse->vertices; c++) {
+        parent[lead[c]] = parent[mate[lead[c]]] = c;
+        place[c] = 0;
+    }
+    for (uint32_t c = 0; c < coarse->vertices; c++) {
+        uint32_t start = arcs;
+        unsigned members = lead[c] == mate[lead[c]] ? 1 : 2;
+
+        coarse->size[c] = 0;
+        coarse->pull[c] = 0;
+        for (unsigned i = 0; i < members; i++) {
+            uint32_t v = i ? mate[lead[c]] : lead[c];
+
+            coarse->size[c] += fine->size[v];
+            coarse->pull[c] += fine->pull[v];
+            for (uint32_t e = fine->first[v]; e < fine->first[v + 1]; e++) {
+                uint32_t other = parent[fine->peer[e]];
+
+                if (other == c)
+                    continue;
+                /* Without a branch: whether the arc is new is unpredictable. */
+                bool fresh = place[other] <= start;
+
+                coarse->peer[arcs] = other;
+                coarse->weight[arcs] = 0;
+                arcs += fresh;
+                place[other] = fresh ? arcs : place[other];
+                coarse->weight[place[other] - 1] += fine->weight[e];
+            }
+        }
+        coarse->first[c + 1] = arcs;
+    }
+}
+
+static int64_t misfit(const struct cutter *cutter)
+{
+    int64_t beyond = llabs(cutter->surplus) - cutter->slack;
+
+    return beyond > 0 ? beyond : 0;
+}
+
+/* Work out the cost and every gain from the sides. */
+static void survey(struct cutter *cutter, const struct ta_piece *piece)
+{
+    static const float sign[] = {-1, 1};
+
+    cutter->surplus = -(int64_t)cutter->wanted->size;
+    cutter->cost = 0;
+    for (uint32_t v = 0; v < piece->vertices; v++) {
+        unsigned side = piece->side[v];
+        float all = 0;
+        float net = 0;
+
+        for (uint32_t e = piece->first[v]; e < piece->first[v + 1]; e++) {
+            all += piece->weight[e];
+            net += piece->weight[e] * sign[piece->side[piece->peer[e]] ^ side];
+        }
+        cutter->gain[v] = net - sign[side] * piece->pull[v];
+        cutter->cost += (all + net) / 4 - (float)side * piece->pull[v];
+        cutter->surplus += side * piece->size[v];
+        /* For now, locked marks the vertices with no neighbour across. */
+        cutter->locked[v] = net == -all && cutter->gain[v] < 0;
+    }
+}
+
+static void flip(struct cutter *cutter, struct ta_piece *piece, uint32_t v,
+                 bool queue)
+{
+    static const float change[] = {-2, 2};
+    unsigned side = piece->side[v] ^= 1;
+
+    cutter->surplus += side ? piece->size[v] : -(int64_t)piece->size[v];
+    cutter->cost -= cutter->gain[v];
+    cutter->gain[v] = -cutter->gain[v];
+    for (uint32_t e = piece->first[v]; e < piece->first[v + 1]; e++) {
+        uint32_t u = piece->peer[e];
+
+        cutter->gain[u] += change[piece->side[u] ^ side] * piece->weight[e];
+        if (queue && !cutter->locked[u])
+            ta_heap_set(&cutter->heap[piece->side[u]], u, cutter->gain[u]);
+    }
+}
+
+/* The best vertex to move, from the side that can spare one. */
+static uint32_t choose(struct cutter *cutter, const struct ta_piece *piece,
+                       uint32_t *cursor)
+{
+    struct ta_heap *heap = cutter->heap;
+    unsigned from = cutter->surplus > 0;
+
+    if (llabs(cutter->surplus) < cutter->slack + !cutter->surplus &&
+        heap[!from].count &&
+        (!heap[from].count ||
+         heap[!from].entry[0].key > heap[from].entry[0].key))
+        from = !from;
+    if (heap[from].count)
+        return ta_heap_pop(&heap[from]);
+    /* The side is too large, and none of it touches the other. */
+    for (; misfit(cutter) && *cursor < piece->vertices; ++*cursor)
+        if (piece->side[*cursor] == from && !cutter->locked[*cursor])
+            return *cursor;
+    return NONE;
+}
+
+/* One pass over the queued vertices. Returns whether it gained anything. */
+static bool pass(struct cutter *cutter, struct ta_piece *piece,
+                 uint32_t patience)
+{
+    int64_t best_misfit = misfit(cutter);
+    double best_cost = cutter->cost;
+    uint32_t kept = 0;
+    uint32_t moves = 0;
+    uint32_t cursor = 0;
+
+    memset(cutter->locked, 0, piece->vertices);
+    for (uint32_t v; moves - kept <= patience &&
+                     (v = choose(cutter, piece, &cursor)) != NONE;) {
+        cutter->locked[v] = 1;
+        cutter->moved[moves++] = v;
+        flip(cutter, piece, v, true);
+        if (misfit(cutter) < best_misfit ||
+            (misfit(cutter) == best_misfit &&
+             cutter->cost < best_cost - 1e-6 * fabs(best_cost))) {
+            best_misfit = misfit(cutter);
+            best_cost = cutter->cost;
+            kept = moves;
+        }
+    }
+    ta_heap_empty(&cutter->heap[0]);
+    ta_heap_empty(&cutter->heap[1]);
+    while (moves > kept)
+        flip(cutter, piece, cutter->moved[--moves], false);
+    return kept > 0;
+}
+
+static void refine(struct cutter *cutter, struct ta_piece *piece)
+{
+    uint32_t patience = (uint32_t)(PATIENCE * sqrt(piece->vertices));
+
+    for (int i = 0; i < MAX_PASSES; i++) {
+        survey(cutter, piece);
+        for (uint32_t v = 0; v < piece->vertices; v++)
+            if (!cutter->locked[v])
+                ta_heap_set(&cutter->heap[piece->side[v]], v, cutter->gain[v]);
+        if (!pass(cutter, piece, patience))
+            break;
+    }
+}
+
+/* Grow a side from a random vertex, several times, and keep the best. */
+static void cut_coarsest(struct cutter *cutter, struct ta_piece *piece)
+{
+    int64_t best_misfit = INT64_MAX;
+    double best_cost = 0;
+
+    for (unsigned i = 0; i < cutter->wanted->tries; i++) {
+        memset(piece->side, (int)(i % 2), piece->vertices);
+        piece->side[ta_random_below(cutter->random, piece->vertices)] ^= 1;
+        refine(cutter, piece);
+        if (misfit(cutter) < best_misfit ||
+            (misfit(cutter) == best_misfit && cutter->cost < best_cost)) {
+            best_misfit = misfit(cutter);
+            best_cost = cutter->cost;
+            memcpy(cutter->best_side, piece->side, piece->vertices);
+        }
+    }
+    memcpy(piece->side, cutter->best_side, piece->vertices);
+}
+
+static void set_slack(struct cutter *cutter, const struct ta_piece *piece)
+{
+    uint32_t largest = 0;
+
+    for (uint32_t v = 0; v < piece->vertices; v++)
+        largest = piece->size[v] > largest ? piece->size[v] : largest;
+    cutter->slack = cutter->wanted->slack + largest / 2;
+}
+
+/* Returns the number of levels, or 0 if there is no memory. The finest is
+ * level[0], and parent[i] leads from level i to level i + 1. */
+static unsigned coarsen(struct cutter *cutter, struct ta_piece **level,
+                        uint32_t **parent, struct ta_error *err)
+{
+    uint32_t max_size = 1 + 2 * level[0]->vertices / COARSEST_VERTICES;
+    uint32_t *mate = cutter->moved;
+    uint32_t *lead = (uint32_t *)cutter->heap[0].entry;
+    uint32_t *place = (uint32_t *)cutter->heap[1].entry;
+    unsigned top = 0;
+
+    for (; top + 1 < MAX_LEVELS && level[top]->vertices > COARSEST_VERTICES;
+         top++) {
+        const struct ta_piece *fine = level[top];
+        uint32_t count = match(fine, max_size, cutter->random, mate, lead);
+
+        if (count > fine->vertices - fine->vertices / 8)
+            break;
+        parent[top] = ta_alloc(fine->vertices, sizeof(uint32_t), err);
+        level[top + 1] =
+            ta_piece_create(count, fine->first[fine->vertices] + 1, err);
+        if (!parent[top] || !level[top + 1])
+            return 0;
+        contract(fine, mate, lead, parent[top], place, level[top + 1]);
+    }
+    return top + 1;
+}
+
+int ta_bisect(struct ta_piece *piece, const struct ta_bisection *wanted,
+              struct ta_random *random, struct ta_error *err)
+{
+    size_t n = piece->vertices;
+    struct ta_piece *level[MAX_LEVELS] = {piece};
+    uint32_t *parent[MAX_LEVELS] = {0};
+    uint32_t *room = ta_alloc(n, 8 * sizeof(uint32_t), err);
+
+    if (!room)
+        return -1;
+    /* A vertex is in one heap at most, so the two share their places. */
+    struct cutter cutter = {.wanted = wanted,
+                            .random = random,
+                            .heap = {{(void *)room, room + 4 * n, 0},
+                                     {(void *)(room + 2 * n), room + 4 * n, 0}},
+                            .gain = (float *)(room + 5 * n),
+                            .moved = room + 6 * n,
+                            .locked = (uint8_t *)(room + 7 * n),
+                            .best_side = (uint8_t *)(room + 7 * n) + n};
+    unsigned levels = n ? coarsen(&cutter, level, parent, err) : 0;
+
+    for (unsigned i = levels; i-- > 0;) {
+        set_slack(&cutter, level[i]);
+        if (i == levels - 1) {
+            cut_coarsest(&cutter, level[i]);
+            continue;
+        }
+        for (uint32_t v = 0; v < level[i]->vertices; v++)
+            level[i]->side[v] = level[i + 1]->side[parent[i][v]];
+        refine(&cutter, level[i]);
+    }
+    for (unsigned i = 1; i < MAX_LEVELS; i++) {
+        free(level[i]);
+        free(parent[i - 1]);
+    }
+    free(room);
+    return levels || !n ? 0 : -1;
+}

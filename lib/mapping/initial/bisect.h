@@ -1,0 +1,37 @@
+/* bisect.h - cut a graph in two: multilevel Fiduccia-Mattheyses. */
+#ifndef TA_MAPPING_INITIAL_BISECT_H
+#define TA_MAPPING_INITIAL_BISECT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/base/random.h"
+
+/* A graph whose vertices have sizes and prefer a side. One allocation. */
+struct ta_piece {
+    uint32_t vertices;
+    uint32_t *first;
+    uint32_t *peer;
+    float *weight;
+    uint32_t *size;
+    float *pull;   /* what a vertex saves on side 1, against side 0 */
+    uint8_t *side; /* the answer */
+};
+
+/* Not zeroed. Release it with free(). */
+struct ta_piece *ta_piece_create(uint32_t vertices, size_t arcs,
+                                 struct ta_error *err);
+
+struct ta_bisection {
+    uint32_t size; /* wanted on side 1 */
+    uint32_t slack;
+    unsigned tries; /* at the coarsest level */
+};
+
+/* Fill piece->side, for a low sum of cut weight and ignored pull. With sizes
+ * of 1, side 1 ends within the slack of what is wanted. */
+int ta_bisect(struct ta_piece *piece, const struct ta_bisection *wanted,
+              struct ta_random *random, struct ta_error *err);
+
+#endif

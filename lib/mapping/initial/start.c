@@ -1,0 +1,80 @@
+#include "lib/mapping/initial/start.h"
+
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/mapping/refine/balance.h"
+#include "lib/mapping/initial/scotch.h"
+#include "lib/mapping/initial/bipartition.h"
+#include "lib/mapping/initial/wrap.h"
+
+#define SLACK 0.02
+#define MIN_SLOTS_FOR_SLACK 4
+
+int ta_start_leave_cells(const struct ta_start *start, uint32_t *values,
+                         struct ta_error *err)
+{
+    uint32_t vertices = start->graph->vertices;
+
+    if (!start->cell_of)
+        return 0;
+    uint32_t *of_cell = ta_copy(values, vertices, sizeof(*values), err);
+
+    if (!of_cell)
+        return -1;
+    for (uint32_t v = 0; v < vertices; v++)
+        values[v] = of_cell[start->cell_of[v]];
+    free(of_cell);
+    return 0;
+}
+
+int ta_start_balance(const struct ta_start *start, uint32_t *node_of,
+                     struct ta_error *err)
+{
+    return ta_balance(start->graph, start->site, start->home, start->deadline_s,
+                      node_of, err);
+}
+
+int ta_start_split(const struct ta_start *start, uint32_t *node_of,
+                   struct ta_error *err)
+{
+    /* Slack usually gives cleaner cuts than its repair spoils, but not on
+     * regular graphs, so the variants take turns. */
+    bool slack =
+        start->variant % 2 == 0 &&
+        start->graph->vertices / start->site->nodes >= MIN_SLOTS_FOR_SLACK;
+    struct ta_split split = {.graph = start->graph,
+                             .halving = &start->site->halving,
+                             .slots = start->site->slots,
+                             .home = start->home,
+                             .slack = slack ? SLACK : 0,
+                             .tries = start->tries,
+                             .threads = start->threads,
+                             .seed = start->seed,
+                             .deadline_s = start->deadline_s};
+
+    if (ta_split(&split, node_of, err) || ta_start_balance(start, node_of, err))
+        return -1;
+    return 1;
+}
+
+int ta_start_wrap(const struct ta_start *start, uint32_t *node_of,
+                  struct ta_error *err)
+{
+    int made =
+        start->grid ? ta_wrap(start->grid, start->site, node_of, err) : 0;
+
+    if (made > 0 && (ta_start_leave_cells(start, node_of, err) ||
+                     ta_start_balance(start, node_of, err)))
+        return -1;
+    return made;
+}
+
+int ta_start_scotch(const struct ta_start *start, uint32_t *node_of,
+                    struct ta_error *err)
+{
+    int made = ta_scotch_map(start->graph, start->site, start->seed,
+                             start->deadline_s, node_of, err);
+
+    return made > 0 && ta_start_balance(start, node_of, err) ? -1 : made;
+}

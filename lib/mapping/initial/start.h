@@ -1,0 +1,51 @@
+/* start.h - first placements, for annealing to improve. */
+#ifndef TA_MAPPING_INITIAL_START_H
+#define TA_MAPPING_INITIAL_START_H
+
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/graph/graph.h"
+#include "lib/graph/grid.h"
+#include "lib/mapping/target/target.h"
+
+/* Nodes are the site's. */
+struct ta_start {
+    const struct ta_graph *graph;
+    const struct ta_site *site;
+    const uint32_t *home;       /* as in seating.h */
+    const struct ta_grid *grid; /* NULL if the graph is none */
+    const uint32_t
+        *cell_of;     /* in the grid; NULL if that is the vertex's number */
+    unsigned variant; /* 0 is the likeliest to be good */
+    unsigned tries;   /* for each cut */
+    unsigned threads; /* as in split.h */
+    uint64_t seed;
+    double deadline_s;
+};
+
+/* Each writes a placement that keeps every count and pin, and returns 1; or
+ * returns 0 if it does not apply or ran out of time, and -1 on failure. */
+typedef int ta_start_fn(const struct ta_start *start, uint32_t *node_of,
+                        struct ta_error *err);
+
+/* Cut the graph and the site in halves, again and again. */
+ta_start_fn ta_start_split;
+
+/* A box of the grid for each node, and boxes of those for its switches. */
+ta_start_fn ta_start_tiles;
+
+/* The grid's axes along the machine's. */
+ta_start_fn ta_start_wrap;
+
+/* Scotch's default mapping onto the site. */
+ta_start_fn ta_start_scotch;
+
+/* For those above: turn a value for each cell of the grid into one for each
+ * vertex, and put the counts and pins of a placement right. */
+int ta_start_leave_cells(const struct ta_start *start, uint32_t *values,
+                         struct ta_error *err);
+int ta_start_balance(const struct ta_start *start, uint32_t *node_of,
+                     struct ta_error *err);
+
+#endif

@@ -1,0 +1,150 @@
+#include "lib/mapping/initial/wrap.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/mapping/initial/tile.h"
+
+#define NODE_LINKS 2
+
+/* Side 0 runs over the nodes of one router; the others are the halving's. */
+struct box {
+    unsigned sides;
+    uint32_t low[TA_HALVING_AXES];
+    uint32_t length[TA_HALVING_AXES];
+};
+
+struct wrapping {
+    unsigned axis_of[TA_HALVING_AXES]; /* the grid's, for each side */
+    struct ta_tiling tiling;
+};
+
+static bool measure_box(const struct ta_site *site, struct box *box)
+{
+    const struct ta_halving *halving = &site->halving;
+    uint64_t routers = 1;
+
+    if (!halving->lattice || site->nodes % site->ports)
+        return false;
+    *box = (struct box){.sides = halving->axes,
+                        .length = {site->nodes / site->ports}};
+    for (uint32_t n = 0; n < site->nodes; n++)
+        if (halving->place[n][0] || site->slots[n] != site->slots[0] ||
+            site->port[n] != n / box->length[0])
+            return false;
+    for (unsigned side = 1; side < box->sides && routers <= site->ports;
+         side++) {
+        uint32_t high = 0;
+
+        box->low[side] = UINT32_MAX;
+        for (uint32_t n = 0; n < site->nodes; n++) {
+            uint32_t at = halving->place[n][side];
+
+            box->low[side] = at < box->low[side] ? at : box->low[side];
+            high = at > high ? at : high;
+        }
+        box->length[side] = high - box->low[side] + 1;
+        routers *= box->length[side];
+    }
+    return routers == site->ports;
+}
+
+/* The hops along each line of tiles, by weight. INFINITY if it does not fit. */
+static double cost_of(const struct ta_grid *grid, const struct ta_site *site,
+                      const struct box *box, struct wrapping *wrapping)
+{
+    double cost = 0;
+
+    for (unsigned axis = 0; axis < grid->axes; axis++) {
+        uint32_t tiles = 1;
+        double hops = 0;
+        double way_back = 0;
+
+        for (unsigned side = 0; side < box->sides; side++) {
+            uint32_t length = box->length[side];
+
+            if (wrapping->axis_of[side] != axis || length <= 1)
+                continue;
+            hops = hops * length + (length - 1.0) * (NODE_LINKS + (side > 0));
+            tiles *= length;
+            way_back = NODE_LINKS + (side == 0 ? 0
+                                     : site->halving.ring[side] == length
+                                         ? 1
+                                         : length - 1);
+        }
+        if (grid->extent[axis] % tiles)
+            return INFINITY;
+        if (grid->periodic[axis] && grid->extent[axis] > 2)
+            hops += way_back;
+        wrapping->tiling.strips[axis] = tiles;
+        cost += grid->face_weight[axis] * hops / grid->extent[axis];
+    }
+    return cost;
+}
+
+static bool choose(const struct ta_grid *grid, const struct ta_site *site,
+                   const struct box *box, struct wrapping *best)
+{
+    struct wrapping wrapping = {.tiling.exact = true};
+    double least = INFINITY;
+
+    for (unsigned side = 0; side < box->sides;) {
+        double cost = cost_of(grid, site, box, &wrapping);
+
+        if (cost < least) {
+            least = cost;
+            *best = wrapping;
+        }
+        for (side = 0; side < box->sides; side++) {
+            if (box->length[side] > 1 && ++wrapping.axis_of[side] < grid->axes)
+                break;
+            wrapping.axis_of[side] = 0;
+        }
+    }
+    return least < INFINITY;
+}
+
+/* Where several sides serve one axis, its tiles snake through them. */
+static uint32_t tile_of(const struct ta_grid *grid, const struct ta_site *site,
+                        const struct box *box, const struct wrapping *wrapping,
+                        uint32_t node)
+{
+    const uint32_t *place = site->halving.place[site->halving.order[node]];
+    uint32_t tile = 0;
+
+    for (unsigned axis = 0; axis < grid->axes; axis++) {
+        uint32_t along = 0;
+
+        for (unsigned side = box->sides; side-- > 0;) {
+            uint32_t length = box->length[side];
+            uint32_t at = side ? place[side] - box->low[side] : node % length;
+
+            if (wrapping->axis_of[side] == axis)
+                along = along * length + (along % 2 ? length - 1 - at : at);
+        }
+        tile = tile * wrapping->tiling.strips[axis] + along;
+    }
+    return tile;
+}
+
+int ta_wrap(const struct ta_grid *grid, const struct ta_site *site,
+            uint32_t *node_of, struct ta_error *err)
+{
+    struct box box;
+    struct wrapping wrapping = {0};
+
+    if (!measure_box(site, &box) || !choose(grid, site, &box, &wrapping))
+        return 0;
+    uint32_t *node_of_tile = ta_alloc(site->nodes, sizeof(uint32_t), err);
+
+    if (!node_of_tile)
+        return -1;
+    for (uint32_t n = 0; n < site->nodes; n++)
+        node_of_tile[tile_of(grid, site, &box, &wrapping, n)] = n;
+    ta_tile_cut(grid, &wrapping.tiling, site->slots, node_of);
+    for (uint32_t v = 0; v < site->nodes * site->slots[0]; v++)
+        node_of[v] = node_of_tile[node_of[v]];
+    free(node_of_tile);
+    return 1;
+}

@@ -1,0 +1,295 @@
+#include "lib/mapping/refine/congestion.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/mapping/refine/routes.h"
+
+/* Lower times count as this, which keeps their powers out of the slow,
+ * subnormal range. */
+#define FAINT 1e-4
+
+#define WORK_PER_STEP 3.5
+#define PORTS_IN_CACHE 1000.0
+
+struct link {
+    double seconds;
+    double power; /* of seconds over the busiest link's, when measured */
+    double change;
+    uint64_t proposal; /* the last that touched it */
+};
+
+/* The bytes between one vertex and everything on one node. */
+struct exchange {
+    uint32_t node;
+    float sent;
+    float received;
+};
+
+struct ta_loads {
+    struct ta_routes routes;
+    struct link *link;
+    float *node_seconds; /* for each byte on a node's link */
+    uint32_t *touched;
+    size_t touches;
+    uint64_t proposal;
+    struct exchange *exchange;
+    uint32_t *place; /* of each node in exchange, plus 1 */
+    unsigned squarings;
+    double scale;
+    double sum; /* of the powers */
+    size_t steps;
+};
+
+struct ta_loads *ta_loads_create(const struct ta_site *site,
+                                 struct ta_error *err)
+{
+    struct ta_loads *loads = ta_alloc(1, sizeof(*loads), err);
+    size_t links = (size_t)site->allocation->links + 1;
+
+    if (!loads)
+        return NULL;
+    loads->link = ta_alloc(links, sizeof(*loads->link), err);
+    loads->touched = ta_alloc(links, sizeof(*loads->touched), err);
+    loads->node_seconds = ta_alloc(site->nodes, sizeof(float), err);
+    loads->exchange =
+        ta_alloc((size_t)site->nodes + 1, sizeof(*loads->exchange), err);
+    loads->place = ta_alloc(site->nodes, sizeof(*loads->place), err);
+    if (!loads->link || !loads->touched || !loads->node_seconds ||
+        !loads->exchange || !loads->place ||
+        ta_routes_init(&loads->routes, site, err)) {
+        ta_loads_destroy(loads);
+        return NULL;
+    }
+    for (uint32_t n = 0; n < site->nodes; n++)
+        loads->node_seconds[n] =
+            (float)(1 / ta_allocation_node_bandwidth(site->allocation,
+                                                     site->halving.order[n]));
+    loads->proposal = 1;
+    return loads;
+}
+
+void ta_loads_destroy(struct ta_loads *loads)
+{
+    if (!loads)
+        return;
+    ta_routes_clear(&loads->routes);
+    free(loads->link);
+    free(loads->touched);
+    free(loads->node_seconds);
+    free(loads->exchange);
+    free(loads->place);
+    free(loads);
+}
+
+static inline double power_of(const struct ta_loads *loads, double seconds)
+{
+    double power = seconds * loads->scale;
+
+    power = power > FAINT ? power : FAINT;
+    for (unsigned i = 0; i < loads->squarings; i++)
+        power *= power;
+    return power;
+}
+
+/* Sum v's arcs by node. Returns how many exchanges there are. */
+static uint32_t gather(struct ta_loads *loads, const struct ta_graph *graph,
+                       const uint32_t *node_of, uint32_t v)
+{
+    struct exchange *exchange = loads->exchange;
+    uint32_t count = 0;
+
+    for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+        uint32_t node = node_of[graph->peer[e]];
+        uint32_t place = loads->place[node];
+
+        exchange[count] = (struct exchange){.node = node};
+        count += !place;
+        place = loads->place[node] = place ? place : count;
+        exchange[place - 1].sent += graph->sent[e];
+        exchange[place - 1].received += graph->weight[e] - graph->sent[e];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        loads->place[exchange[i].node] = 0;
+    loads->steps += graph->first[v + 1] - graph->first[v] + 8 * count;
+    return count;
+}
+
+static inline void touch(struct ta_loads *loads, uint32_t number,
+                         double seconds)
+{
+    struct link *link = &loads->link[number];
+
+    loads->touched[loads->touches] = number;
+    loads->touches += link->proposal != loads->proposal;
+    link->proposal = loads->proposal;
+    link->change += seconds;
+}
+
+static inline void cross_fabric(struct ta_loads *loads, uint32_t from_port,
+                                uint32_t to_port, double bytes)
+{
+    if (from_port == to_port)
+        return;
+    struct ta_way way = ta_routes_get(&loads->routes, from_port, to_port);
+    const struct ta_leg *leg = loads->routes.leg + way.first;
+
+    for (uint32_t i = 0; i < way.count; i++)
+        touch(loads, leg[i].link, bytes * leg[i].seconds);
+    loads->steps += way.count;
+}
+
+static void touch_node(struct ta_loads *loads, uint32_t node, double out,
+                       double in)
+{
+    touch(loads, 2 * node, out * loads->node_seconds[node]);
+    touch(loads, 2 * node + 1, in * loads->node_seconds[node]);
+}
+
+double ta_loads_measure(struct ta_loads *loads, const struct ta_graph *graph,
+                        const uint32_t *node_of, unsigned squarings)
+{
+    const uint32_t *port = loads->routes.site->port;
+    double busiest = 0;
+
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        uint32_t count = gather(loads, graph, node_of, v);
+        uint32_t here = node_of[v];
+
+        for (uint32_t i = 0; i < count; i++) {
+            struct exchange with = loads->exchange[i];
+
+            if (with.node == here)
+                continue;
+            touch_node(loads, here, with.sent, with.received);
+            cross_fabric(loads, port[here], port[with.node], with.sent);
+        }
+    }
+    for (uint32_t l = 0; l < loads->routes.links; l++) {
+        loads->link[l] = (struct link){.seconds = loads->link[l].change};
+        if (loads->link[l].seconds > busiest)
+            busiest = loads->link[l].seconds;
+    }
+    loads->touches = 0;
+    loads->squarings = squarings;
+    loads->scale = busiest > 0 ? 1 / busiest : 1;
+    loads->sum = 0;
+    for (uint32_t l = 0; l < loads->routes.links; l++)
+        loads->sum += loads->link[l].power =
+            power_of(loads, loads->link[l].seconds);
+    loads->steps += 2 * (size_t)loads->routes.links;
+    return busiest;
+}
+
+static double slope(const struct ta_loads *loads, uint32_t number)
+{
+    const struct link *link = &loads->link[number];
+
+    return link->seconds > 0 ? link->power / link->seconds : 0;
+}
+
+/* The slope of the sum of powers, over p, for a byte between two nodes. */
+static double price(struct ta_loads *loads, uint32_t from, uint32_t to)
+{
+    const uint32_t *port = loads->routes.site->port;
+    double sum = slope(loads, 2 * from) * loads->node_seconds[from] +
+                 slope(loads, 2 * to + 1) * loads->node_seconds[to];
+
+    if (port[from] == port[to])
+        return sum;
+    struct ta_way way = ta_routes_get(&loads->routes, port[from], port[to]);
+    const struct ta_leg *leg = loads->routes.leg + way.first;
+
+    for (uint32_t i = 0; i < way.count; i++)
+        sum += slope(loads, leg[i].link) * leg[i].seconds;
+    loads->steps += way.count;
+    return sum;
+}
+
+float ta_loads_blame(struct ta_loads *loads, const struct ta_seating *seating,
+                     uint32_t v)
+{
+    uint32_t count = gather(loads, seating->graph, seating->node_of, v);
+    uint32_t here = seating->node_of[v];
+    double sum = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        struct exchange with = loads->exchange[i];
+
+        if (with.node != here)
+            sum += with.sent * price(loads, here, with.node) +
+                   with.received * price(loads, with.node, here);
+    }
+    return (float)(sum / loads->sum);
+}
+
+void ta_loads_propose(struct ta_loads *loads, const struct ta_seating *seating,
+                      uint32_t v, uint32_t to)
+{
+    const uint32_t *port = seating->site->port;
+    uint32_t count = gather(loads, seating->graph, seating->node_of, v);
+    uint32_t from = seating->node_of[v];
+    struct exchange all = {0};
+
+    for (uint32_t i = 0; i < count; i++) {
+        struct exchange with = loads->exchange[i];
+
+        all.sent += with.sent;
+        all.received += with.received;
+        /* What was inside a node now crosses its link, or the reverse. */
+        if (with.node == from || with.node == to) {
+            double both = (double)with.sent + with.received;
+
+            both = with.node == from ? both : -both;
+            touch_node(loads, with.node, both, both);
+        }
+        if (port[from] == port[to])
+            continue;
+        cross_fabric(loads, port[from], port[with.node], -with.sent);
+        cross_fabric(loads, port[with.node], port[from], -with.received);
+        cross_fabric(loads, port[to], port[with.node], with.sent);
+        cross_fabric(loads, port[with.node], port[to], with.received);
+    }
+    touch_node(loads, from, -all.sent, -all.received);
+    touch_node(loads, to, all.sent, all.received);
+}
+
+bool ta_loads_settle(struct ta_loads *loads, double allowed)
+{
+    double rise = 0;
+
+    for (size_t i = 0; i < loads->touches; i++) {
+        const struct link *link = &loads->link[loads->touched[i]];
+
+        rise += power_of(loads, link->seconds + link->change) - link->power;
+    }
+    bool accepted = rise < allowed * loads->sum * (1U << loads->squarings);
+
+    for (size_t i = 0; i < loads->touches; i++) {
+        struct link *link = &loads->link[loads->touched[i]];
+
+        if (accepted) {
+            link->seconds += link->change;
+            link->power = power_of(loads, link->seconds);
+        }
+        link->change = 0;
+    }
+    if (accepted)
+        loads->sum += rise;
+    loads->steps += 10 + loads->touches;
+    loads->touches = 0;
+    loads->proposal++;
+    return accepted;
+}
+
+double ta_loads_take_work(struct ta_loads *loads)
+{
+    double misses = fmin(loads->routes.site->ports / PORTS_IN_CACHE, 2);
+    double work = WORK_PER_STEP * (1 + misses) * (double)loads->steps +
+                  loads->routes.work;
+
+    loads->steps = 0;
+    loads->routes.work = 0;
+    return work;
+}

@@ -1,0 +1,93 @@
+#include "tools/mpi/host_table.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/hostlist.h"
+#include "tools/common/cli.h"
+#include "tools/mpi/world.h"
+
+struct entry {
+    uint64_t node_id;
+    uint32_t process;
+    char name[TA_HOST_BYTES];
+};
+
+_Noreturn void roster_fail(const struct ta_error *err)
+{
+    cli_fail(err);
+    world_abort();
+}
+
+void *roster_alloc(size_t count, size_t size)
+{
+    struct ta_error err;
+    void *items = ta_alloc(count, size, &err);
+
+    if (!items)
+        roster_fail(&err);
+    return items;
+}
+
+static bool read_variable(const char *name, uint64_t *value)
+{
+    const char *text = getenv(name);
+
+    return text && ta_span_u64(ta_span_of(text), value);
+}
+
+static struct entry introduce_self(void)
+{
+    struct entry self = {.process = world_rank()};
+    const char *slurm_name = getenv("SLURMD_NODENAME");
+    uint64_t task;
+
+    /* Under mpirun, Slurm's variables may be those of another node. */
+    if (slurm_name && read_variable("SLURM_PROCID", &task) &&
+        task == self.process) {
+        snprintf(self.name, sizeof(self.name), "%s", slurm_name);
+        read_variable("SLURM_NODEID", &self.node_id);
+    } else {
+        gethostname(self.name, sizeof(self.name) - 1);
+        self.name[strcspn(self.name, ".")] = '\0';
+    }
+    return self;
+}
+
+static int in_slurm_order(const void *left, const void *right)
+{
+    const struct entry *a = left;
+    const struct entry *b = right;
+
+    if (a->node_id != b->node_id)
+        return a->node_id < b->node_id ? -1 : 1;
+    return (a->process > b->process) - (a->process < b->process);
+}
+
+struct ta_placement *roster_take(void)
+{
+    struct entry self = introduce_self();
+    uint32_t size = world_size();
+    struct entry *all = self.process ? NULL : roster_alloc(size, sizeof(self));
+    struct ta_error err;
+
+    world_gather(&self, all, sizeof(self));
+    if (!all)
+        return NULL;
+
+    struct ta_placement *roster = roster_alloc(1, sizeof(*roster));
+
+    *roster = (struct ta_placement){ta_names_create(&err), size,
+                                    roster_alloc(size, sizeof(uint32_t))};
+    qsort(all, size, sizeof(*all), in_slurm_order);
+    for (uint32_t i = 0; i < size; i++)
+        if (!roster->nodes ||
+            ta_names_add(roster->nodes, all[i].name, strlen(all[i].name),
+                         &roster->node_of[all[i].process], &err))
+            roster_fail(&err);
+    free(all);
+    return roster;
+}
