@@ -131,10 +131,10 @@ static int exchange(spank_t spank, const char *hwloc_xml, struct ta_error *err)
     spank_get_item(spank, S_JOB_NODEID, &number);
     int status =
         !sets || !place || !donor || !cpus || read_sets(sets, err) ||
-        ta_plan_read(ta_span_of(node.plan.data), number, node.tasks, place,
-                     err) ||
+        ta_binding_plan_read(ta_span_of(node.plan.data), number, node.tasks,
+                             place, err) ||
         list_cpus(hwloc_xml, cpus, &count, err) ||
-        ta_locality_match(sets, place, node.tasks, cpus, count, donor, err) ||
+        ta_binding_match(sets, place, node.tasks, cpus, count, donor, err) ||
         apply(sets, donor, err);
 
     free(sets);

@@ -97,7 +97,7 @@ int ta_sequence_write_plan(const struct ta_sequence *sequence,
         for (uint32_t i = 0; i < nodes; by_locality += sequence->counts[i++])
             memcpy(listed + first[sequence->position[i]], by_locality,
                    sequence->counts[i] * sizeof(*listed));
-        status = ta_plan_write(listed, counts, nodes, out, err);
+        status = ta_binding_plan_write(listed, counts, nodes, out, err);
     }
     free(counts);
     free(first);

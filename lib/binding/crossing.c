@@ -4,9 +4,9 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/parallel.h"
-#include "lib/graph/groups.h"
 #include "lib/binding/match.h"
 #include "lib/binding/order.h"
+#include "lib/graph/groups.h"
 
 /* A seat is the index in hardware->cpus where a task's cores start. */
 struct node_type {
@@ -20,7 +20,7 @@ struct node_type {
     uint32_t *donor;
 };
 
-static void deal_seats(struct node_type *type, uint32_t task_cores)
+static void distribute(struct node_type *type, uint32_t task_cores)
 {
     const struct ta_cpu *cpus = type->hardware->cpus;
     uint32_t dealt = 0;
@@ -62,7 +62,7 @@ static int type_init(struct node_type *type, uint32_t task_cores,
     if (!type->numbers || !type->in_block || !type->in_turn || !type->sets ||
         !type->place || !type->donor)
         return -1;
-    deal_seats(type, task_cores);
+    distribute(type, task_cores);
     return 0;
 }
 
@@ -76,13 +76,13 @@ static void type_clear(struct node_type *type)
     free(type->donor);
 }
 
-struct seats {
+struct first_cpus {
     uint32_t under[TA_BINDINGS];
 };
 
 static int seat_node(const struct node_type *type, const uint32_t *ranks,
-                     uint32_t count, const uint32_t *place, struct seats *seats,
-                     struct ta_error *err)
+                     uint32_t count, const uint32_t *place,
+                     struct first_cpus *first_cpus, struct ta_error *err)
 {
     if (count > type->tasks)
         return TA_FAIL(err, TA_EINPUT,
@@ -91,19 +91,19 @@ static int seat_node(const struct node_type *type, const uint32_t *ranks,
                        type->tasks);
     for (uint32_t t = 0; t < count; t++)
         type->place[t] = place[ranks[t]];
-    if (ta_locality_match(type->sets, type->place, count, type->numbers,
-                          type->hardware->count, type->donor, err))
+    if (ta_binding_match(type->sets, type->place, count, type->numbers,
+                         type->hardware->count, type->donor, err))
         return -1;
     for (uint32_t t = 0; t < count; t++)
-        seats[ranks[t]] = (struct seats){
+        first_cpus[ranks[t]] = (struct first_cpus){
             {[TA_BINDING_CYCLIC] = type->in_turn[t],
              [TA_BINDING_BLOCK] = type->in_block[t],
              [TA_BINDING_LOCALITY] = type->in_turn[type->donor[t]]}};
     return 0;
 }
 
-static void add_flow(const struct ta_cpu *cpus, const struct seats *from,
-                     const struct seats *to, double bytes,
+static void add_flow(const struct ta_cpu *cpus, const struct first_cpus *from,
+                     const struct first_cpus *to, double bytes,
                      struct ta_crossing *crossing)
 {
     crossing->within_nodes += bytes;
@@ -122,25 +122,27 @@ int ta_crossing_count(const struct ta_traffic *traffic, const uint32_t *node_of,
     struct node_type type = {.hardware = hardware};
     struct ta_groups groups = {0};
     uint32_t *place = ta_alloc(traffic->ranks, sizeof(*place), err);
-    struct seats *seats = ta_alloc(traffic->ranks, sizeof(*seats), err);
-    int status = !place || !seats || type_init(&type, task_cores, err) ||
+    struct first_cpus *first_cpus =
+        ta_alloc(traffic->ranks, sizeof(*first_cpus), err);
+    int status = !place || !first_cpus || type_init(&type, task_cores, err) ||
                  ta_groups_init(&groups, node_of, traffic->ranks, nodes, err) ||
-                 ta_locality_order(traffic, node_of, nodes, ta_parallel_cpus(),
-                                   place, err);
+                 ta_binding_order(traffic, node_of, nodes, ta_parallel_cpus(),
+                                  place, err);
 
     for (uint32_t n = 0; !status && n < nodes; n++)
-        status =
-            seat_node(&type, groups.member + groups.first[n],
-                      groups.first[n + 1] - groups.first[n], place, seats, err);
+        status = seat_node(&type, groups.member + groups.first[n],
+                           groups.first[n + 1] - groups.first[n], place,
+                           first_cpus, err);
     *crossing = (struct ta_crossing){0};
     for (uint32_t r = 0; !status && r < traffic->ranks; r++)
         for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++)
             if (node_of[traffic->peer[e]] == node_of[r])
-                add_flow(hardware->cpus, &seats[r], &seats[traffic->peer[e]],
-                         traffic->bytes[e], crossing);
+                add_flow(hardware->cpus, &first_cpus[r],
+                         &first_cpus[traffic->peer[e]], traffic->bytes[e],
+                         crossing);
     type_clear(&type);
     ta_groups_clear(&groups);
     free(place);
-    free(seats);
+    free(first_cpus);
     return status ? -1 : 0;
 }

@@ -2,8 +2,8 @@
 #ifndef TA_BINDING_CROSSING_H
 #define TA_BINDING_CROSSING_H
 
-#include "lib/graph/traffic.h"
 #include "lib/binding/hardware.h"
+#include "lib/graph/traffic.h"
 
 enum ta_binding {
     TA_BINDING_CYCLIC,   /* Slurm's default: to the sockets in turn */

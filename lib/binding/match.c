@@ -32,9 +32,9 @@ static int by_position(const void *a, const void *b)
     return (x->task > y->task) - (x->task < y->task);
 }
 
-int ta_locality_match(const struct ta_cpu_set *sets, const uint32_t *place,
-                      uint32_t tasks, const uint32_t *cpus, uint32_t cpu_count,
-                      uint32_t *donor, struct ta_error *err)
+int ta_binding_match(const struct ta_cpu_set *sets, const uint32_t *place,
+                     uint32_t tasks, const uint32_t *cpus, uint32_t cpu_count,
+                     uint32_t *donor, struct ta_error *err)
 {
     struct slot *slots = ta_alloc(tasks, sizeof(*slots), err);
 

@@ -19,8 +19,8 @@ void ta_cpu_set_add(struct ta_cpu_set *set, uint32_t cpu);
 /* Task t holds sets[t], and has place[t] in the order of locality. cpus lists
  * the node's CPUs as struct ta_hardware does. Write to donor[t] the task whose
  * set t should take. Each set is taken once. */
-int ta_locality_match(const struct ta_cpu_set *sets, const uint32_t *place,
-                      uint32_t tasks, const uint32_t *cpus, uint32_t cpu_count,
-                      uint32_t *donor, struct ta_error *err);
+int ta_binding_match(const struct ta_cpu_set *sets, const uint32_t *place,
+                     uint32_t tasks, const uint32_t *cpus, uint32_t cpu_count,
+                     uint32_t *donor, struct ta_error *err);
 
 #endif

@@ -368,9 +368,9 @@ static int order_model(void *context, size_t node, struct ta_error *err)
     return order_group(&job->nodes, (uint32_t)node, NULL, 0, job->place, err);
 }
 
-int ta_locality_order(const struct ta_traffic *traffic, const uint32_t *node_of,
-                      uint32_t nodes, unsigned threads, uint32_t *place,
-                      struct ta_error *err)
+int ta_binding_order(const struct ta_traffic *traffic, const uint32_t *node_of,
+                     uint32_t nodes, unsigned threads, uint32_t *place,
+                     struct ta_error *err)
 {
     struct ta_graph *graph = ta_graph_from_traffic(traffic, err);
     struct job job = {.nodes = {.graph = graph, .group_of = node_of},

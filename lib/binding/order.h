@@ -11,8 +11,8 @@
  * node node_of[r]. Ranks that talk most fall into the same half, quarter and
  * so on of that order, so whoever knows the hardware gives position i the
  * node's i-th CPU set. The answer does not depend on threads. */
-int ta_locality_order(const struct ta_traffic *traffic, const uint32_t *node_of,
-                      uint32_t nodes, unsigned threads, uint32_t *place,
-                      struct ta_error *err);
+int ta_binding_order(const struct ta_traffic *traffic, const uint32_t *node_of,
+                     uint32_t nodes, unsigned threads, uint32_t *place,
+                     struct ta_error *err);
 
 #endif

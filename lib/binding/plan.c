@@ -30,8 +30,9 @@ static int number_order(const uint32_t *ranks, uint32_t count,
     return status ? -1 : 0;
 }
 
-int ta_plan_write(const uint32_t *by_locality, const uint32_t *counts,
-                  uint32_t nodes, struct ta_buffer *out, struct ta_error *err)
+int ta_binding_plan_write(const uint32_t *by_locality, const uint32_t *counts,
+                          uint32_t nodes, struct ta_buffer *out,
+                          struct ta_error *err)
 {
     struct ta_names *orders = ta_names_create(err);
     int status = orders ? 0 : -1;
@@ -67,8 +68,8 @@ static bool take_number(struct ta_span *rest, uint64_t index, uint64_t *number)
     return take_word(rest, ",", index, &word) && ta_span_u64(word, number);
 }
 
-int ta_plan_read(struct ta_span plan, uint32_t node, uint32_t tasks,
-                 uint32_t *place, struct ta_error *err)
+int ta_binding_plan_read(struct ta_span plan, uint32_t node, uint32_t tasks,
+                         uint32_t *place, struct ta_error *err)
 {
     bool *taken = ta_alloc(tasks, sizeof(*taken), err);
     struct ta_span list;

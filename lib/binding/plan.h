@@ -13,11 +13,12 @@
 
 /* by_locality has the first node's ranks, then the second's and so on, each
  * rank once; counts says how many each node has. */
-int ta_plan_write(const uint32_t *by_locality, const uint32_t *counts,
-                  uint32_t nodes, struct ta_buffer *out, struct ta_error *err);
+int ta_binding_plan_write(const uint32_t *by_locality, const uint32_t *counts,
+                          uint32_t nodes, struct ta_buffer *out,
+                          struct ta_error *err);
 
 /* Fill place for a node's tasks. Anything but a permutation is TA_EINPUT. */
-int ta_plan_read(struct ta_span plan, uint32_t node, uint32_t tasks,
-                 uint32_t *place, struct ta_error *err);
+int ta_binding_plan_read(struct ta_span plan, uint32_t node, uint32_t tasks,
+                         uint32_t *place, struct ta_error *err);
 
 #endif

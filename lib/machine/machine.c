@@ -8,69 +8,69 @@
 #include "lib/machine/formats/sources.h"
 #include "lib/machine/networks/dragonfly.h"
 
-static int take_options(struct ta_reading *reading,
+static int take_options(struct ta_loader *loader,
                         const struct ta_machine_options *options)
 {
     struct ta_span rest = ta_span_of(TA_ROUTINGS);
     struct ta_span word;
 
-    reading->routing = -1;
+    loader->routing = -1;
     if (!options)
         return 0;
     if (options->topology && *options->topology)
-        reading->topology = options->topology;
+        loader->topology = options->topology;
     if (options->routing && *options->routing) {
         for (int i = 0; ta_span_word(&rest, NULL, &word); i++)
             if (ta_span_is(word, options->routing))
-                reading->routing = i;
-        if (reading->routing < 0)
-            return TA_FAIL(reading->err, TA_EINPUT,
+                loader->routing = i;
+        if (loader->routing < 0)
+            return TA_FAIL(loader->err, TA_EINPUT,
                            "unknown routing '%.60s'; expected direct, indirect "
                            "or adaptive",
                            options->routing);
     }
-    return ta_assume_parse(options->assume, &reading->assume, reading->err);
+    return ta_assume_parse(options->assume, &loader->assume, loader->err);
 }
 
-static int read_machine(struct ta_reading *reading)
+static int read_machine(struct ta_loader *loader)
 {
-    struct ta_machine *machine = reading->machine;
+    struct ta_machine *machine = loader->machine;
 
-    machine->nodes = ta_hostlist_create(reading->err);
-    if (!machine->nodes || ta_sources_read(reading))
+    machine->nodes = ta_hostlist_create(loader->err);
+    if (!machine->nodes || ta_sources_read(loader))
         return -1;
-    if (reading->routing > TA_ROUTING_DIRECT &&
+    if (loader->routing > TA_ROUTING_DIRECT &&
         strcmp(machine->network->kind, "dragonfly") != 0)
         ta_warn(
-            reading->warnings,
+            loader->warnings,
             "%s: only a dragonfly has a choice of routing, and this is a %s",
-            reading->name, machine->network->kind);
-    if (reading->topology && strcmp(machine->source, "topology.yaml") != 0)
+            loader->name, machine->network->kind);
+    if (loader->topology && strcmp(machine->source, "topology.yaml") != 0)
         ta_warn(
-            reading->warnings,
+            loader->warnings,
             "%s: it holds one topology, with no name; taking that for %.60s",
-            reading->name, reading->topology);
-    ta_reading_warn_of_unused(reading);
+            loader->name, loader->topology);
+    ta_loader_warn_of_unused(loader);
     ta_native_describe(machine);
-    return ta_buffer_check(&machine->summary, reading->err);
+    return ta_buffer_check(&machine->summary, loader->err);
 }
 
 /* Decodes bytes in place. */
-static struct ta_machine *parse_buffer(struct ta_reading reading,
+static struct ta_machine *parse_buffer(struct ta_loader loader,
                                        struct ta_buffer *bytes,
                                        const struct ta_machine_options *options)
 {
-    if (take_options(&reading, options) ||
-        ta_text_decode(bytes, reading.name, TA_MAX_MACHINE_BYTES, reading.err))
+    if (take_options(&loader, options) ||
+        ta_text_decode(bytes, loader.name, TA_MAX_MACHINE_BYTES, loader.err))
         return NULL;
-    reading.text = (struct ta_span){bytes->data, bytes->size};
-    reading.machine = ta_alloc(1, sizeof(*reading.machine), reading.err);
-    if (reading.machine && !read_machine(&reading))
-        return reading.machine;
-    if (reading.err && reading.err->code == TA_ENOMEM &&
-        !ta_span_starts(ta_span_of(reading.err->message), reading.name))
-        ta_error_prefix(reading.err, "%s", reading.name);
-    ta_machine_destroy(reading.machine);
+    loader.text = (struct ta_span){bytes->data, bytes->size};
+    loader.machine = ta_alloc(1, sizeof(*loader.machine), loader.err);
+    if (loader.machine && !read_machine(&loader))
+        return loader.machine;
+    if (loader.err && loader.err->code == TA_ENOMEM &&
+        !ta_span_starts(ta_span_of(loader.err->message), loader.name))
+        ta_error_prefix(loader.err, "%s", loader.name);
+    ta_machine_destroy(loader.machine);
     return NULL;
 }
 
@@ -80,8 +80,7 @@ struct ta_machine *ta_machine_parse(const void *bytes, size_t size,
                                     struct ta_warnings *warnings,
                                     struct ta_error *err)
 {
-    struct ta_reading reading = {
-        .name = name, .warnings = warnings, .err = err};
+    struct ta_loader loader = {.name = name, .warnings = warnings, .err = err};
     struct ta_buffer copy = {0};
 
     if (size > TA_MAX_MACHINE_BYTES) {
@@ -90,7 +89,7 @@ struct ta_machine *ta_machine_parse(const void *bytes, size_t size,
         return NULL;
     }
     ta_buffer_add(&copy, bytes, size);
-    struct ta_machine *machine = parse_buffer(reading, &copy, options);
+    struct ta_machine *machine = parse_buffer(loader, &copy, options);
 
     ta_buffer_clear(&copy);
     return machine;
@@ -101,13 +100,13 @@ struct ta_machine *ta_machine_load(const char *path,
                                    struct ta_warnings *warnings,
                                    struct ta_error *err)
 {
-    struct ta_reading reading = {
+    struct ta_loader loader = {
         .name = path, .may_open_files = true, .warnings = warnings, .err = err};
     struct ta_buffer bytes = {0};
     struct ta_machine *machine = NULL;
 
     if (!ta_file_read(path, TA_MAX_MACHINE_BYTES, &bytes, err))
-        machine = parse_buffer(reading, &bytes, options);
+        machine = parse_buffer(loader, &bytes, options);
     ta_buffer_clear(&bytes);
     return machine;
 }

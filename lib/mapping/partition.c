@@ -1,8 +1,8 @@
 #include "lib/mapping/partition.h"
 
+#include "lib/mapping/initial/bipartition.h"
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
-#include "lib/mapping/initial/bipartition.h"
 
 #define SLACK 0.01
 #define TRIES 4
@@ -15,21 +15,22 @@ int ta_partition(const struct ta_graph *graph, const uint32_t *sizes,
     /* With no machine all nodes are equally far apart, and keep their order. */
     struct ta_allocation *flat =
         ta_allocation_create(NULL, NULL, parts, NULL, err);
-    struct ta_site *site = flat ? ta_site_create(flat, sizes, 1, err) : NULL;
+    struct ta_target *target =
+        flat ? ta_target_create(flat, sizes, 1, err) : NULL;
     int status = -1;
 
-    if (site) {
-        struct ta_split split = {.graph = graph,
-                                 .halving = &site->halving,
-                                 .slots = sizes,
-                                 .slack = SLACK,
-                                 .tries = TRIES,
-                                 .seed = seed,
-                                 .deadline_s = deadline_s};
+    if (target) {
+        struct ta_bipartition split = {.graph = graph,
+                                       .deco = &target->deco,
+                                       .slots = sizes,
+                                       .slack = SLACK,
+                                       .tries = TRIES,
+                                       .seed = seed,
+                                       .deadline_s = deadline_s};
 
         struct ta_anneal polish = {
             .graph = graph,
-            .site = site,
+            .target = target,
             .goal = {0, INFINITY, INFINITY},
             .moves = TA_MOVES_SHIFTS,
             .hot = 1.5,
@@ -38,11 +39,11 @@ int ta_partition(const struct ta_graph *graph, const uint32_t *sizes,
             .seed = seed,
             .deadline_s = deadline_s};
 
-        if (!ta_split(&split, part_of, err) &&
-            !ta_balance(graph, site, NULL, deadline_s, part_of, err))
+        if (!ta_bipartition(&split, part_of, err) &&
+            !ta_balance(graph, target, NULL, deadline_s, part_of, err))
             status = ta_anneal(&polish, part_of, err);
     }
-    ta_site_destroy(site);
+    ta_target_destroy(target);
     ta_allocation_destroy(flat);
     return status;
 }

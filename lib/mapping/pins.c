@@ -7,46 +7,46 @@
 #include "lib/graph/groups.h"
 #include "lib/mapping/objective.h"
 
-/* Exchange each stray with a rank on its own node. */
+/* Exchange each misplaced rank with a rank on its own node. */
 static int exchange_ranks(const struct ta_problem *problem, uint32_t *node_of,
                           struct ta_error *err)
 {
     uint32_t ranks = problem->traffic->ranks;
     uint32_t nodes = problem->allocation->nodes;
     const bool *pinned = problem->pinned;
-    struct ta_groups seats = {0};
+    struct ta_groups slots = {0};
 
-    uint32_t *seat_of = ta_alloc(ranks, sizeof(*seat_of), err);
+    uint32_t *slot_of = ta_alloc(ranks, sizeof(*slot_of), err);
 
-    if (!seat_of || ta_groups_init(&seats, node_of, ranks, nodes, err)) {
-        free(seat_of);
+    if (!slot_of || ta_groups_init(&slots, node_of, ranks, nodes, err)) {
+        free(slot_of);
         return -1;
     }
     for (uint32_t s = 0; s < ranks; s++)
-        seat_of[seats.member[s]] = s;
+        slot_of[slots.member[s]] = s;
     for (uint32_t r = 0; r < ranks; r++) {
         uint32_t home = problem->initial[r];
 
         if (!pinned[r] || node_of[r] == home)
             continue;
-        /* Seats before first[home] hold ranks that are pinned there. */
-        uint32_t other = seats.member[seats.first[home]];
+        /* Slots before first[home] hold ranks that are pinned there. */
+        uint32_t other = slots.member[slots.first[home]];
 
         while (pinned[other] && problem->initial[other] == home)
-            other = seats.member[++seats.first[home]];
-        seats.member[seat_of[r]] = other;
-        seat_of[other] = seat_of[r];
+            other = slots.member[++slots.first[home]];
+        slots.member[slot_of[r]] = other;
+        slot_of[other] = slot_of[r];
         node_of[other] = node_of[r];
-        seats.member[seats.first[home]] = r;
+        slots.member[slots.first[home]] = r;
         node_of[r] = home;
     }
-    free(seat_of);
-    ta_groups_clear(&seats);
+    free(slot_of);
+    ta_groups_clear(&slots);
     return 0;
 }
 
-/* Exchange the contents of a stray's node with those of its own, if they are as
- * many. The first pinned rank of each node decides. */
+/* Exchange the contents of a misplaced rank's node with those of its own, if
+ * they are as many. The first pinned rank of each node decides. */
 static int exchange_nodes(const struct ta_run *run, uint32_t *node_of,
                           struct ta_error *err)
 {
@@ -83,8 +83,8 @@ static int exchange_nodes(const struct ta_run *run, uint32_t *node_of,
     return 0;
 }
 
-static bool has_strays(const struct ta_problem *problem,
-                       const uint32_t *node_of)
+static bool breaks_pins(const struct ta_problem *problem,
+                        const uint32_t *node_of)
 {
     for (uint32_t r = 0; problem->pinned && r < problem->traffic->ranks; r++)
         if (problem->pinned[r] && node_of[r] != problem->initial[r])
@@ -95,7 +95,7 @@ static bool has_strays(const struct ta_problem *problem,
 static int pin_and_score(const struct ta_problem *problem, uint32_t *node_of,
                          struct ta_score *score, struct ta_error *err)
 {
-    if (has_strays(problem, node_of) && exchange_ranks(problem, node_of, err))
+    if (breaks_pins(problem, node_of) && exchange_ranks(problem, node_of, err))
         return -1;
     return ta_score_placement(problem->traffic, problem->allocation, node_of,
                               score, err);
@@ -107,7 +107,7 @@ int ta_pins_restore(struct ta_run *run, struct ta_error *err)
     size_t bytes = problem->traffic->ranks * sizeof(*run->node_of);
     struct ta_score score;
 
-    if (!has_strays(problem, run->node_of))
+    if (!breaks_pins(problem, run->node_of))
         return pin_and_score(problem, run->node_of, &run->after, err);
     uint32_t *whole = ta_copy(run->node_of, 1, bytes, err);
     bool failed = !whole || exchange_nodes(run, whole, err) ||

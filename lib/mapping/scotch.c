@@ -3,8 +3,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/mapping/algorithm.h"
-#include "lib/mapping/settings.h"
 #include "lib/mapping/initial/start.h"
+#include "lib/mapping/settings.h"
 
 static int run_scotch(struct ta_run *run, struct ta_error *err)
 {
@@ -16,21 +16,21 @@ static int run_scotch(struct ta_run *run, struct ta_error *err)
     if (problem->allocation->nodes == 1)
         return 0;
     struct ta_graph *graph = ta_graph_from_traffic(problem->traffic, err);
-    struct ta_site *site = ta_site_create(problem->allocation, run->slots,
-                                          problem->traffic->first[ranks], err);
+    struct ta_target *target = ta_target_create(
+        problem->allocation, run->slots, problem->traffic->first[ranks], err);
     uint32_t *node_of = ta_alloc(ranks, sizeof(*node_of), err);
     struct ta_start start = {.graph = graph,
-                             .site = site,
+                             .target = target,
                              .seed = run->options->seed,
                              .deadline_s = run->options->deadline_s};
     int made =
-        graph && site && node_of ? ta_start_scotch(&start, node_of, err) : -1;
+        graph && target && node_of ? ta_start_scotch(&start, node_of, err) : -1;
 
     for (uint32_t r = 0; made > 0 && r < ranks; r++)
-        run->node_of[r] = site->halving.order[node_of[r]];
+        run->node_of[r] = target->deco.order[node_of[r]];
     run->cut_short = made == 0;
     free(node_of);
-    ta_site_destroy(site);
+    ta_target_destroy(target);
     ta_graph_destroy(graph);
     return made < 0 ? -1 : 0;
 }

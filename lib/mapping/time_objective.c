@@ -188,7 +188,7 @@ static int climb(struct search *search, struct ta_error *err)
     return announce(search, earlier_s, err);
 }
 
-int ta_fitted_run(struct ta_run *run, struct ta_error *err)
+int ta_time_objective_run(struct ta_run *run, struct ta_error *err)
 {
     const struct ta_problem *problem = run->problem;
     struct search search = {.run = run, .best_s = HUGE_VAL};

@@ -7,6 +7,6 @@
 /* What auto does for TA_OBJECTIVE_TIME. The answer keeps the pins, is scored,
  * and is never slower than the initial placement by options->time_model.
  * With no model it fails with TA_EUNSUPPORTED. */
-int ta_fitted_run(struct ta_run *run, struct ta_error *err);
+int ta_time_objective_run(struct ta_run *run, struct ta_error *err);
 
 #endif

@@ -1,6 +1,7 @@
-/* A group floods only its siblings, the groups with the same parent, so that no
- * higher uplink is in the way. It can send only as much as they have nodes to
- * take, so each meets the next larger one, and the largest meets them all. */
+/* A group sends to only its siblings, the groups with the same parent, so that
+ * no higher uplink is in the way. It can send only as much as they have nodes
+ * to take, so each meets the next larger one, and the largest meets them all.
+ */
 #include "lib/probe/saturation.h"
 
 #include <math.h>
@@ -19,9 +20,9 @@ struct group {
     const uint32_t *nodes;
 };
 
-struct floods {
+struct test {
     uint32_t nodes;
-    ta_flood *flood;
+    ta_saturate_fn *saturate;
     void *context;
     uint32_t *partner;
     double *bandwidth;
@@ -74,95 +75,94 @@ static void pair_largest(const struct group *siblings, uint32_t count,
             join(partner, siblings[0].nodes[taken++], siblings[g].nodes[i]);
 }
 
-static void plan(const struct floods *floods, unsigned turn)
+static void plan(const struct test *test, unsigned turn)
 {
-    const struct group *groups = floods->groups;
+    const struct group *groups = test->groups;
 
-    for (uint32_t n = 0; n < floods->nodes; n++)
-        floods->partner[n] = TA_SURVEY_IDLE;
-    for (uint32_t first = 0, end = 0; first < floods->count; first = end) {
-        while (end < floods->count &&
-               groups[end].parent == groups[first].parent)
+    for (uint32_t n = 0; n < test->nodes; n++)
+        test->partner[n] = TA_SURVEY_IDLE;
+    for (uint32_t first = 0, end = 0; first < test->count; first = end) {
+        while (end < test->count && groups[end].parent == groups[first].parent)
             end++;
         if (turn < TURNS - 1)
-            pair_neighbours(groups + first, end - first, turn, floods->partner);
+            pair_neighbours(groups + first, end - first, turn, test->partner);
         else
-            pair_largest(groups + first, end - first, floods->partner);
+            pair_largest(groups + first, end - first, test->partner);
     }
 }
 
 /* All it sent, over the time until its slowest node was done. */
-static double rate_of(const struct floods *floods, const struct group *group)
+static double rate_of(const struct test *test, const struct group *group)
 {
     double slowest = HUGE_VAL;
     unsigned senders = 0;
 
     for (uint32_t i = 0; i < group->size; i++) {
-        if (floods->partner[group->nodes[i]] != TA_SURVEY_IDLE) {
-            slowest = fmin(slowest, floods->bandwidth[group->nodes[i]]);
+        if (test->partner[group->nodes[i]] != TA_SURVEY_IDLE) {
+            slowest = fmin(slowest, test->bandwidth[group->nodes[i]]);
             senders++;
         }
     }
     return senders ? slowest * senders : 0;
 }
 
-static int measure_level(struct floods *floods, const struct ta_levels *levels,
+static int measure_level(struct test *test, const struct ta_levels *levels,
                          unsigned level, double *const *uplink,
                          struct ta_error *err)
 {
     bool top = level + 1 == levels->count;
-    struct group *groups = floods->groups;
+    struct group *groups = test->groups;
     double *rate = uplink[level];
     struct ta_groups members;
 
-    floods->count = levels->groups[level];
-    if (ta_groups_init(&members, levels->group_of[level], floods->nodes,
-                       floods->count, err))
+    test->count = levels->groups[level];
+    if (ta_groups_init(&members, levels->group_of[level], test->nodes,
+                       test->count, err))
         return -1;
-    for (uint32_t g = 0; g < floods->count; g++) {
+    for (uint32_t g = 0; g < test->count; g++) {
         const uint32_t *nodes = members.member + members.first[g];
 
         groups[g] =
             (struct group){g, top ? 0 : levels->group_of[level + 1][*nodes],
                            members.first[g + 1] - members.first[g], nodes};
     }
-    qsort(groups, floods->count, sizeof(*groups), by_parent_then_size);
+    qsort(groups, test->count, sizeof(*groups), by_parent_then_size);
     for (unsigned turn = 0; turn < TURNS; turn++) {
-        plan(floods, turn);
-        floods->flood(floods->context, floods->partner, floods->bandwidth);
-        for (const struct group *g = groups; g < groups + floods->count; g++)
-            rate[g->number] = fmax(rate[g->number], rate_of(floods, g));
+        plan(test, turn);
+        test->saturate(test->context, test->partner, test->bandwidth);
+        for (const struct group *g = groups; g < groups + test->count; g++)
+            rate[g->number] = fmax(rate[g->number], rate_of(test, g));
     }
     /* What leaves a group with no sibling also leaves its parent. */
-    for (const struct group *g = groups; g < groups + floods->count; g++)
+    for (const struct group *g = groups; g < groups + test->count; g++)
         if (!top && rate[g->number] == 0)
             rate[g->number] = uplink[level + 1][g->parent];
     ta_groups_clear(&members);
     return 0;
 }
 
-int ta_floods_measure(const struct ta_levels *levels, uint32_t nodes,
-                      ta_flood *flood, void *context,
-                      double *uplink[TA_SURVEY_MAX_LEVELS],
-                      struct ta_error *err)
+int ta_saturation_measure(const struct ta_levels *levels, uint32_t nodes,
+                          ta_saturate_fn *saturate, void *context,
+                          double *uplink[TA_SURVEY_MAX_LEVELS],
+                          struct ta_error *err)
 {
-    struct floods floods = {
-        .nodes = nodes,
-        .flood = flood,
-        .context = context,
-        .partner = ta_alloc(nodes, sizeof(*floods.partner), err),
-        .bandwidth = ta_alloc(nodes, sizeof(*floods.bandwidth), err),
-        .groups = ta_alloc(nodes, sizeof(*floods.groups), err)};
-    int status = floods.partner && floods.bandwidth && floods.groups ? 0 : -1;
+    struct test test = {.nodes = nodes,
+                        .saturate = saturate,
+                        .context = context,
+                        .partner = ta_alloc(nodes, sizeof(*test.partner), err),
+                        .bandwidth =
+                            ta_alloc(nodes, sizeof(*test.bandwidth), err),
+                        .groups = ta_alloc(nodes, sizeof(*test.groups), err)};
+    int status = test.partner && test.bandwidth && test.groups ? 0 : -1;
 
     for (unsigned level = levels->count; !status && level-- > 0;) {
         uplink[level] = ta_alloc(levels->groups[level], sizeof(double), err);
         status = uplink[level]
-                     ? measure_level(&floods, levels, level, uplink, err)
+                     ? measure_level(&test, levels, level, uplink, err)
                      : -1;
     }
-    free(floods.partner);
-    free(floods.bandwidth);
-    free(floods.groups);
+    free(test.partner);
+    free(test.bandwidth);
+    free(test.groups);
     return status;
 }

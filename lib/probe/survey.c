@@ -12,7 +12,7 @@
 #define NEIGHBOUR_ROUNDS 8
 /* How many nodes each one considers for a partner. */
 #define CANDIDATES 256
-/* One slow reading may be noise, so groups meet this often before they are
+/* One slow result may be noise, so groups meet this often before they are
  * taken to be apart. */
 #define MEETINGS 3
 

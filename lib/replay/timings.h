@@ -8,8 +8,8 @@
 #include "lib/base/buffer.h"
 #include "lib/base/json.h"
 #include "lib/base/limits.h"
-#include "lib/stats/stats.h"
 #include "lib/metrics/metrics.h"
+#include "lib/stats/stats.h"
 
 #define TA_TIMINGS_FORMAT "topoaware-replay"
 #define TA_TIMINGS_VERSION 1

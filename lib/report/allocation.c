@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/report/figures.h"
 #include "lib/report/coordinates.h"
+#include "lib/report/figures.h"
 #include "lib/report/svg.h"
 
 #define MAX_PANELS 512
@@ -23,24 +23,25 @@ struct spot {
     uint32_t y;
 };
 
-struct plan {
+struct layout {
     const struct ta_network *network;
     struct spot *spot_of; /* each position */
     struct spot size;
     struct spot merged; /* how many panels, columns and rows became one */
 };
 
-static void lay_out_lattice(struct plan *plan, const struct ta_site *sites)
+static void lay_out_lattice(struct layout *layout,
+                            const struct ta_coordinates *sorted)
 {
-    const struct ta_network *network = plan->network;
+    const struct ta_network *network = layout->network;
 
     for (uint32_t i = 0; i < network->nodes; i++) {
         uint32_t panel = 0;
 
         for (unsigned axis = 2; axis < network->axes; axis++)
-            panel = panel * network->extent[axis] + sites[i].at[axis];
-        plan->spot_of[sites[i].index] =
-            (struct spot){panel, sites[i].at[0], sites[i].at[1]};
+            panel = panel * network->extent[axis] + sorted[i].at[axis];
+        layout->spot_of[sorted[i].index] =
+            (struct spot){panel, sorted[i].at[0], sorted[i].at[1]};
     }
 }
 
@@ -55,16 +56,17 @@ static uint32_t columns_for(uint32_t cells)
     return side;
 }
 
-static void lay_out_groups(struct plan *plan, const struct ta_site *sites)
+static void lay_out_groups(struct layout *layout,
+                           const struct ta_coordinates *sorted)
 {
-    uint32_t nodes = plan->network->nodes;
+    uint32_t nodes = layout->network->nodes;
     struct spot next = {0};
     uint32_t largest = 1;
 
     for (uint32_t i = 0; i < nodes; i++) {
-        if (i && sites[i].at[0] != sites[i - 1].at[0])
+        if (i && sorted[i].at[0] != sorted[i - 1].at[0])
             next = (struct spot){.panel = next.panel + 1};
-        plan->spot_of[sites[i].index] = next;
+        layout->spot_of[sorted[i].index] = next;
         if (++next.x > largest)
             largest = next.x;
     }
@@ -72,19 +74,19 @@ static void lay_out_groups(struct plan *plan, const struct ta_site *sites)
     uint32_t columns = columns_for(largest);
 
     for (uint32_t n = 0; n < nodes; n++) {
-        plan->spot_of[n].y = plan->spot_of[n].x / columns;
-        plan->spot_of[n].x %= columns;
+        layout->spot_of[n].y = layout->spot_of[n].x / columns;
+        layout->spot_of[n].x %= columns;
     }
 }
 
 /* Merge panels and cells until the drawing is small enough. */
-static void shrink(struct plan *plan)
+static void shrink(struct layout *layout)
 {
     struct spot last = {0};
-    struct spot *merged = &plan->merged;
+    struct spot *merged = &layout->merged;
 
-    for (uint32_t n = 0; n < plan->network->nodes; n++) {
-        struct spot spot = plan->spot_of[n];
+    for (uint32_t n = 0; n < layout->network->nodes; n++) {
+        struct spot spot = layout->spot_of[n];
 
         last.panel = spot.panel > last.panel ? spot.panel : last.panel;
         last.x = spot.x > last.x ? spot.x : last.x;
@@ -93,26 +95,26 @@ static void shrink(struct plan *plan)
     *merged = (struct spot){last.panel / MAX_PANELS + 1, last.x / MAX_SIDE + 1,
                             last.y / MAX_SIDE + 1};
     for (;; merged->x++, merged->y++) {
-        plan->size =
+        layout->size =
             (struct spot){last.panel / merged->panel + 1,
                           last.x / merged->x + 1, last.y / merged->y + 1};
-        if (plan->size.panel * plan->size.x * plan->size.y <= MAX_CELLS)
+        if (layout->size.panel * layout->size.x * layout->size.y <= MAX_CELLS)
             return;
     }
 }
 
-static size_t cell_of(const struct plan *plan, uint32_t position)
+static size_t cell_of(const struct layout *layout, uint32_t position)
 {
-    struct spot spot = plan->spot_of[position];
+    struct spot spot = layout->spot_of[position];
 
-    return ((size_t)(spot.panel / plan->merged.panel) * plan->size.y +
-            spot.y / plan->merged.y) *
-               plan->size.x +
-           spot.x / plan->merged.x;
+    return ((size_t)(spot.panel / layout->merged.panel) * layout->size.y +
+            spot.y / layout->merged.y) *
+               layout->size.x +
+           spot.x / layout->merged.x;
 }
 
 /* 1 where the job has none of a cell's nodes, 2 for some and 3 for all. */
-static unsigned char *shade_cells(const struct plan *plan,
+static unsigned char *shade_cells(const struct layout *layout,
                                   const struct ta_allocation *allocation,
                                   struct ta_error *err)
 {
@@ -124,13 +126,13 @@ static unsigned char *shade_cells(const struct plan *plan,
         free(others);
         return NULL;
     }
-    for (uint32_t n = 0; n < plan->network->nodes; n++) {
-        others[cell_of(plan, n)]++;
-        shades[cell_of(plan, n)] = 1;
+    for (uint32_t n = 0; n < layout->network->nodes; n++) {
+        others[cell_of(layout, n)]++;
+        shades[cell_of(layout, n)] = 1;
     }
     for (uint32_t n = 0; n < allocation->nodes; n++) {
         if (allocation->position[n] != TA_NO_NODE) {
-            size_t cell = cell_of(plan, allocation->position[n]);
+            size_t cell = cell_of(layout, allocation->position[n]);
 
             shades[cell] = --others[cell] ? 2 : 3;
         }
@@ -139,7 +141,7 @@ static unsigned char *shade_cells(const struct plan *plan,
     return shades;
 }
 
-static void rule_cells(struct ta_buffer *svg, struct ta_box box,
+static void rule_cells(struct ta_buffer *svg, struct ta_rect box,
                        struct spot size)
 {
     double cell = box.width / size.x;
@@ -154,23 +156,23 @@ static void rule_cells(struct ta_buffer *svg, struct ta_box box,
     ta_buffer_puts(svg, "\"/>\n");
 }
 
-static void label_panel(struct ta_buffer *svg, struct ta_box box,
-                        const struct plan *plan, uint32_t panel)
+static void label_panel(struct ta_buffer *svg, struct ta_rect box,
+                        const struct layout *layout, uint32_t panel)
 {
-    const char *word = !plan->network->lattice    ? "group "
-                       : plan->network->axes == 3 ? "z = "
-                                                  : "plane ";
+    const char *word = !layout->network->lattice    ? "group "
+                       : layout->network->axes == 3 ? "z = "
+                                                    : "plane ";
 
-    if (plan->size.panel > 1 && box.width >= 18)
+    if (layout->size.panel > 1 && box.width >= 18)
         ta_svg_text(svg, box.x, box.y - 4, TA_SVG_SMALL, "%s%u",
-                    box.width >= 48 ? word : "", panel * plan->merged.panel);
+                    box.width >= 48 ? word : "", panel * layout->merged.panel);
 }
 
-static void draw_plan(struct ta_buffer *svg, const struct plan *plan,
+static void draw_plan(struct ta_buffer *svg, const struct layout *layout,
                       const unsigned char *shades)
 {
     static const char *const palette[] = {TA_SVG_FAINT, "#56b4e9", "#004e7c"};
-    struct spot size = plan->size;
+    struct spot size = layout->size;
     double cell = 32;
     unsigned across;
     double height;
@@ -193,25 +195,25 @@ static void draw_plan(struct ta_buffer *svg, const struct plan *plan,
         ta_svg_key(svg, x, 17, palette[0], "the rest of the machine");
     for (uint32_t panel = 0; panel < size.panel; panel++) {
         unsigned row = panel / across;
-        struct ta_box box = {MARGIN + (cell * size.x + GAP) * (panel % across),
-                             28 + LABEL_HEIGHT +
-                                 row *
-                                     (cell * size.y + LABEL_HEIGHT + GAP / 2.0),
-                             cell * size.x, cell * size.y};
+        struct ta_rect box = {
+            MARGIN + (cell * size.x + GAP) * (panel % across),
+            28 + LABEL_HEIGHT +
+                row * (cell * size.y + LABEL_HEIGHT + GAP / 2.0),
+            cell * size.x, cell * size.y};
 
         ta_svg_cells(svg, box, shades + (size_t)panel * size.x * size.y, size.x,
                      size.y, palette, TA_COUNT(palette));
         if (cell >= 6)
             rule_cells(svg, box, size);
-        label_panel(svg, box, plan, panel);
+        label_panel(svg, box, layout, panel);
     }
     ta_svg_close(svg);
 }
 
-static void describe(struct ta_buffer *caption, const struct plan *plan,
+static void describe(struct ta_buffer *caption, const struct layout *layout,
                      const struct ta_allocation *allocation)
 {
-    const struct ta_network *network = plan->network;
+    const struct ta_network *network = layout->network;
     uint32_t missing = 0;
 
     for (uint32_t n = 0; n < allocation->nodes; n++)
@@ -224,13 +226,13 @@ static void describe(struct ta_buffer *caption, const struct plan *plan,
                        "cell is a router."
                      : "A panel is an outermost group of switches, and a cell "
                        "is a node, in the order of their switches.");
-    if (plan->merged.x * plan->merged.y > 1)
+    if (layout->merged.x * layout->merged.y > 1)
         ta_buffer_printf(caption,
                          " To fit the page, cells are merged %u by %u.",
-                         plan->merged.x, plan->merged.y);
-    if (plan->merged.panel > 1)
+                         layout->merged.x, layout->merged.y);
+    if (layout->merged.panel > 1)
         ta_buffer_printf(caption, " Panels are merged %u to one.",
-                         plan->merged.panel);
+                         layout->merged.panel);
     if (missing)
         ta_buffer_printf(caption, " The machine lacks %u of the job's nodes.",
                          missing);
@@ -248,26 +250,27 @@ int ta_figure_allocation(const struct ta_report *report, struct ta_buffer *svg,
         return 0;
     }
 
-    struct ta_site *sites = ta_sites_sort(network, NULL, network->nodes, err);
-    struct plan plan = {
+    struct ta_coordinates *sorted =
+        ta_coordinates_sort(network, NULL, network->nodes, err);
+    struct layout layout = {
         .network = network,
-        .spot_of = ta_alloc(network->nodes, sizeof(*plan.spot_of), err)};
+        .spot_of = ta_alloc(network->nodes, sizeof(*layout.spot_of), err)};
     unsigned char *shades = NULL;
 
-    if (sites && plan.spot_of) {
-        (network->lattice ? lay_out_lattice : lay_out_groups)(&plan, sites);
-        shrink(&plan);
-        shades = shade_cells(&plan, allocation, err);
+    if (sorted && layout.spot_of) {
+        (network->lattice ? lay_out_lattice : lay_out_groups)(&layout, sorted);
+        shrink(&layout);
+        shades = shade_cells(&layout, allocation, err);
     }
 
     int status = shades ? 0 : -1;
 
     if (shades) {
-        draw_plan(svg, &plan, shades);
-        describe(caption, &plan, allocation);
+        draw_plan(svg, &layout, shades);
+        describe(caption, &layout, allocation);
     }
     free(shades);
-    free(plan.spot_of);
-    free(sites);
+    free(layout.spot_of);
+    free(sorted);
     return status;
 }

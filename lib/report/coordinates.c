@@ -7,8 +7,8 @@
 
 static int by_coordinates(const void *left, const void *right)
 {
-    const struct ta_site *a = left;
-    const struct ta_site *b = right;
+    const struct ta_coordinates *a = left;
+    const struct ta_coordinates *b = right;
 
     for (unsigned axis = 0; axis < TA_MAX_AXES; axis++)
         if (a->at[axis] != b->at[axis])
@@ -16,23 +16,23 @@ static int by_coordinates(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-struct ta_site *ta_sites_sort(const struct ta_network *network,
-                              const uint32_t *positions, uint32_t count,
-                              struct ta_error *err)
+struct ta_coordinates *ta_coordinates_sort(const struct ta_network *network,
+                                           const uint32_t *positions,
+                                           uint32_t count, struct ta_error *err)
 {
-    struct ta_site *sites = ta_alloc(count, sizeof(*sites), err);
+    struct ta_coordinates *sorted = ta_alloc(count, sizeof(*sorted), err);
 
-    if (!sites)
+    if (!sorted)
         return NULL;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t position = positions ? positions[i] : i;
 
-        sites[i].index = i;
+        sorted[i].index = i;
         if (!network || position == TA_NO_NODE)
-            memset(sites[i].at, 0xff, sizeof(sites[i].at));
+            memset(sorted[i].at, 0xff, sizeof(sorted[i].at));
         else if (network->axes)
-            network->ops->locate(network, position, sites[i].at);
+            network->ops->locate(network, position, sorted[i].at);
     }
-    qsort(sites, count, sizeof(*sites), by_coordinates);
-    return sites;
+    qsort(sorted, count, sizeof(*sorted), by_coordinates);
+    return sorted;
 }

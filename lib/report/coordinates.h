@@ -6,15 +6,16 @@
 
 #include "lib/machine/machine.h"
 
-struct ta_site {
+struct ta_coordinates {
     uint32_t at[TA_MAX_AXES]; /* all UINT32_MAX for a node that it lacks */
     uint32_t index;           /* into positions */
 };
 
-/* The sites of count positions, by ascending coordinates; free() them. NULL
- * positions means 0, 1, 2 and so on. network may be NULL. */
-struct ta_site *ta_sites_sort(const struct ta_network *network,
-                              const uint32_t *positions, uint32_t count,
-                              struct ta_error *err);
+/* The coordinates of count positions, by ascending coordinates; free() them.
+ * NULL positions means 0, 1, 2 and so on. network may be NULL. */
+struct ta_coordinates *ta_coordinates_sort(const struct ta_network *network,
+                                           const uint32_t *positions,
+                                           uint32_t count,
+                                           struct ta_error *err);
 
 #endif

@@ -6,8 +6,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/units.h"
-#include "lib/report/figures.h"
 #include "lib/report/coordinates.h"
+#include "lib/report/figures.h"
 #include "lib/report/svg.h"
 
 #define MAX_CELLS 128
@@ -85,7 +85,7 @@ static double edge_of(const struct heat *heat, uint32_t item)
     return (double)item / ((double)heat->cells * heat->per_cell);
 }
 
-static void draw_names(struct ta_buffer *svg, struct ta_box box,
+static void draw_names(struct ta_buffer *svg, struct ta_rect box,
                        const struct heat *heat, const char *across,
                        const char *down)
 {
@@ -106,7 +106,7 @@ static void draw_names(struct ta_buffer *svg, struct ta_box box,
         ta_svg_upright_text(svg, box.x - 52, box.y + box.height / 2, down);
 }
 
-static void draw_heat(struct ta_buffer *svg, struct ta_box box,
+static void draw_heat(struct ta_buffer *svg, struct ta_rect box,
                       const struct heat *heat, struct scale scale,
                       const char *across, const char *down)
 {
@@ -135,7 +135,7 @@ static void draw_heat(struct ta_buffer *svg, struct ta_box box,
             svg, box, &(struct ta_axis){end, -0.5, TA_UNIT_COUNT, down, false});
 }
 
-static void draw_scale(struct ta_buffer *svg, struct ta_box beside,
+static void draw_scale(struct ta_buffer *svg, struct ta_rect beside,
                        struct scale scale)
 {
     double x = beside.x + beside.width + 20;
@@ -147,7 +147,7 @@ static void draw_scale(struct ta_buffer *svg, struct ta_box beside,
             scale.low * pow(scale.high / scale.low, (double)i / SHADES);
 
         if (i < SHADES)
-            ta_svg_rect(svg, (struct ta_box){x, y - step, 14, step},
+            ta_svg_rect(svg, (struct ta_rect){x, y - step, 14, step},
                         palette[i]);
         if (i % (scale.high > 1000 * scale.low ? 2 : 4) == 0)
             ta_svg_text(svg, x + 19, y + 4, "", "%s%s",
@@ -172,7 +172,7 @@ int ta_figure_ranks(const struct ta_report *report, struct ta_buffer *svg,
 {
     const struct ta_traffic *traffic = report->problem->traffic;
     struct heat *heat = ta_alloc(1, sizeof(*heat), err);
-    struct ta_box box = {210, 14, 384, 384};
+    struct ta_rect box = {210, 14, 384, 384};
 
     if (!heat)
         return -1;
@@ -188,23 +188,24 @@ int ta_figure_ranks(const struct ta_report *report, struct ta_buffer *svg,
     return 0;
 }
 
-static bool mark_groups(struct ta_buffer *svg, struct ta_box box,
-                        const struct heat *heat, const struct ta_site *sites)
+static bool mark_groups(struct ta_buffer *svg, struct ta_rect box,
+                        const struct heat *heat,
+                        const struct ta_coordinates *sorted)
 {
     unsigned groups = 1;
 
     for (uint32_t i = 1; i < heat->items; i++)
-        groups += sites[i].at[0] != sites[i - 1].at[0];
+        groups += sorted[i].at[0] != sorted[i - 1].at[0];
     if (groups == 1 || groups > MAX_MARKED_GROUPS || groups == heat->items)
         return false;
     for (uint32_t i = 1; i < heat->items; i++) {
         double at = edge_of(heat, i) * box.width;
 
-        if (sites[i].at[0] == sites[i - 1].at[0])
+        if (sorted[i].at[0] == sorted[i - 1].at[0])
             continue;
-        ta_svg_line(svg, (struct ta_box){box.x + at, box.y, 0, box.height},
+        ta_svg_line(svg, (struct ta_rect){box.x + at, box.y, 0, box.height},
                     TA_SVG_INK, true);
-        ta_svg_line(svg, (struct ta_box){box.x, box.y + at, box.width, 0},
+        ta_svg_line(svg, (struct ta_rect){box.x, box.y + at, box.width, 0},
                     TA_SVG_INK, true);
     }
     return true;
@@ -233,7 +234,7 @@ static struct subtitle describe_side(const struct ta_report *report, bool after)
 
 /* Only where every name fits under its column. */
 static void name_nodes(struct heat *heat, const struct ta_report *report,
-                       const struct ta_site *sites)
+                       const struct ta_coordinates *sorted)
 {
     if (heat->items > MAX_NAMED_NODES)
         return;
@@ -245,16 +246,16 @@ static void name_nodes(struct heat *heat, const struct ta_report *report,
             return;
     }
     for (uint32_t i = 0; i < heat->items; i++)
-        heat->names[i] = report->node_names[sites[i].index];
+        heat->names[i] = report->node_names[sorted[i].index];
 }
 
 static void draw_nodes(const struct ta_report *report, const struct heat *heats,
-                       const struct ta_site *sites, struct ta_buffer *svg,
-                       struct ta_buffer *caption)
+                       const struct ta_coordinates *sorted,
+                       struct ta_buffer *svg, struct ta_buffer *caption)
 {
     const struct ta_network *network = report->problem->allocation->network;
     struct scale scale = scale_of(heats, 2);
-    struct ta_box box = {0, 44, NODES_SIDE, NODES_SIDE};
+    struct ta_rect box = {0, 44, NODES_SIDE, NODES_SIDE};
     bool marked = false;
 
     ta_svg_open(svg, 398, "Bytes between nodes, before and after");
@@ -269,7 +270,7 @@ static void draw_nodes(const struct ta_report *report, const struct heat *heats,
         draw_heat(svg, box, &heats[after], scale, "Receiving node",
                   after ? NULL : "Sending node");
         if (network && !network->lattice)
-            marked = mark_groups(svg, box, &heats[after], sites);
+            marked = mark_groups(svg, box, &heats[after], sorted);
     }
     draw_scale(svg, box, scale);
     ta_svg_close(svg);
@@ -291,23 +292,23 @@ int ta_figure_nodes(const struct ta_report *report, struct ta_buffer *svg,
 {
     const struct ta_problem *problem = report->problem;
     uint32_t nodes = problem->allocation->nodes;
-    struct ta_site *sites =
-        ta_sites_sort(problem->allocation->network,
-                      problem->allocation->position, nodes, err);
+    struct ta_coordinates *sorted =
+        ta_coordinates_sort(problem->allocation->network,
+                            problem->allocation->position, nodes, err);
     uint32_t *item_of = ta_alloc(nodes, sizeof(*item_of), err);
     struct heat *heats = ta_alloc(2, sizeof(*heats), err);
-    int status = sites && item_of && heats ? 0 : -1;
+    int status = sorted && item_of && heats ? 0 : -1;
 
     if (!status) {
         for (uint32_t i = 0; i < nodes; i++)
-            item_of[sites[i].index] = i;
+            item_of[sorted[i].index] = i;
         gather(&heats[0], problem->traffic, nodes, problem->initial, item_of);
         gather(&heats[1], problem->traffic, nodes, report->node_of, item_of);
-        name_nodes(&heats[0], report, sites);
-        name_nodes(&heats[1], report, sites);
-        draw_nodes(report, heats, sites, svg, caption);
+        name_nodes(&heats[0], report, sorted);
+        name_nodes(&heats[1], report, sorted);
+        draw_nodes(report, heats, sorted, svg, caption);
     }
-    free(sites);
+    free(sorted);
     free(item_of);
     free(heats);
     return status;

@@ -10,7 +10,7 @@
 #define PANEL_HEIGHT 250
 
 /* The bars of "after" are narrower, and stand in front. */
-static void draw_bars(struct ta_buffer *svg, struct ta_box box,
+static void draw_bars(struct ta_buffer *svg, struct ta_rect box,
                       const struct ta_axis *links, const size_t *counts,
                       bool after)
 {
@@ -23,15 +23,15 @@ static void draw_bars(struct ta_buffer *svg, struct ta_box box,
 
         if (counts[bin])
             ta_svg_rect(svg,
-                        (struct ta_box){box.x + width * bin + inset,
-                                        box.y + box.height - height,
-                                        width - 2 * inset, height},
+                        (struct ta_rect){box.x + width * bin + inset,
+                                         box.y + box.height - height,
+                                         width - 2 * inset, height},
                         after ? TA_SVG_AFTER : TA_SVG_BEFORE);
     }
 }
 
 /* Each side has its own line above the plot. */
-static void mark_most(struct ta_buffer *svg, struct ta_box box,
+static void mark_most(struct ta_buffer *svg, struct ta_rect box,
                       const struct ta_axis *bytes, double most, bool after)
 {
     double part = ta_axis_part(bytes, most);
@@ -45,7 +45,7 @@ static void mark_most(struct ta_buffer *svg, struct ta_box box,
                 ta_units_bytes(most).text);
 }
 
-static void draw_panel(struct ta_buffer *svg, struct ta_box box,
+static void draw_panel(struct ta_buffer *svg, struct ta_rect box,
                        const struct ta_class_load *const load[2])
 {
     struct ta_axis bytes = {0, fmax(load[0]->max_bytes, load[1]->max_bytes),
@@ -108,8 +108,8 @@ int ta_figure_links(const struct ta_report *report, struct ta_buffer *svg,
         unsigned row = i / across;
 
         draw_panel(svg,
-                   (struct ta_box){width * (i % across) + 66,
-                                   78 + row * PANEL_HEIGHT, width - 86, 150},
+                   (struct ta_rect){width * (i % across) + 66,
+                                    78 + row * PANEL_HEIGHT, width - 86, 150},
                    loads[i]);
     }
     ta_svg_close(svg);

@@ -21,13 +21,13 @@ static double ratio_of(const struct ta_report *report,
     return before > 0 ? after / before : after > 0 ? -1 : 1;
 }
 
-static void draw_bar(struct ta_buffer *svg, struct ta_box row,
+static void draw_bar(struct ta_buffer *svg, struct ta_rect row,
                      const struct ta_axis *axis, double ratio, bool chosen)
 {
     bool cut = ratio < 0 || ratio > axis->high;
     double width = row.width * (cut ? 1 : ta_axis_part(axis, ratio));
 
-    ta_svg_rect(svg, (struct ta_box){row.x, row.y + 4, width, ROW - 8},
+    ta_svg_rect(svg, (struct ta_rect){row.x, row.y + 4, width, ROW - 8},
                 chosen ? TA_SVG_AFTER : TA_SVG_OTHER);
     if (cut)
         ta_buffer_printf(svg,
@@ -40,12 +40,12 @@ static void draw_bar(struct ta_buffer *svg, struct ta_box row,
 }
 
 static void draw_panel(const struct ta_report *report, struct ta_buffer *svg,
-                       struct ta_box box, enum ta_metric metric,
+                       struct ta_rect box, enum ta_metric metric,
                        const char *title)
 {
     char ratio[64];
     struct ta_axis axis = {0, 1, TA_UNIT_NONE, ratio, true};
-    struct ta_box row = box;
+    struct ta_rect row = box;
 
     snprintf(ratio, sizeof(ratio), "Ratio to %s",
              ta_svg_label(report->baseline).text);
@@ -68,15 +68,15 @@ static void draw_panel(const struct ta_report *report, struct ta_buffer *svg,
         row.y += ROW;
     }
     ta_svg_line(svg,
-                (struct ta_box){box.x + box.width * ta_axis_part(&axis, 1),
-                                box.y, 0, box.height},
+                (struct ta_rect){box.x + box.width * ta_axis_part(&axis, 1),
+                                 box.y, 0, box.height},
                 TA_SVG_INK, true);
 }
 
 int ta_figure_methods(const struct ta_report *report, struct ta_buffer *svg,
                       struct ta_buffer *caption, struct ta_error *err)
 {
-    struct ta_box box = {140, 26, 240, 0};
+    struct ta_rect box = {140, 26, 240, 0};
     double y = box.y + 15;
 
     (void)err;

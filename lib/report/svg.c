@@ -76,7 +76,7 @@ void ta_svg_open(struct ta_buffer *out, double height, const char *title)
                      TA_SVG_WIDTH, height, TA_SVG_WIDTH, height);
     ta_svg_escape(out, title);
     ta_buffer_puts(out, "</title>\n");
-    ta_svg_rect(out, (struct ta_box){0, 0, TA_SVG_WIDTH, height}, "#ffffff");
+    ta_svg_rect(out, (struct ta_rect){0, 0, TA_SVG_WIDTH, height}, "#ffffff");
 }
 
 void ta_svg_close(struct ta_buffer *out)
@@ -105,26 +105,26 @@ void ta_svg_upright_text(struct ta_buffer *out, double x, double y,
                 text);
 }
 
-static void start_rect(struct ta_buffer *out, struct ta_box box)
+static void start_rect(struct ta_buffer *out, struct ta_rect box)
 {
     ta_buffer_printf(
         out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" ",
         box.x, box.y, box.width, box.height);
 }
 
-void ta_svg_rect(struct ta_buffer *out, struct ta_box box, const char *fill)
+void ta_svg_rect(struct ta_buffer *out, struct ta_rect box, const char *fill)
 {
     start_rect(out, box);
     ta_buffer_printf(out, "fill=\"%s\"/>\n", fill);
 }
 
-void ta_svg_frame(struct ta_buffer *out, struct ta_box box)
+void ta_svg_frame(struct ta_buffer *out, struct ta_rect box)
 {
     start_rect(out, box);
     ta_buffer_puts(out, "fill=\"none\" stroke=\"" TA_SVG_INK "\"/>\n");
 }
 
-void ta_svg_line(struct ta_buffer *out, struct ta_box box, const char *colour,
+void ta_svg_line(struct ta_buffer *out, struct ta_rect box, const char *colour,
                  bool dashed)
 {
     ta_buffer_printf(out,
@@ -136,7 +136,7 @@ void ta_svg_line(struct ta_buffer *out, struct ta_box box, const char *colour,
 double ta_svg_key(struct ta_buffer *out, double x, double y, const char *colour,
                   const char *meaning)
 {
-    ta_svg_rect(out, (struct ta_box){x, y - 11, 12, 12}, colour);
+    ta_svg_rect(out, (struct ta_rect){x, y - 11, 12, 12}, colour);
     ta_svg_text(out, x + 18, y, "", "%s", meaning);
     return x + 40 + 6.5 * (double)strlen(meaning);
 }
@@ -163,7 +163,7 @@ static void draw_shade(struct ta_buffer *out, const unsigned char *shades,
     ta_buffer_puts(out, "\"/>\n");
 }
 
-void ta_svg_cells(struct ta_buffer *out, struct ta_box box,
+void ta_svg_cells(struct ta_buffer *out, struct ta_rect box,
                   const unsigned char *shades, unsigned columns, unsigned rows,
                   const char *const *palette, unsigned colours)
 {
@@ -228,7 +228,7 @@ static double choose_unit(const struct ta_axis *axis, char *title, size_t size)
     return pow(1000, power);
 }
 
-static void draw_tick(struct ta_buffer *out, struct ta_box box, bool left,
+static void draw_tick(struct ta_buffer *out, struct ta_rect box, bool left,
                       double part, bool grid, double label)
 {
     double x = left ? box.x : box.x + part * box.width;
@@ -236,16 +236,16 @@ static void draw_tick(struct ta_buffer *out, struct ta_box box, bool left,
 
     if (grid)
         ta_svg_line(out,
-                    left ? (struct ta_box){x, y, box.width, 0}
-                         : (struct ta_box){x, y, 0, -box.height},
+                    left ? (struct ta_rect){x, y, box.width, 0}
+                         : (struct ta_rect){x, y, 0, -box.height},
                     TA_SVG_FAINT, false);
-    ta_svg_line(out, (struct ta_box){x, y, left ? -4 : 0, left ? 0 : 4},
+    ta_svg_line(out, (struct ta_rect){x, y, left ? -4 : 0, left ? 0 : 4},
                 TA_SVG_INK, false);
     ta_svg_text(out, left ? x - 7 : x, left ? y + 4 : y + 18,
                 left ? TA_SVG_END : TA_SVG_MIDDLE, "%.8g", label);
 }
 
-static void draw_axis(struct ta_buffer *out, struct ta_box box,
+static void draw_axis(struct ta_buffer *out, struct ta_rect box,
                       const struct ta_axis *axis, bool left)
 {
     char title[128];
@@ -260,8 +260,8 @@ static void draw_axis(struct ta_buffer *out, struct ta_box box,
         draw_tick(out, box, left, ta_axis_part(axis, (first + i) * step),
                   axis->grid, (first + i) * step / unit);
     ta_svg_line(out,
-                (struct ta_box){box.x, bottom, left ? 0 : box.width,
-                                left ? -box.height : 0},
+                (struct ta_rect){box.x, bottom, left ? 0 : box.width,
+                                 left ? -box.height : 0},
                 TA_SVG_INK, false);
     if (left)
         ta_svg_upright_text(out, box.x - 16 - 7.3 * digits,
@@ -271,13 +271,13 @@ static void draw_axis(struct ta_buffer *out, struct ta_box box,
                     "%s", title);
 }
 
-void ta_svg_bottom_axis(struct ta_buffer *out, struct ta_box box,
+void ta_svg_bottom_axis(struct ta_buffer *out, struct ta_rect box,
                         const struct ta_axis *axis)
 {
     draw_axis(out, box, axis, false);
 }
 
-void ta_svg_left_axis(struct ta_buffer *out, struct ta_box box,
+void ta_svg_left_axis(struct ta_buffer *out, struct ta_rect box,
                       const struct ta_axis *axis)
 {
     draw_axis(out, box, axis, true);

@@ -23,7 +23,7 @@
 #define TA_SVG_SMALL " font-size=\"11\""
 #define TA_SVG_BOLD " font-weight=\"bold\""
 
-struct ta_box {
+struct ta_rect {
     double x;
     double y;
     double width;
@@ -50,10 +50,10 @@ void ta_svg_text(struct ta_buffer *out, double x, double y,
 /* Centred on x, y and reading upwards. */
 void ta_svg_upright_text(struct ta_buffer *out, double x, double y,
                          const char *text);
-void ta_svg_rect(struct ta_buffer *out, struct ta_box box, const char *fill);
-void ta_svg_frame(struct ta_buffer *out, struct ta_box box);
+void ta_svg_rect(struct ta_buffer *out, struct ta_rect box, const char *fill);
+void ta_svg_frame(struct ta_buffer *out, struct ta_rect box);
 /* The line is the box's diagonal. */
-void ta_svg_line(struct ta_buffer *out, struct ta_box box, const char *colour,
+void ta_svg_line(struct ta_buffer *out, struct ta_rect box, const char *colour,
                  bool dashed);
 /* A colour and its meaning. Returns the x at which the next may start. */
 double ta_svg_key(struct ta_buffer *out, double x, double y, const char *colour,
@@ -61,7 +61,7 @@ double ta_svg_key(struct ta_buffer *out, double x, double y, const char *colour,
 
 /* Fill box with columns by rows cells, stored by rows. Shade 0 is left blank,
  * and shade s takes palette[s - 1]. */
-void ta_svg_cells(struct ta_buffer *out, struct ta_box box,
+void ta_svg_cells(struct ta_buffer *out, struct ta_rect box,
                   const unsigned char *shades, unsigned columns, unsigned rows,
                   const char *const *palette, unsigned colours);
 
@@ -85,9 +85,9 @@ struct ta_axis {
 void ta_axis_round(struct ta_axis *axis);
 /* Where a value lies: 0 at low and 1 at high. */
 double ta_axis_part(const struct ta_axis *axis, double value);
-void ta_svg_bottom_axis(struct ta_buffer *out, struct ta_box box,
+void ta_svg_bottom_axis(struct ta_buffer *out, struct ta_rect box,
                         const struct ta_axis *axis);
-void ta_svg_left_axis(struct ta_buffer *out, struct ta_box box,
+void ta_svg_left_axis(struct ta_buffer *out, struct ta_rect box,
                       const struct ta_axis *axis);
 
 #endif

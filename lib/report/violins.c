@@ -20,12 +20,12 @@ static double kernel_width(const struct ta_timed *timed,
                 (axis->high - axis->low) / 200);
 }
 
-static double x_of(struct ta_box row, const struct ta_axis *axis, double value)
+static double x_of(struct ta_rect row, const struct ta_axis *axis, double value)
 {
     return row.x + row.width * ta_axis_part(axis, value);
 }
 
-static void draw_density(struct ta_buffer *svg, struct ta_box row,
+static void draw_density(struct ta_buffer *svg, struct ta_rect row,
                          const struct ta_axis *axis,
                          const struct ta_timed *timed, const char *colour)
 {
@@ -61,7 +61,7 @@ static void draw_density(struct ta_buffer *svg, struct ta_box row,
 }
 
 /* row.y is the violin's middle. */
-static void draw_violin(struct ta_buffer *svg, struct ta_box row,
+static void draw_violin(struct ta_buffer *svg, struct ta_rect row,
                         const struct ta_axis *axis,
                         const struct ta_timed *timed, const char *colour)
 {
@@ -72,10 +72,10 @@ static void draw_violin(struct ta_buffer *svg, struct ta_box row,
 
     draw_density(svg, row, axis, timed, colour);
     ta_svg_line(svg,
-                (struct ta_box){min, row.y, x_of(row, axis, s.max) - min, 0},
+                (struct ta_rect){min, row.y, x_of(row, axis, s.max) - min, 0},
                 TA_SVG_INK, false);
     ta_svg_rect(svg,
-                (struct ta_box){q1, row.y - 3, x_of(row, axis, s.q3) - q1, 6},
+                (struct ta_rect){q1, row.y - 3, x_of(row, axis, s.q3) - q1, 6},
                 TA_SVG_INK);
     ta_buffer_printf(svg,
                      "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" fill=\"#ffffff\" "
@@ -105,7 +105,7 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
 
     const struct ta_timed *chosen = ta_timings_find(timings, report->method);
     size_t count = timings->count < MAX_VIOLINS ? timings->count : MAX_VIOLINS;
-    struct ta_box box = {140, 8, 510, (double)count * ROW};
+    struct ta_rect box = {140, 8, 510, (double)count * ROW};
     struct ta_axis axis = {HUGE_VAL, 0, TA_UNIT_SECONDS,
                            "Measured time of a round", true};
 
@@ -122,8 +122,8 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
         const struct ta_timed *timed = &timings->placements[i];
 
         draw_violin(svg,
-                    (struct ta_box){box.x, box.y + ((double)i + 0.5) * ROW,
-                                    box.width, 0},
+                    (struct ta_rect){box.x, box.y + ((double)i + 0.5) * ROW,
+                                     box.width, 0},
                     &axis, timed,
                     i == 0            ? TA_SVG_BEFORE
                     : timed == chosen ? TA_SVG_AFTER

@@ -103,8 +103,8 @@ static int order_inside_nodes(struct work *work, struct ta_error *err)
     work->by_locality = ta_alloc(ranks, sizeof(*work->by_locality), err);
     if (place && first && work->by_locality)
         status =
-            ta_locality_order(work->inputs.traffic, work->node_of,
-                              counts->count, work->task->threads, place, err);
+            ta_binding_order(work->inputs.traffic, work->node_of, counts->count,
+                             work->task->threads, place, err);
     for (uint32_t n = 1; !status && n < counts->count; n++)
         first[n] = first[n - 1] + counts->at[n - 1];
     for (uint32_t r = 0; !status && r < ranks; r++)

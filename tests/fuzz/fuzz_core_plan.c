@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         uint32_t place[MOST];
         unsigned taken = 0;
 
-        if (ta_plan_read(plan, i / MOST, tasks, place, NULL))
+        if (ta_binding_plan_read(plan, i / MOST, tasks, place, NULL))
             continue;
         for (uint32_t t = 0; t < tasks; t++)
             taken |= 1U << place[t];

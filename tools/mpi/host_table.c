@@ -16,19 +16,19 @@ struct entry {
     char name[TA_HOST_BYTES];
 };
 
-_Noreturn void roster_fail(const struct ta_error *err)
+_Noreturn void world_fail(const struct ta_error *err)
 {
     cli_fail(err);
     world_abort();
 }
 
-void *roster_alloc(size_t count, size_t size)
+void *world_alloc(size_t count, size_t size)
 {
     struct ta_error err;
     void *items = ta_alloc(count, size, &err);
 
     if (!items)
-        roster_fail(&err);
+        world_fail(&err);
     return items;
 }
 
@@ -67,27 +67,27 @@ static int in_slurm_order(const void *left, const void *right)
     return (a->process > b->process) - (a->process < b->process);
 }
 
-struct ta_placement *roster_take(void)
+struct ta_placement *host_table_gather(void)
 {
     struct entry self = introduce_self();
     uint32_t size = world_size();
-    struct entry *all = self.process ? NULL : roster_alloc(size, sizeof(self));
+    struct entry *all = self.process ? NULL : world_alloc(size, sizeof(self));
     struct ta_error err;
 
     world_gather(&self, all, sizeof(self));
     if (!all)
         return NULL;
 
-    struct ta_placement *roster = roster_alloc(1, sizeof(*roster));
+    struct ta_placement *hosts = world_alloc(1, sizeof(*hosts));
 
-    *roster = (struct ta_placement){ta_names_create(&err), size,
-                                    roster_alloc(size, sizeof(uint32_t))};
+    *hosts = (struct ta_placement){ta_names_create(&err), size,
+                                   world_alloc(size, sizeof(uint32_t))};
     qsort(all, size, sizeof(*all), in_slurm_order);
     for (uint32_t i = 0; i < size; i++)
-        if (!roster->nodes ||
-            ta_names_add(roster->nodes, all[i].name, strlen(all[i].name),
-                         &roster->node_of[all[i].process], &err))
-            roster_fail(&err);
+        if (!hosts->nodes ||
+            ta_names_add(hosts->nodes, all[i].name, strlen(all[i].name),
+                         &hosts->node_of[all[i].process], &err))
+            world_fail(&err);
     free(all);
-    return roster;
+    return hosts;
 }

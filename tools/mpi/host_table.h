@@ -8,11 +8,11 @@
 
 /* Every process calls this. Process 0 gets each process's node, with the nodes
  * in Slurm's order, and the others get NULL. */
-struct ta_placement *roster_take(void);
+struct ta_placement *host_table_gather(void);
 
 /* A process cannot back out of what the others have begun, so these end the
  * job with a message. */
-_Noreturn void roster_fail(const struct ta_error *err);
-void *roster_alloc(size_t count, size_t size);
+_Noreturn void world_fail(const struct ta_error *err);
+void *world_alloc(size_t count, size_t size);
 
 #endif

@@ -2,12 +2,12 @@
  * process of each node measures for that node. */
 #include <stdlib.h>
 
+#include "lib/graph/groups.h"
 #include "lib/probe/findings.h"
 #include "lib/probe/saturation.h"
 #include "lib/stats/stats.h"
-#include "lib/graph/groups.h"
-#include "tools/probe/rounds.h"
 #include "tools/mpi/host_table.h"
+#include "tools/probe/rounds.h"
 
 struct probe {
     struct rounds *rounds;
@@ -35,15 +35,15 @@ static double median(struct probe *probe, const double *values, size_t count)
     struct ta_summary summary = {0};
 
     if (count && ta_stats_summarise(values, count, &summary, &probe->err))
-        roster_fail(&probe->err);
+        world_fail(&probe->err);
     return summary.median;
 }
 
 static void measure_within(struct probe *probe)
 {
     const struct ta_groups *processes = &probe->processes;
-    double *bandwidth = roster_alloc(probe->nodes, sizeof(*bandwidth));
-    double *latency_s = roster_alloc(probe->nodes, sizeof(*latency_s));
+    double *bandwidth = world_alloc(probe->nodes, sizeof(*bandwidth));
+    double *latency_s = world_alloc(probe->nodes, sizeof(*latency_s));
     size_t count = 0;
 
     for (uint32_t n = 0; n < probe->nodes; n++)
@@ -52,11 +52,11 @@ static void measure_within(struct probe *probe)
                     processes->member[processes->first[n] + 1]);
     rounds_run(probe->rounds, ROUND_PING_PONG);
     for (uint32_t n = 0; n < probe->nodes; n++) {
-        struct reading reading = probe->rounds->reading_of[agent_of(probe, n)];
+        struct result result = probe->rounds->result_of[agent_of(probe, n)];
 
-        bandwidth[count] = reading.bandwidth;
-        latency_s[count] = reading.latency_s;
-        count += reading.bandwidth > 0;
+        bandwidth[count] = result.bandwidth;
+        latency_s[count] = result.latency_s;
+        count += result.bandwidth > 0;
     }
     probe->findings.within_bandwidth = median(probe, bandwidth, count);
     probe->findings.within_latency_s = median(probe, latency_s, count);
@@ -82,19 +82,19 @@ static void measure_pairs(struct probe *probe, const uint32_t *partner)
 
         uint32_t a = agent_of(probe, n);
         uint32_t b = agent_of(probe, partner[n]);
-        struct reading reading = probe->rounds->reading_of[a < b ? a : b];
+        struct result result = probe->rounds->result_of[a < b ? a : b];
 
         if (ta_survey_add(&probe->survey,
-                          (struct ta_sample){n, partner[n], reading.bandwidth,
-                                             reading.latency_s},
+                          (struct ta_sample){n, partner[n], result.bandwidth,
+                                             result.latency_s},
                           &probe->err))
-            roster_fail(&probe->err);
+            world_fail(&probe->err);
     }
 }
 
 static void measure_between(struct probe *probe)
 {
-    uint32_t *partner = roster_alloc(probe->nodes, sizeof(*partner));
+    uint32_t *partner = world_alloc(probe->nodes, sizeof(*partner));
     unsigned most = probe->rounds->args->rounds;
     unsigned round = 0;
     long pairs;
@@ -106,7 +106,7 @@ static void measure_between(struct probe *probe)
     }
     if (pairs < 0 ||
         ta_levels_infer(&probe->survey, &probe->levels, &probe->err))
-        roster_fail(&probe->err);
+        world_fail(&probe->err);
     cli_note("measured %zu of %.0f pairs of nodes, in %u rounds",
              probe->survey.count, probe->nodes * (probe->nodes - 1.0) / 2,
              round);
@@ -118,13 +118,13 @@ static void measure_between(struct probe *probe)
     free(partner);
 }
 
-static void flood(void *context, const uint32_t *partner, double *bandwidth)
+static void saturate(void *context, const uint32_t *partner, double *bandwidth)
 {
     struct probe *probe = context;
 
-    run_pairs(probe, partner, ROUND_FLOOD);
+    run_pairs(probe, partner, ROUND_SATURATE);
     for (uint32_t n = 0; n < probe->nodes; n++)
-        bandwidth[n] = probe->rounds->reading_of[agent_of(probe, n)].bandwidth;
+        bandwidth[n] = probe->rounds->result_of[agent_of(probe, n)].bandwidth;
 }
 
 static int write_findings(struct probe *probe)
@@ -144,32 +144,32 @@ static int write_findings(struct probe *probe)
         ta_findings_json(&probe->findings, &json);
     if (args->json ? ta_json_print(&json, TA_JSON_INDENTED, &out, &probe->err)
                    : ta_findings_yaml(&probe->findings, &out, &probe->err))
-        roster_fail(&probe->err);
+        world_fail(&probe->err);
     return measuring_output(&out, args->output);
 }
 
-static int lead(struct rounds *rounds, const struct ta_placement *roster)
+static int lead(struct rounds *rounds, const struct ta_placement *hosts)
 {
-    uint32_t nodes = ta_names_count(roster->nodes);
+    uint32_t nodes = ta_names_count(hosts->nodes);
     struct probe probe = {.rounds = rounds, .nodes = nodes, .survey = {nodes}};
 
     if (nodes < 2)
         return cli_failf("probe needs two nodes or more, and all its tasks "
                          "are on %s",
-                         ta_names_get(roster->nodes, 0));
+                         ta_names_get(hosts->nodes, 0));
 
-    const char **names = ta_placement_names(roster, &probe.err);
+    const char **names = ta_placement_names(hosts, &probe.err);
 
-    if (!names || ta_groups_init(&probe.processes, roster->node_of,
-                                 roster->ranks, nodes, &probe.err))
-        roster_fail(&probe.err);
+    if (!names || ta_groups_init(&probe.processes, hosts->node_of, hosts->ranks,
+                                 nodes, &probe.err))
+        world_fail(&probe.err);
     probe.findings = (struct ta_findings){
         .names = names, .survey = &probe.survey, .levels = &probe.levels};
     measure_within(&probe);
     measure_between(&probe);
-    if (ta_floods_measure(&probe.levels, nodes, flood, &probe,
-                          probe.findings.uplink, &probe.err))
-        roster_fail(&probe.err);
+    if (ta_saturation_measure(&probe.levels, nodes, saturate, &probe,
+                              probe.findings.uplink, &probe.err))
+        world_fail(&probe.err);
 
     int status = write_findings(&probe);
 
@@ -191,13 +191,13 @@ int main(int argc, char **argv)
     world_start();
     rounds_init(&rounds, &args);
 
-    struct ta_placement *roster = roster_take();
-    int status = roster ? lead(&rounds, roster) : CLI_OK;
+    struct ta_placement *hosts = host_table_gather();
+    int status = hosts ? lead(&rounds, hosts) : CLI_OK;
 
     /* The others follow until process 0 gets here. */
     while (rounds_run(&rounds, ROUND_NONE) != ROUND_NONE)
         ;
-    ta_placement_destroy(roster);
+    ta_placement_destroy(hosts);
     rounds_clear(&rounds);
     world_finish();
     return cli_finish(status);

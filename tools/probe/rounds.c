@@ -18,13 +18,13 @@ static void make_all_idle(struct rounds *rounds)
 void rounds_init(struct rounds *rounds, const struct probe_args *args)
 {
     *rounds = (struct rounds){args, world_batch_create(2),
-                              roster_alloc(2, args->bytes), NULL, NULL};
+                              world_alloc(2, args->bytes), NULL, NULL};
     if (!rounds->batch)
-        roster_fail(&(struct ta_error){TA_ENOMEM, "out of memory"});
+        world_fail(&(struct ta_error){TA_ENOMEM, "out of memory"});
     memset(rounds->buffer, 1, 2 * (size_t)args->bytes);
     if (world_rank() == 0) {
-        rounds->partner_of = roster_alloc(world_size(), sizeof(uint32_t));
-        rounds->reading_of = roster_alloc(world_size(), sizeof(struct reading));
+        rounds->partner_of = world_alloc(world_size(), sizeof(uint32_t));
+        rounds->result_of = world_alloc(world_size(), sizeof(struct result));
     }
     make_all_idle(rounds);
 }
@@ -34,7 +34,7 @@ void rounds_clear(struct rounds *rounds)
     world_batch_destroy(rounds->batch);
     free(rounds->buffer);
     free(rounds->partner_of);
-    free(rounds->reading_of);
+    free(rounds->result_of);
 }
 
 /* Half of the shortest round trip. Noise only lengthens one. */
@@ -56,7 +56,7 @@ static double ping_pong(char *buffer, uint32_t partner, size_t size,
     return fmax(best_s / 2, 1e-9);
 }
 
-static double flood(const struct rounds *rounds, uint32_t partner)
+static double saturate(const struct rounds *rounds, uint32_t partner)
 {
     size_t size = rounds->args->bytes;
     double start_s = world_seconds();
@@ -73,7 +73,7 @@ static double flood(const struct rounds *rounds, uint32_t partner)
 enum round_kind rounds_run(struct rounds *rounds, enum round_kind kind)
 {
     const struct probe_args *args = rounds->args;
-    struct reading reading = {0};
+    struct result result = {0};
     uint32_t partner;
 
     kind = (enum round_kind)world_share(kind);
@@ -82,16 +82,16 @@ enum round_kind rounds_run(struct rounds *rounds, enum round_kind kind)
     world_scatter(rounds->partner_of, &partner, sizeof(partner));
     /* This also makes the connection. No long message is under way yet. */
     if (partner != ROUND_IDLE)
-        reading.latency_s = ping_pong(rounds->buffer, partner, LATENCY_BYTES,
-                                      LATENCY_TRIPS_A_REPEAT * args->repeats);
+        result.latency_s = ping_pong(rounds->buffer, partner, LATENCY_BYTES,
+                                     LATENCY_TRIPS_A_REPEAT * args->repeats);
     world_barrier();
     if (partner != ROUND_IDLE)
-        reading.bandwidth =
-            args->bytes / (kind == ROUND_FLOOD
-                               ? flood(rounds, partner)
+        result.bandwidth =
+            args->bytes / (kind == ROUND_SATURATE
+                               ? saturate(rounds, partner)
                                : ping_pong(rounds->buffer, partner, args->bytes,
                                            args->repeats));
-    world_gather(&reading, rounds->reading_of, sizeof(reading));
+    world_gather(&result, rounds->result_of, sizeof(result));
     make_all_idle(rounds);
     return kind;
 }

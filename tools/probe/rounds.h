@@ -10,13 +10,13 @@
 
 enum round_kind {
     ROUND_NONE,      /* the end */
-    ROUND_PING_PONG, /* of a pair, the lower process has the reading */
-    ROUND_FLOOD,     /* both send at once, and both have a reading */
+    ROUND_PING_PONG, /* of a pair, the lower process has the result */
+    ROUND_SATURATE,  /* both send at once, and both have a result */
 };
 
 #define ROUND_IDLE UINT32_MAX
 
-struct reading {
+struct result {
     double bandwidth; /* bytes a second */
     double latency_s; /* from a ping-pong */
 };
@@ -27,7 +27,7 @@ struct rounds {
     char *buffer;
     /* Process 0's: it fills the first before a round and reads the second. */
     uint32_t *partner_of;
-    struct reading *reading_of;
+    struct result *result_of;
 };
 
 void rounds_init(struct rounds *rounds, const struct probe_args *args);

@@ -5,9 +5,9 @@
 
 #include "lib/base/random.h"
 #include "lib/base/units.h"
+#include "tools/mpi/host_table.h"
 #include "tools/replay/plan.h"
 #include "tools/replay/role.h"
-#include "tools/mpi/host_table.h"
 
 /* Say how long the rest will take, if it is longer than this. */
 #define LONG_WAIT_S 30
@@ -27,33 +27,33 @@ static void announce(const struct plan *plan, unsigned rounds)
 static void run_rounds(const struct role *roles, uint32_t count,
                        unsigned rounds, struct ta_timings *timings)
 {
-    uint32_t *order = roster_alloc(count, sizeof(*order));
+    uint32_t *order = world_alloc(count, sizeof(*order));
     struct ta_random random = {0};
-    struct stage stage;
+    struct buffers buffers;
     struct ta_error err;
 
-    stage_init(&stage, roles, count);
+    buffers_init(&buffers, roles, count);
     for (uint32_t i = 0; i < count; i++) {
         order[i] = i;
-        role_rehearse(&roles[i], &stage);
+        role_connect(&roles[i], &buffers);
     }
     for (unsigned round = 0; round < rounds; round++) {
         double rest_s = 0;
 
         ta_random_shuffle(&random, order, count);
         for (uint32_t i = 0; i < count; i++) {
-            double seconds = fmax(1e-9, role_play(&roles[order[i]], &stage));
+            double seconds = fmax(1e-9, role_play(&roles[order[i]], &buffers));
 
             rest_s += seconds * (rounds - 1);
             if (timings && ta_timed_add_round(&timings->placements[order[i]],
                                               seconds, &err))
-                roster_fail(&err);
+                world_fail(&err);
         }
         if (timings && round == 0 && rest_s > LONG_WAIT_S)
             cli_note("the other rounds will take about %s",
                      ta_units_seconds(rest_s).text);
     }
-    stage_clear(&stage);
+    buffers_clear(&buffers);
     free(order);
 }
 
@@ -118,20 +118,20 @@ static int write_results(const struct replay_args *args,
 }
 
 static void measure(const struct replay_args *args,
-                    const struct ta_placement *roster, struct plan *plan)
+                    const struct ta_placement *hosts, struct plan *plan)
 {
     uint32_t count = (uint32_t)world_share(plan->timings.count);
-    struct role *roles = roster_alloc(count, sizeof(*roles));
+    struct role *roles = world_alloc(count, sizeof(*roles));
 
-    if (roster)
+    if (hosts)
         announce(plan, args->rounds);
     for (uint32_t i = 0; i < count; i++) {
-        if (roster)
-            role_deal(&plan->script, roster, plan->node_of[i], &roles[i]);
+        if (hosts)
+            role_send(&plan->script, hosts, plan->node_of[i], &roles[i]);
         else
-            role_collect(&roles[i]);
+            role_receive(&roles[i]);
     }
-    run_rounds(roles, count, args->rounds, roster ? &plan->timings : NULL);
+    run_rounds(roles, count, args->rounds, hosts ? &plan->timings : NULL);
     for (uint32_t i = 0; i < count; i++)
         free(roles[i].bursts);
     free(roles);
@@ -145,17 +145,17 @@ int main(int argc, char **argv)
     replay_parse(argc, argv, &args);
     world_start();
 
-    struct ta_placement *roster = roster_take();
-    int status = roster ? plan_make(&args, roster, &plan) : CLI_OK;
+    struct ta_placement *hosts = host_table_gather();
+    int status = hosts ? plan_make(&args, hosts, &plan) : CLI_OK;
 
     /* Only process 0 fails, so that the launcher reports one task. */
     if (world_share((uint64_t)status) == CLI_OK) {
-        measure(&args, roster, &plan);
-        if (roster)
+        measure(&args, hosts, &plan);
+        if (hosts)
             status = write_results(&args, &plan.timings);
     }
     plan_clear(&plan);
-    ta_placement_destroy(roster);
+    ta_placement_destroy(hosts);
     world_finish();
     return cli_finish(status);
 }

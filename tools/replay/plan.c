@@ -15,21 +15,21 @@
 
 /* Block order on the nodes that we run on, however we were launched. */
 static int load_problem(struct problem_args args,
-                        const struct ta_placement *roster,
+                        const struct ta_placement *hosts,
                         struct problem *problem)
 {
-    uint32_t count = ta_names_count(roster->nodes);
+    uint32_t count = ta_names_count(hosts->nodes);
     struct ta_buffer nodes = {0};
     struct ta_buffer tasks = {0};
     struct ta_error err;
-    const char **names = ta_placement_names(roster, &err);
-    uint32_t *counts = ta_placement_counts(roster, &err);
+    const char **names = ta_placement_names(hosts, &err);
+    uint32_t *counts = ta_placement_counts(hosts, &err);
 
     if (!names || !counts || ta_hostlist_compress(names, count, &nodes, &err))
-        roster_fail(&err);
+        world_fail(&err);
     ta_counts_write(counts, count, &tasks);
     if (ta_buffer_check(&nodes, &err) || ta_buffer_check(&tasks, &err))
-        roster_fail(&err);
+        world_fail(&err);
     args.nodes = nodes.data;
     args.tasks_per_node = tasks.data;
 
@@ -61,7 +61,7 @@ static int write_script(struct plan *plan, double scale)
 
 static uint32_t *copy_of(const struct plan *plan, const uint32_t *node_of)
 {
-    uint32_t *copy = roster_alloc(plan->script.ranks, sizeof(*copy));
+    uint32_t *copy = world_alloc(plan->script.ranks, sizeof(*copy));
 
     return memcpy(copy, node_of, plan->script.ranks * sizeof(*copy));
 }
@@ -77,7 +77,7 @@ static void add(struct plan *plan, const char *name, uint32_t *node_of)
     if (!metrics || !timed ||
         ta_grow(&plan->node_of, &plan->capacity, plan->timings.count,
                 sizeof(*plan->node_of), &err))
-        roster_fail(&err);
+        world_fail(&err);
     plan->node_of[plan->timings.count - 1] = node_of;
     for (enum ta_metric m = 0; m < TA_METRICS; m++) {
         timed->metrics[m] = metrics->value[m];
@@ -163,8 +163,8 @@ static void swap_nodes(const struct plan *plan, struct ta_random *random,
                        uint32_t *node_of)
 {
     uint32_t nodes = plan->problem.allocation->nodes;
-    uint32_t *moved_to = roster_alloc(nodes, sizeof(*moved_to));
-    uint32_t *counts = roster_alloc(nodes, sizeof(*counts));
+    uint32_t *moved_to = world_alloc(nodes, sizeof(*moved_to));
+    uint32_t *counts = world_alloc(nodes, sizeof(*counts));
 
     for (uint32_t n = 0; n < nodes; n++)
         moved_to[n] = n;
@@ -208,14 +208,14 @@ static void add_samples(struct plan *plan, unsigned samples, uint64_t seed)
     }
 }
 
-int plan_make(struct replay_args *args, const struct ta_placement *roster,
+int plan_make(struct replay_args *args, const struct ta_placement *hosts,
               struct plan *plan)
 {
     struct ta_map_options options;
     int status = mapping_options(&args->mapping, &options);
 
     if (status == CLI_OK)
-        status = load_problem(args->problem, roster, &plan->problem);
+        status = load_problem(args->problem, hosts, &plan->problem);
     if (status == CLI_OK)
         status = mapping_prepare(&args->mapping, &plan->problem, &options);
     if (status == CLI_OK)
@@ -224,7 +224,7 @@ int plan_make(struct replay_args *args, const struct ta_placement *roster,
         return status;
     snprintf(plan->timings.profile, sizeof(plan->timings.profile), "%s",
              plan->problem.profile_name);
-    plan->timings.ranks = roster->ranks;
+    plan->timings.ranks = hosts->ranks;
     plan->timings.nodes = plan->problem.allocation->nodes;
     plan->timings.scale = args->scale;
     status = add_algorithms(plan, args, &options);

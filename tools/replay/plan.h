@@ -16,9 +16,9 @@ struct plan {
     size_t capacity;
 };
 
-/* Prints its own errors, and returns an exit status. roster is where the
+/* Prints its own errors, and returns an exit status. hosts is where the
  * processes run; every placement has its counts. */
-int plan_make(struct replay_args *args, const struct ta_placement *roster,
+int plan_make(struct replay_args *args, const struct ta_placement *hosts,
               struct plan *plan);
 
 void plan_clear(struct plan *plan);

@@ -13,20 +13,20 @@ static struct ta_groups group(const uint32_t *group_of, size_t members,
     struct ta_error err;
 
     if (ta_groups_init(&groups, group_of, (uint32_t)members, count, &err))
-        roster_fail(&err);
+        world_fail(&err);
     return groups;
 }
 
 /* A node's ranks go to its processes, both in ascending order. */
-static uint32_t *cast(const struct ta_placement *roster,
-                      const uint32_t *node_of)
+static uint32_t *assign_ranks(const struct ta_placement *hosts,
+                              const uint32_t *node_of)
 {
-    uint32_t nodes = ta_names_count(roster->nodes);
-    struct ta_groups ranks = group(node_of, roster->ranks, nodes);
-    struct ta_groups processes = group(roster->node_of, roster->ranks, nodes);
-    uint32_t *process_of = roster_alloc(roster->ranks, sizeof(*process_of));
+    uint32_t nodes = ta_names_count(hosts->nodes);
+    struct ta_groups ranks = group(node_of, hosts->ranks, nodes);
+    struct ta_groups processes = group(hosts->node_of, hosts->ranks, nodes);
+    uint32_t *process_of = world_alloc(hosts->ranks, sizeof(*process_of));
 
-    for (uint32_t i = 0; i < roster->ranks; i++)
+    for (uint32_t i = 0; i < hosts->ranks; i++)
         process_of[ranks.member[i]] = processes.member[i];
     ta_groups_clear(&ranks);
     ta_groups_clear(&processes);
@@ -38,7 +38,7 @@ static uint32_t *cast(const struct ta_placement *roster,
 static struct ta_groups group_ends(const struct ta_script *script,
                                    const uint32_t *process_of)
 {
-    uint32_t *end_of = roster_alloc(2 * script->count, sizeof(*end_of));
+    uint32_t *end_of = world_alloc(2 * script->count, sizeof(*end_of));
 
     for (size_t i = 0; i < script->count; i++) {
         end_of[2 * i] = 2 * process_of[script->bursts[i].to];
@@ -51,21 +51,20 @@ static struct ta_groups group_ends(const struct ta_script *script,
     return ends;
 }
 
-void role_deal(const struct ta_script *script,
-               const struct ta_placement *roster, const uint32_t *node_of,
-               struct role *own)
+void role_send(const struct ta_script *script, const struct ta_placement *hosts,
+               const uint32_t *node_of, struct role *own)
 {
-    uint32_t *process_of = cast(roster, node_of);
+    uint32_t *process_of = assign_ranks(hosts, node_of);
     struct ta_groups ends = group_ends(script, process_of);
 
-    for (uint32_t p = 0; p < roster->ranks; p++) {
+    for (uint32_t p = 0; p < hosts->ranks; p++) {
         const uint32_t *first = &ends.first[2 * p];
         struct role role = {script->steps, first[1] - first[0],
                             first[2] - first[0], NULL};
 
         if (p)
             world_send(p, &role, sizeof(role));
-        role.bursts = roster_alloc(role.count, sizeof(*role.bursts));
+        role.bursts = world_alloc(role.count, sizeof(*role.bursts));
         for (size_t i = 0; i < role.count; i++) {
             struct ta_burst *burst = &role.bursts[i];
 
@@ -84,10 +83,10 @@ void role_deal(const struct ta_script *script,
     free(process_of);
 }
 
-void role_collect(struct role *own)
+void role_receive(struct role *own)
 {
     world_receive(0, own, sizeof(*own));
-    own->bursts = roster_alloc(own->count, sizeof(*own->bursts));
+    own->bursts = world_alloc(own->count, sizeof(*own->bursts));
     world_receive(0, own->bursts, own->count * sizeof(*own->bursts));
 }
 
@@ -125,47 +124,48 @@ static void add_needs(const struct role *role, struct needs *needs)
     }
 }
 
-void stage_init(struct stage *stage, const struct role *roles, size_t count)
+void buffers_init(struct buffers *buffers, const struct role *roles,
+                  size_t count)
 {
     struct needs needs = {0};
 
     for (size_t i = 0; i < count; i++)
         add_needs(&roles[i], &needs);
-    stage->batch = world_batch_create(needs.messages);
-    if (!stage->batch)
-        roster_fail(&(struct ta_error){TA_ENOMEM, "out of memory"});
+    buffers->batch = world_batch_create(needs.messages);
+    if (!buffers->batch)
+        world_fail(&(struct ta_error){TA_ENOMEM, "out of memory"});
     /* Writing to them keeps page faults out of the first round. */
-    stage->outgoing =
-        memset(roster_alloc(needs.outgoing, 1), 1, needs.outgoing);
-    stage->incoming =
-        memset(roster_alloc(needs.incoming, 1), 1, needs.incoming);
+    buffers->outgoing =
+        memset(world_alloc(needs.outgoing, 1), 1, needs.outgoing);
+    buffers->incoming =
+        memset(world_alloc(needs.incoming, 1), 1, needs.incoming);
 }
 
-void stage_clear(struct stage *stage)
+void buffers_clear(struct buffers *buffers)
 {
-    world_batch_destroy(stage->batch);
-    free(stage->outgoing);
-    free(stage->incoming);
+    world_batch_destroy(buffers->batch);
+    free(buffers->outgoing);
+    free(buffers->incoming);
 }
 
-void role_rehearse(const struct role *role, const struct stage *stage)
+void role_connect(const struct role *role, const struct buffers *buffers)
 {
     for (size_t i = 0; i < role->count; i++) {
         if (i < role->receives)
-            world_batch_receive(stage->batch, role->bursts[i].from,
-                                stage->incoming, 0);
+            world_batch_receive(buffers->batch, role->bursts[i].from,
+                                buffers->incoming, 0);
         else
-            world_batch_send(stage->batch, role->bursts[i].to, stage->outgoing,
-                             0);
+            world_batch_send(buffers->batch, role->bursts[i].to,
+                             buffers->outgoing, 0);
     }
-    world_batch_wait(stage->batch);
+    world_batch_wait(buffers->batch);
 }
 
 /* Both ends list a pair's bursts in one order, so its messages match. */
-static void play_step(const struct role *role, const struct stage *stage,
+static void play_step(const struct role *role, const struct buffers *buffers,
                       uint64_t step)
 {
-    char *room = stage->incoming;
+    char *room = buffers->incoming;
 
     for (size_t i = 0; i < role->count; i++) {
         const struct ta_burst *burst = &role->bursts[i];
@@ -173,25 +173,25 @@ static void play_step(const struct role *role, const struct stage *stage,
         for (uint64_t left = ta_burst_share(burst, step, role->steps); left > 0;
              left--) {
             if (i < role->receives) {
-                world_batch_receive(stage->batch, burst->from, room,
+                world_batch_receive(buffers->batch, burst->from, room,
                                     burst->size);
                 room += burst->size;
             } else {
-                world_batch_send(stage->batch, burst->to, stage->outgoing,
+                world_batch_send(buffers->batch, burst->to, buffers->outgoing,
                                  burst->size);
             }
         }
     }
-    world_batch_wait(stage->batch);
+    world_batch_wait(buffers->batch);
 }
 
-double role_play(const struct role *role, const struct stage *stage)
+double role_play(const struct role *role, const struct buffers *buffers)
 {
     world_barrier();
 
     double start_s = world_seconds();
 
     for (uint64_t step = 0; step < role->steps; step++)
-        play_step(role, stage, step);
+        play_step(role, buffers, step);
     return world_max(world_seconds() - start_s);
 }

@@ -4,8 +4,8 @@
 #ifndef TA_REPLAY_ROLE_H
 #define TA_REPLAY_ROLE_H
 
-#include "lib/replay/script.h"
 #include "lib/placement/placement.h"
+#include "lib/replay/script.h"
 #include "tools/mpi/world.h"
 
 /* Its bursts name processes. Those that it receives come first. */
@@ -17,24 +17,24 @@ struct role {
 };
 
 /* Process 0 deals, while all others collect. */
-void role_deal(const struct ta_script *script,
-               const struct ta_placement *roster, const uint32_t *node_of,
-               struct role *own);
-void role_collect(struct role *own);
+void role_send(const struct ta_script *script, const struct ta_placement *hosts,
+               const uint32_t *node_of, struct role *own);
+void role_receive(struct role *own);
 
 /* Room for any step of some roles. */
-struct stage {
+struct buffers {
     struct world_batch *batch;
     char *outgoing;
     char *incoming;
 };
 
-void stage_init(struct stage *stage, const struct role *roles, size_t count);
-void stage_clear(struct stage *stage);
+void buffers_init(struct buffers *buffers, const struct role *roles,
+                  size_t count);
+void buffers_clear(struct buffers *buffers);
 
 /* Every process calls these together. The first makes the connections. The
  * second returns the seconds until the last process was done. */
-void role_rehearse(const struct role *role, const struct stage *stage);
-double role_play(const struct role *role, const struct stage *stage);
+void role_connect(const struct role *role, const struct buffers *buffers);
+double role_play(const struct role *role, const struct buffers *buffers);
 
 #endif

@@ -31,7 +31,7 @@ static bool parse_address(struct ta_span word, uint64_t *address)
         uint64_t byte;
 
         if (word.at[at - 1] != ':' ||
-            !ta_reading_hex((struct ta_span){word.at + at, 2}, &byte))
+            !ta_loader_hex((struct ta_span){word.at + at, 2}, &byte))
             return false;
         *address = *address << 8 | byte;
     }
@@ -186,7 +186,7 @@ static int read_line(struct ta_cray *cray, struct ta_span line, size_t number)
     if (!parse_line(line, &location))
         return 1;
     if (location.damaged.size)
-        return TA_FAIL(cray->reading->err, TA_EINPUT,
+        return TA_FAIL(cray->loader->err, TA_EINPUT,
                        "'%.*s' is not a valid location",
                        TA_SPAN_ARGS(location.damaged));
     struct ta_cray_node *node = ta_cray_node(cray, location.name, number);
@@ -195,7 +195,7 @@ static int read_line(struct ta_cray *cray, struct ta_span line, size_t number)
         return -1;
     if (!AGREE(TA_CRAY_NID, nid) || !AGREE(TA_CRAY_CNAME, cname) ||
         !AGREE(TA_CRAY_MESH, mesh) || !AGREE(TA_CRAY_XNAME, xname))
-        return TA_FAIL(cray->reading->err, TA_EINPUT,
+        return TA_FAIL(cray->loader->err, TA_EINPUT,
                        "line %zu puts %.*s somewhere else", node->line,
                        TA_SPAN_ARGS(location.name));
     for (uint32_t i = 0; i < found->adapters; i++)
@@ -205,8 +205,8 @@ static int read_line(struct ta_cray *cray, struct ta_span line, size_t number)
     return 0;
 }
 
-int ta_locations_read(struct ta_reading *reading)
+int ta_locations_read(struct ta_loader *loader)
 {
-    reading->machine->source = "node locations";
-    return ta_cray_read_nodes(reading, read_line);
+    loader->machine->source = "node locations";
+    return ta_cray_read_nodes(loader, read_line);
 }

@@ -30,7 +30,7 @@ struct ta_cray_node {
 };
 
 struct ta_cray {
-    struct ta_reading *reading;
+    struct ta_loader *loader;
     struct ta_names *names;
     struct ta_cray_node *nodes; /* numbered as the names are */
     size_t capacity;
@@ -40,7 +40,7 @@ struct ta_cray {
 /* Read a file through read_line, which gets every line but blank ones and
  * comments, and returns 1 for one that holds no node. Then build the machine.
  */
-int ta_cray_read_nodes(struct ta_reading *reading,
+int ta_cray_read_nodes(struct ta_loader *loader,
                        int (*read_line)(struct ta_cray *cray,
                                         struct ta_span line, size_t number));
 

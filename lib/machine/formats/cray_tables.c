@@ -19,7 +19,7 @@ static int add_node(struct ta_cray *cray, const struct ta_cray_node *found)
     if (!node)
         return -1;
     if (node->facts)
-        return TA_FAIL(cray->reading->err, TA_EINPUT,
+        return TA_FAIL(cray->loader->err, TA_EINPUT,
                        "%s is on line %zu already", name, node->line);
     *node = *found;
     return 0;
@@ -35,7 +35,7 @@ static bool parse_row(struct ta_span rest, struct ta_cray_node *node)
     if (!ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) ||
         !ta_span_u64(word, &nid) || nid >= TA_MAX_NODES ||
         !ta_span_word(&rest, TA_CRAY_SEPARATORS, &word) ||
-        !ta_reading_hex(word, &again) || again != nid ||
+        !ta_loader_hex(word, &again) || again != nid ||
         !ta_span_word(&rest, TA_CRAY_SEPARATORS, &word))
         return false;
     node->nid = (uint32_t)nid;
@@ -71,15 +71,15 @@ static int read_row(struct ta_cray *cray, struct ta_span line, size_t number)
     if (*line.at < '0' || *line.at > '9')
         return 1;
     return TA_FAIL(
-        cray->reading->err, TA_EINPUT,
+        cray->loader->err, TA_EINPUT,
         "expected a NID, the same in hexadecimal, and a cname such as "
         "c0-0c1s2n3");
 }
 
-int ta_xtprocadmin_read(struct ta_reading *reading)
+int ta_xtprocadmin_read(struct ta_loader *loader)
 {
-    reading->machine->source = "xtprocadmin";
-    return ta_cray_read_nodes(reading, read_row);
+    loader->machine->source = "xtprocadmin";
+    return ta_cray_read_nodes(loader, read_row);
 }
 
 static const char *const fields[] = {"processor_id", "cab_position", "cab_row",
@@ -125,7 +125,7 @@ static int read_record(struct ta_cray *cray, struct ta_span line, size_t number)
     uint32_t *const targets[TA_COUNT(fields)] = {
         &node.nid,      &node.cname[0], &node.cname[1], &node.cname[2],
         &node.cname[3], &node.mesh[0],  &node.mesh[1],  &node.mesh[2]};
-    struct ta_error *err = cray->reading->err;
+    struct ta_error *err = cray->loader->err;
     struct ta_span pair;
     unsigned given = 0;
 
@@ -157,8 +157,8 @@ static int read_record(struct ta_cray *cray, struct ta_span line, size_t number)
     return add_node(cray, &node);
 }
 
-int ta_xtdb2proc_read(struct ta_reading *reading)
+int ta_xtdb2proc_read(struct ta_loader *loader)
 {
-    reading->machine->source = "xtdb2proc";
-    return ta_cray_read_nodes(reading, read_record);
+    loader->machine->source = "xtdb2proc";
+    return ta_cray_read_nodes(loader, read_record);
 }

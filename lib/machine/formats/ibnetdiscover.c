@@ -28,7 +28,7 @@ struct wire {
 };
 
 struct survey {
-    struct ta_reading *reading;
+    struct ta_loader *loader;
     struct ta_names *ids; /* "S-" or "H-" and 16 digits */
     struct device *devices;
     size_t device_capacity;
@@ -118,12 +118,12 @@ static struct ta_span host_of(struct ta_span description)
 static int find_device(struct survey *survey, char type, struct ta_span guid,
                        struct ta_span description, uint32_t *number)
 {
-    struct ta_error *err = survey->reading->err;
+    struct ta_error *err = survey->loader->err;
     uint32_t known = ta_names_count(survey->ids);
     uint64_t value;
     char id[24];
 
-    if (!ta_reading_hex(guid, &value))
+    if (!ta_loader_hex(guid, &value))
         return TA_FAIL(err, TA_EINPUT, "'%.*s' is not a GUID",
                        TA_SPAN_ARGS(guid));
     snprintf(id, sizeof(id), "%c-%016" PRIx64, type, value);
@@ -150,13 +150,13 @@ static int take_device(struct survey *survey, struct ta_span *rest,
     if (!take_enclosed(rest, '"', '"', &id) ||
         !(ta_span_starts(id, "S-") || ta_span_starts(id, "H-") ||
           ta_span_starts(id, "R-")))
-        return TA_FAIL(survey->reading->err, TA_EINPUT,
+        return TA_FAIL(survey->loader->err, TA_EINPUT,
                        "expected a device, such as \"S-0002c90200400000\"");
     struct ta_span comment = *rest;
 
     if (!take_enclosed(&comment, '"', '"', &description) &&
         memchr(rest->at, '"', rest->size))
-        return TA_FAIL(survey->reading->err, TA_EINPUT,
+        return TA_FAIL(survey->loader->err, TA_EINPUT,
                        "the description has no closing quote");
     return find_device(survey, (char)(*id.at & ~0x20),
                        (struct ta_span){id.at + 2, id.size - 2}, description,
@@ -202,7 +202,7 @@ static int add_wire(struct survey *survey, struct port a, struct port b,
     bool ascends = compare_ports(&a, &b) < 0;
 
     if (ta_grow(&survey->wires, &survey->wire_capacity, survey->wire_count + 1,
-                sizeof(*survey->wires), survey->reading->err))
+                sizeof(*survey->wires), survey->loader->err))
         return -1;
     survey->wires[survey->wire_count++] =
         (struct wire){{ascends ? a : b, ascends ? b : a}, bandwidth};
@@ -235,7 +235,7 @@ static int take_port_number(struct ta_span *rest, struct port *port,
 /* [PORT] "PEER"[PORT] # ... "DESCRIPTION" lid N 4xEDR */
 static int read_record_port(struct survey *survey, struct ta_span rest)
 {
-    struct ta_error *err = survey->reading->err;
+    struct ta_error *err = survey->loader->err;
     struct port near = {.device = survey->current};
     struct port far;
 
@@ -262,9 +262,9 @@ static int take_port(struct survey *survey, struct ta_span *rest,
 
     for (size_t i = 0; i < TA_COUNT(words); i++)
         if (!type || !ta_span_word(rest, NULL, &words[i]))
-            return TA_FAIL(survey->reading->err, TA_EINPUT,
+            return TA_FAIL(survey->loader->err, TA_EINPUT,
                            "expected CA or SW, a LID, a port and a GUID");
-    if (read_port_number(words[2], port, survey->reading->err) ||
+    if (read_port_number(words[2], port, survey->loader->err) ||
         find_device(survey, type, words[3], description, &port->device))
         return -1;
     survey->devices[port->device].has_record = true;
@@ -307,7 +307,7 @@ static int read_port_line(struct survey *survey, struct ta_span line)
 
     if (!quote || !split_descriptions(between(quote + 1, line.at + line.size),
                                       dash, descriptions))
-        return TA_FAIL(survey->reading->err, TA_EINPUT,
+        return TA_FAIL(survey->loader->err, TA_EINPUT,
                        "the line ends before its descriptions do");
     if (take_port(survey, &ports, descriptions[0], &near))
         return -1;
@@ -350,7 +350,7 @@ static int read_line(struct survey *survey, struct ta_span line, size_t number)
     /* It may be a damaged record, whose ports must not go to the last one. */
     if (memchr(line.at, '"', line.size))
         survey->current = TA_NO_NAME;
-    ta_reading_skip_line(survey->reading, survey->reading->name, number, line);
+    ta_loader_skip_line(survey->loader, survey->loader->name, number, line);
     return 0;
 }
 
@@ -379,7 +379,7 @@ static int compare_wires(const void *left, const void *right)
 static int add_cable(const struct survey *survey, const struct wire *wire,
                      bool by_guid, struct ta_fabric *fabric)
 {
-    struct ta_reading *reading = survey->reading;
+    struct ta_loader *loader = survey->loader;
     bool flip = survey->devices[wire->ends[1].device].type != 'S';
     uint32_t lower = wire->ends[flip].device;
     const struct device *from = &survey->devices[lower];
@@ -391,20 +391,20 @@ static int add_cable(const struct survey *survey, const struct wire *wire,
         return 0;
     if (cable.bandwidth == 0)
         cable.bandwidth =
-            is_port ? ta_reading_node_bandwidth(reading, TA_USUAL_BANDWIDTH)
-                    : ta_reading_link_bandwidth(reading, TA_USUAL_BANDWIDTH);
+            is_port ? ta_loader_node_bandwidth(loader, TA_USUAL_BANDWIDTH)
+                    : ta_loader_link_bandwidth(loader, TA_USUAL_BANDWIDTH);
     if (!is_port)
-        return ta_fabric_add_trunk(fabric, cable, reading->err);
+        return ta_fabric_add_trunk(fabric, cable, loader->err);
     return ta_fabric_add_port(
         fabric,
         by_guid ? ta_span_of(ta_names_get(survey->ids, lower)) : from->host,
-        cable, reading->err);
+        cable, loader->err);
 }
 
 /* A name on more adapters than a host can have is some installer's default. */
 static int forget_common_names(struct survey *survey)
 {
-    struct ta_error *err = survey->reading->err;
+    struct ta_error *err = survey->loader->err;
     uint32_t count = ta_names_count(survey->ids);
     struct ta_names *hosts = ta_names_create(err);
     uint32_t *adapters = ta_alloc(count, sizeof(*adapters), err);
@@ -429,7 +429,7 @@ static int forget_common_names(struct survey *survey)
 
 static int fill_fabric(struct survey *survey, struct ta_fabric *fabric)
 {
-    struct ta_reading *reading = survey->reading;
+    struct ta_loader *loader = survey->loader;
     uint32_t named = 0;
     uint32_t unnamed = 0;
     uint32_t unseen = 0;
@@ -447,21 +447,20 @@ static int fill_fabric(struct survey *survey, struct ta_fabric *fabric)
         if (device->type == 'S' &&
             ta_fabric_add_switch(fabric,
                                  ta_span_of(ta_names_get(survey->ids, d)),
-                                 false, &device->number, reading->err))
+                                 false, &device->number, loader->err))
             return -1;
     }
     if (unseen)
-        ta_warn(reading->warnings,
+        ta_warn(loader->warnings,
                 "%s: %u switches have cables but no record; is it cut short?",
-                reading->name, unseen);
+                loader->name, unseen);
     if (named)
-        ta_reading_note(reading,
-                        "an adapter's description starts with the name "
-                        "of its node");
+        ta_loader_note(loader, "an adapter's description starts with the name "
+                               "of its node");
     if (unnamed)
-        ta_reading_note(reading, "adapters that name no host, %u in all, %s",
-                        unnamed,
-                        named ? "are left out" : "are nodes named by GUID");
+        ta_loader_note(loader, "adapters that name no host, %u in all, %s",
+                       unnamed,
+                       named ? "are left out" : "are nodes named by GUID");
     if (survey->wire_count)
         qsort(survey->wires, survey->wire_count, sizeof(*survey->wires),
               compare_wires);
@@ -473,26 +472,26 @@ static int fill_fabric(struct survey *survey, struct ta_fabric *fabric)
     return 0;
 }
 
-int ta_ibnetdiscover_read(struct ta_reading *reading)
+int ta_ibnetdiscover_read(struct ta_loader *loader)
 {
-    struct survey survey = {.reading = reading,
-                            .ids = ta_names_create(reading->err),
+    struct survey survey = {.loader = loader,
+                            .ids = ta_names_create(loader->err),
                             .current = TA_NO_NAME};
-    struct ta_fabric *fabric = ta_fabric_create(reading->err);
-    struct ta_lines lines = {.rest = reading->text};
+    struct ta_fabric *fabric = ta_fabric_create(loader->err);
+    struct ta_lines lines = {.rest = loader->text};
     struct ta_span line;
     int status = survey.ids && fabric ? 0 : -1;
 
-    reading->machine->source = "ibnetdiscover";
+    loader->machine->source = "ibnetdiscover";
     while (!status && ta_lines_next(&lines, &line))
         if (read_line(&survey, line, lines.number))
-            status = ta_reading_blame(reading, lines.number);
+            status = ta_loader_at_line(loader, lines.number);
     if (!status && fill_fabric(&survey, fabric)) {
-        ta_error_prefix(reading->err, "%s", reading->name);
+        ta_error_prefix(loader->err, "%s", loader->name);
         status = -1;
     }
     ta_names_destroy(survey.ids);
     free(survey.devices);
     free(survey.wires);
-    return ta_reading_finish_fabric(reading, fabric, status);
+    return ta_loader_finish_fabric(loader, fabric, status);
 }

@@ -71,9 +71,9 @@ int ta_assume_parse(const char *text, struct ta_assume *assume,
     return 0;
 }
 
-void ta_reading_note(struct ta_reading *reading, const char *format, ...)
+void ta_loader_note(struct ta_loader *loader, const char *format, ...)
 {
-    struct ta_warnings *notes = &reading->machine->assumptions;
+    struct ta_warnings *notes = &loader->machine->assumptions;
     char line[sizeof(notes->lines[0])];
     va_list args;
 
@@ -86,99 +86,99 @@ void ta_reading_note(struct ta_reading *reading, const char *format, ...)
     ta_warn(notes, "%s", line);
 }
 
-static double assume_bandwidth(struct ta_reading *reading, double given,
+static double assume_bandwidth(struct ta_loader *loader, double given,
                                double usual, const char *what, const char *key)
 {
     double bandwidth = given > 0 ? given : usual;
 
-    ta_reading_note(reading, "%s %g GB/s each way (%s=%g)", what, bandwidth,
-                    key, bandwidth);
+    ta_loader_note(loader, "%s %g GB/s each way (%s=%g)", what, bandwidth, key,
+                   bandwidth);
     return bandwidth;
 }
 
-double ta_reading_node_bandwidth(struct ta_reading *reading, double usual)
+double ta_loader_node_bandwidth(struct ta_loader *loader, double usual)
 {
-    return assume_bandwidth(reading, reading->assume.node_bandwidth, usual,
+    return assume_bandwidth(loader, loader->assume.node_bandwidth, usual,
                             "a node's link carries", "node_bandwidth");
 }
 
-double ta_reading_link_bandwidth(struct ta_reading *reading, double usual)
+double ta_loader_link_bandwidth(struct ta_loader *loader, double usual)
 {
-    return assume_bandwidth(reading, reading->assume.link_bandwidth, usual,
+    return assume_bandwidth(loader, loader->assume.link_bandwidth, usual,
                             "a link between switches carries",
                             "link_bandwidth");
 }
 
-double ta_reading_global_bandwidth(struct ta_reading *reading, double usual)
+double ta_loader_global_bandwidth(struct ta_loader *loader, double usual)
 {
-    return assume_bandwidth(reading, reading->assume.global_bandwidth, usual,
+    return assume_bandwidth(loader, loader->assume.global_bandwidth, usual,
                             "the links between two groups together carry",
                             "global_bandwidth");
 }
 
-static double taper_of(const struct ta_reading *reading)
+static double taper_of(const struct ta_loader *loader)
 {
-    return reading->assume.taper > 0 ? reading->assume.taper : TA_USUAL_TAPER;
+    return loader->assume.taper > 0 ? loader->assume.taper : TA_USUAL_TAPER;
 }
 
 /* The part of so many nodes' bandwidth that the taper leaves. */
-static double tapered(const struct ta_reading *reading, double nodes,
+static double tapered(const struct ta_loader *loader, double nodes,
                       double node_bandwidth)
 {
-    return fmin(node_bandwidth * fmax(1, nodes / taper_of(reading)),
+    return fmin(node_bandwidth * fmax(1, nodes / taper_of(loader)),
                 TA_MOST_BANDWIDTH);
 }
 
-double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
-                                   double nodes, double node_bandwidth)
+double ta_loader_uplink_bandwidth(const struct ta_loader *loader, double nodes,
+                                  double node_bandwidth)
 {
-    return reading->assume.link_bandwidth > 0
-               ? reading->assume.link_bandwidth
-               : tapered(reading, nodes, node_bandwidth);
+    return loader->assume.link_bandwidth > 0
+               ? loader->assume.link_bandwidth
+               : tapered(loader, nodes, node_bandwidth);
 }
 
-void ta_reading_note_uplinks(struct ta_reading *reading)
+void ta_loader_note_uplinks(struct ta_loader *loader)
 {
-    if (reading->assume.link_bandwidth > 0)
-        ta_reading_link_bandwidth(reading, 0);
+    if (loader->assume.link_bandwidth > 0)
+        ta_loader_link_bandwidth(loader, 0);
     else
-        ta_reading_note(reading,
-                        "a switch's uplinks carry 1/%g of the bandwidth of the "
-                        "nodes below it, and at least one node's (taper=%g)",
-                        taper_of(reading), taper_of(reading));
+        ta_loader_note(loader,
+                       "a switch's uplinks carry 1/%g of the bandwidth of the "
+                       "nodes below it, and at least one node's (taper=%g)",
+                       taper_of(loader), taper_of(loader));
 }
 
-double ta_reading_between_groups(struct ta_reading *reading, double nodes,
-                                 double node_bandwidth)
+double ta_loader_between_groups(struct ta_loader *loader, double nodes,
+                                double node_bandwidth)
 {
-    if (reading->assume.global_bandwidth == 0)
-        ta_reading_note(reading,
-                        "a group's links to the others carry 1/%g of the "
-                        "bandwidth of its nodes (taper=%g)",
-                        taper_of(reading), taper_of(reading));
-    return ta_reading_global_bandwidth(reading,
-                                       tapered(reading, nodes, node_bandwidth));
+    if (loader->assume.global_bandwidth == 0)
+        ta_loader_note(loader,
+                       "a group's links to the others carry 1/%g of the "
+                       "bandwidth of its nodes (taper=%g)",
+                       taper_of(loader), taper_of(loader));
+    return ta_loader_global_bandwidth(loader,
+                                      tapered(loader, nodes, node_bandwidth));
 }
 
 /* Every assumption that is used leaves a note that holds "(KEY=VALUE)". */
-static void warn_unless_noted(struct ta_reading *reading, const char *setting)
+static void warn_unless_noted(struct ta_loader *loader, const char *setting)
 {
-    const struct ta_warnings *notes = &reading->machine->assumptions;
+    const struct ta_warnings *notes = &loader->machine->assumptions;
     char mark[64];
 
     snprintf(mark, sizeof(mark), "(%s)", setting);
     for (size_t i = 0; i < notes->count; i++)
         if (strstr(notes->lines[i], mark))
             return;
-    ta_warn(reading->warnings,
+    ta_warn(loader->warnings,
             "%s: assuming %s changes nothing: the file says otherwise, or its "
             "network has no use for it",
-            reading->name, setting);
+            loader->name, setting);
 }
 
-void ta_reading_warn_of_unused(struct ta_reading *reading)
+void ta_loader_warn_of_unused(struct ta_loader *loader)
 {
-    struct ta_assume *assume = &reading->assume;
+    struct ta_assume *assume = &loader->assume;
     char setting[48];
 
     for (size_t i = 0; i < TA_COUNT(number_keys); i++) {
@@ -186,16 +186,16 @@ void ta_reading_warn_of_unused(struct ta_reading *reading)
 
         snprintf(setting, sizeof(setting), "%s=%g", number_keys[i], value);
         if (value > 0)
-            warn_unless_noted(reading, setting);
+            warn_unless_noted(loader, setting);
     }
     if (assume->cray != TA_CRAY_ANY)
-        warn_unless_noted(reading,
+        warn_unless_noted(loader,
                           assume->cray == TA_CRAY_XC ? "cray=xc" : "cray=xe");
     if (assume->group_is_chassis)
-        warn_unless_noted(reading, "group=chassis");
+        warn_unless_noted(loader, "group=chassis");
 }
 
-bool ta_reading_hex(struct ta_span word, uint64_t *value)
+bool ta_loader_hex(struct ta_span word, uint64_t *value)
 {
     size_t first = ta_span_starts(word, "0x") ? 2 : 0;
 
@@ -213,48 +213,48 @@ bool ta_reading_hex(struct ta_span word, uint64_t *value)
     return word.size > first && word.size - first <= 16;
 }
 
-void ta_reading_skip_line(struct ta_reading *reading, const char *file,
-                          size_t number, struct ta_span line)
+void ta_loader_skip_line(struct ta_loader *loader, const char *file,
+                         size_t number, struct ta_span line)
 {
-    ta_warn(reading->warnings, "%s:%zu: passed over '%.*s'", file, number,
+    ta_warn(loader->warnings, "%s:%zu: passed over '%.*s'", file, number,
             TA_SPAN_ARGS(line));
 }
 
-void ta_reading_no_nodes(struct ta_reading *reading)
+void ta_loader_no_nodes(struct ta_loader *loader)
 {
-    if (reading->may_be_empty)
-        ta_error_set(reading->err, TA_EUNSUPPORTED,
-                     "%s: the topology has no nodes yet", reading->name);
+    if (loader->may_be_empty)
+        ta_error_set(loader->err, TA_EUNSUPPORTED,
+                     "%s: the topology has no nodes yet", loader->name);
     else
-        ta_error_set(reading->err, TA_EINPUT, "%s: it has no nodes",
-                     reading->name);
+        ta_error_set(loader->err, TA_EINPUT, "%s: it has no nodes",
+                     loader->name);
 }
 
-static int take_names(struct ta_reading *reading, const struct ta_names *names)
+static int take_names(struct ta_loader *loader, const struct ta_names *names)
 {
-    struct ta_hostlist *nodes = reading->machine->nodes;
+    struct ta_hostlist *nodes = loader->machine->nodes;
 
     for (uint32_t n = 0; n < ta_names_count(names); n++)
         if (ta_hostlist_add_name(nodes, ta_span_of(ta_names_get(names, n)),
-                                 reading->err))
+                                 loader->err))
             return -1;
     if (ta_names_count(names) > 0)
-        return ta_hostlist_index(nodes, reading->err);
-    ta_reading_no_nodes(reading);
+        return ta_hostlist_index(nodes, loader->err);
+    ta_loader_no_nodes(loader);
     return -1;
 }
 
-int ta_reading_finish_fabric(struct ta_reading *reading,
-                             struct ta_fabric *fabric, int status)
+int ta_loader_finish_fabric(struct ta_loader *loader, struct ta_fabric *fabric,
+                            int status)
 {
-    if (status || take_names(reading, fabric->nodes)) {
+    if (status || take_names(loader, fabric->nodes)) {
         ta_fabric_destroy(fabric);
         return -1;
     }
     ta_fabric_merge(fabric);
-    reading->machine->network = ta_switched_create(fabric, reading->err);
-    if (reading->machine->network)
+    loader->machine->network = ta_switched_create(fabric, loader->err);
+    if (loader->machine->network)
         return 0;
-    ta_error_prefix(reading->err, "%s", reading->name);
+    ta_error_prefix(loader->err, "%s", loader->name);
     return -1;
 }

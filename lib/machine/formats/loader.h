@@ -42,7 +42,7 @@ struct ta_assume {
 };
 
 /* A reader sets the machine's network, and its nodes with their index. */
-struct ta_reading {
+struct ta_loader {
     const char *name;
     struct ta_span text;
     bool may_open_files;  /* name is a path, and Include can be followed */
@@ -59,51 +59,50 @@ int ta_assume_parse(const char *text, struct ta_assume *assume,
                     struct ta_error *err);
 
 /* Each gives a bandwidth that the file lacks, and notes the assumption. */
-double ta_reading_node_bandwidth(struct ta_reading *reading, double usual);
-double ta_reading_link_bandwidth(struct ta_reading *reading, double usual);
-double ta_reading_global_bandwidth(struct ta_reading *reading, double usual);
+double ta_loader_node_bandwidth(struct ta_loader *loader, double usual);
+double ta_loader_link_bandwidth(struct ta_loader *loader, double usual);
+double ta_loader_global_bandwidth(struct ta_loader *loader, double usual);
 /* The global bandwidth, where so many nodes share each pair of groups. */
-double ta_reading_between_groups(struct ta_reading *reading, double nodes,
-                                 double node_bandwidth);
+double ta_loader_between_groups(struct ta_loader *loader, double nodes,
+                                double node_bandwidth);
 /* That of all the uplinks of a switch above so many nodes. */
-double ta_reading_uplink_bandwidth(const struct ta_reading *reading,
-                                   double nodes, double node_bandwidth);
-void ta_reading_note_uplinks(struct ta_reading *reading);
+double ta_loader_uplink_bandwidth(const struct ta_loader *loader, double nodes,
+                                  double node_bandwidth);
+void ta_loader_note_uplinks(struct ta_loader *loader);
 
 /* Once the machine is read: warn of each assumption that had no effect. */
-void ta_reading_warn_of_unused(struct ta_reading *reading);
+void ta_loader_warn_of_unused(struct ta_loader *loader);
 
 /* Note something that was guessed, unless it is noted already. */
-void ta_reading_note(struct ta_reading *reading, const char *format, ...)
+void ta_loader_note(struct ta_loader *loader, const char *format, ...)
     TA_PRINTF(2, 3);
 
 /* Hexadecimal digits, with or without 0x. */
-bool ta_reading_hex(struct ta_span word, uint64_t *value);
+bool ta_loader_hex(struct ta_span word, uint64_t *value);
 
 /* Warn that a line, such as a title or the command that printed the file, is
  * not read. */
-void ta_reading_skip_line(struct ta_reading *reading, const char *file,
-                          size_t number, struct ta_span line);
+void ta_loader_skip_line(struct ta_loader *loader, const char *file,
+                         size_t number, struct ta_span line);
 
 /* Set the error for a machine with no nodes. */
-void ta_reading_no_nodes(struct ta_reading *reading);
+void ta_loader_no_nodes(struct ta_loader *loader);
 
 /* Make a fabric the machine, unless status says that filling it failed. Takes
  * the fabric over in either case. */
-int ta_reading_finish_fabric(struct ta_reading *reading,
-                             struct ta_fabric *fabric, int status);
+int ta_loader_finish_fabric(struct ta_loader *loader, struct ta_fabric *fabric,
+                            int status);
 
 /* Put "FILE:LINE" before the error's message, and return -1. */
-static inline int ta_reading_blame(const struct ta_reading *reading,
-                                   size_t line)
+static inline int ta_loader_at_line(const struct ta_loader *loader, size_t line)
 {
-    ta_error_prefix(reading->err, "%s:%zu", reading->name, line);
+    ta_error_prefix(loader->err, "%s:%zu", loader->name, line);
     return -1;
 }
 
 /* For `return TA_FAIL_LINE(reading, line, "cause")`. */
-#define TA_FAIL_LINE(reading, line, ...)                                       \
-    (ta_error_set((reading)->err, TA_EINPUT, __VA_ARGS__),                     \
-     ta_reading_blame(reading, line))
+#define TA_FAIL_LINE(loader, line, ...)                                        \
+    (ta_error_set((loader)->err, TA_EINPUT, __VA_ARGS__),                      \
+     ta_loader_at_line(loader, line))
 
 #endif

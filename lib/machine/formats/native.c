@@ -25,18 +25,18 @@ static const struct ta_native_kind *kind_of(const struct ta_network *network)
     return kinds[i].kind;
 }
 
-static int read_assumptions(struct ta_reading *reading,
+static int read_assumptions(struct ta_loader *loader,
                             const struct ta_yaml *list)
 {
-    if (ta_yaml_list(list, reading->err))
+    if (ta_yaml_list(list, loader->err))
         return -1;
     for (size_t i = 0; list && i < list->count; i++) {
         const char *text = "";
 
-        if (ta_yaml_string(&list->items[i], &text, reading->err))
+        if (ta_yaml_string(&list->items[i], &text, loader->err))
             return -1;
-        if (reading->routing < 0 || strcmp(text, TA_USUAL_ROUTING_NOTE) != 0)
-            ta_reading_note(reading, "%s", text);
+        if (loader->routing < 0 || strcmp(text, TA_USUAL_ROUTING_NOTE) != 0)
+            ta_loader_note(loader, "%s", text);
     }
     return 0;
 }
@@ -63,16 +63,16 @@ static int read_time_model(struct ta_machine *machine,
     return 0;
 }
 
-int ta_native_read(struct ta_reading *reading, const struct ta_yaml *root)
+int ta_native_read(struct ta_loader *loader, const struct ta_yaml *root)
 {
     const struct ta_yaml *format = ta_yaml_get(root, "format");
     const struct ta_yaml *network = ta_yaml_get(root, "network");
-    struct ta_error *err = reading->err;
+    struct ta_error *err = loader->err;
     uint32_t version = FORMAT;
     unsigned kind = 0;
-    double *within_node = &reading->machine->within_node_bandwidth;
+    double *within_node = &loader->machine->within_node_bandwidth;
 
-    reading->machine->source = "machine YAML";
+    loader->machine->source = "machine YAML";
     if (ta_yaml_u32(format, 1, UINT32_MAX, &version, err))
         return -1;
     if (version != FORMAT)
@@ -84,15 +84,15 @@ int ta_native_read(struct ta_reading *reading, const struct ta_yaml *root)
                             "the key 'network' is missing; it is one of (%s)",
                             KINDS);
     if (ta_yaml_choice(network, KINDS, &kind, err) ||
-        read_assumptions(reading, ta_yaml_get(root, "assumptions")) ||
-        kinds[kind].kind->read(reading, root) ||
+        read_assumptions(loader, ta_yaml_get(root, "assumptions")) ||
+        kinds[kind].kind->read(loader, root) ||
         ta_native_bandwidth(ta_yaml_get(root, "within_node_bandwidth"),
                             within_node, err))
         return -1;
     if (*within_node > 0)
-        reading->machine->network->within_node_bandwidth =
+        loader->machine->network->within_node_bandwidth =
             *within_node * TA_GIGA;
-    return read_time_model(reading->machine, ta_yaml_get(root, "time_model"),
+    return read_time_model(loader->machine, ta_yaml_get(root, "time_model"),
                            err);
 }
 

@@ -12,12 +12,12 @@
     "format network assumptions time_model within_node_bandwidth "
 #define TA_NATIVE_KEYS TA_NATIVE_COMMON_KEYS "node_bandwidth "
 
-int ta_native_read(struct ta_reading *reading, const struct ta_yaml *root);
+int ta_native_read(struct ta_loader *loader, const struct ta_yaml *root);
 /* Write the machine's summary. */
 void ta_native_describe(struct ta_machine *machine);
 
 struct ta_native_kind {
-    int (*read)(struct ta_reading *reading, const struct ta_yaml *root);
+    int (*read)(struct ta_loader *loader, const struct ta_yaml *root);
     void (*write)(const struct ta_machine *machine, struct ta_buffer *out);
     void (*describe)(const struct ta_network *network, struct ta_buffer *out);
 };
@@ -43,22 +43,22 @@ int ta_native_index(const struct ta_yaml *value, struct ta_hostlist *names,
                     struct ta_error *err);
 /* Check and keep the root's measurements, once the nodes are known. Their
  * bandwidths also go into the square table `pairs`, unless it is NULL. */
-int ta_native_measurements(struct ta_reading *reading,
-                           const struct ta_yaml *root, double *pairs);
+int ta_native_measurements(struct ta_loader *loader, const struct ta_yaml *root,
+                           double *pairs);
 /* A list of 1 to `most` sizes, whose product is at most TA_MAX_SWITCHES. */
 int ta_native_sizes(const struct ta_yaml *value, unsigned most, uint32_t *sizes,
                     unsigned *count, struct ta_error *err);
 /* The root's node_bandwidth, or the assumed one. */
-int ta_native_node_bandwidth(struct ta_reading *reading,
+int ta_native_node_bandwidth(struct ta_loader *loader,
                              const struct ta_yaml *root, double *bandwidth);
 /* Read the machine's nodes from `nodes`, for a network with so many places. */
-int ta_native_nodes(struct ta_reading *reading, const struct ta_yaml *root,
+int ta_native_nodes(struct ta_loader *loader, const struct ta_yaml *root,
                     uint64_t places);
 /* Read them from `nodes` and `nodes_per_router`, or else from `routers`, whose
  * coordinates lie within extent. Free router_of, also after a failure. */
-int ta_native_seating(struct ta_reading *reading, const struct ta_yaml *root,
-                      const uint32_t *extent, unsigned axes,
-                      struct ta_seating *seating);
+int ta_native_attachment(struct ta_loader *loader, const struct ta_yaml *root,
+                         const uint32_t *extent, unsigned axes,
+                         struct ta_attachment *attachment);
 
 /* Each of these three writes "key: value" and ends the line. */
 void ta_native_write_number(struct ta_buffer *out, const char *key,
@@ -72,9 +72,9 @@ void ta_native_write_range(const struct ta_machine *machine, uint32_t first,
                            uint32_t count, struct ta_buffer *out);
 void ta_native_write_nodes(const struct ta_machine *machine,
                            struct ta_buffer *out);
-void ta_native_write_seating(const struct ta_machine *machine,
-                             const struct ta_seating *seating,
-                             const uint32_t *extent, unsigned axes,
-                             struct ta_buffer *out);
+void ta_native_write_attachment(const struct ta_machine *machine,
+                                const struct ta_attachment *attachment,
+                                const uint32_t *extent, unsigned axes,
+                                struct ta_buffer *out);
 
 #endif

@@ -44,35 +44,33 @@ static int read_sizes(const struct ta_yaml *root,
     return 0;
 }
 
-static int read_routing(struct ta_reading *reading, const struct ta_yaml *root,
+static int read_routing(struct ta_loader *loader, const struct ta_yaml *root,
                         struct ta_dragonfly_shape *shape)
 {
     const struct ta_yaml *given = ta_yaml_get(root, "routing");
     unsigned routing = TA_ROUTING_ADAPTIVE;
     unsigned spread = 0;
 
-    if (ta_yaml_choice(given, TA_ROUTINGS, &routing, reading->err) ||
+    if (ta_yaml_choice(given, TA_ROUTINGS, &routing, loader->err) ||
         ta_yaml_choice(ta_yaml_get(root, "gateways"), "fixed spread", &spread,
-                       reading->err) ||
+                       loader->err) ||
         ta_yaml_double(ta_yaml_get(root, "indirect_share"), 0, 1,
-                       &shape->indirect_share, reading->err))
+                       &shape->indirect_share, loader->err))
         return -1;
     shape->spread = spread;
-    shape->routing =
-        reading->routing < 0 ? routing : (unsigned)reading->routing;
-    if (!given && reading->routing < 0)
-        ta_reading_note(reading, TA_USUAL_ROUTING_NOTE);
+    shape->routing = loader->routing < 0 ? routing : (unsigned)loader->routing;
+    if (!given && loader->routing < 0)
+        ta_loader_note(loader, TA_USUAL_ROUTING_NOTE);
     return 0;
 }
 
-static int read_bandwidths(struct ta_reading *reading,
-                           const struct ta_yaml *root,
+static int read_bandwidths(struct ta_loader *loader, const struct ta_yaml *root,
                            struct ta_dragonfly_shape *shape)
 {
     const struct ta_yaml *map = ta_yaml_get(root, "bandwidth");
-    struct ta_error *err = reading->err;
+    struct ta_error *err = loader->err;
 
-    if (ta_native_node_bandwidth(reading, root, &shape->node_bandwidth) ||
+    if (ta_native_node_bandwidth(loader, root, &shape->node_bandwidth) ||
         ta_yaml_keys(map, "",
                      shape->chassis ? "chassis local global"
                                     : "drawer local global",
@@ -86,21 +84,19 @@ static int read_bandwidths(struct ta_reading *reading,
         return -1;
     if (shape->local_bandwidth == 0)
         shape->local_bandwidth =
-            ta_reading_link_bandwidth(reading, shape->node_bandwidth);
+            ta_loader_link_bandwidth(loader, shape->node_bandwidth);
     if (shape->global_bandwidth == 0)
         shape->global_bandwidth =
-            ta_reading_global_bandwidth(reading, shape->local_bandwidth);
+            ta_loader_global_bandwidth(loader, shape->local_bandwidth);
     if (shape->row_bandwidth == 0 && shape->row > 1)
-        ta_reading_note(reading,
-                        "links in a %s are as fast as other local ones",
-                        row_name(shape));
+        ta_loader_note(loader, "links in a %s are as fast as other local ones",
+                       row_name(shape));
     if (shape->row_bandwidth == 0)
         shape->row_bandwidth = shape->local_bandwidth;
     return 0;
 }
 
-static int read_dragonfly(struct ta_reading *reading,
-                          const struct ta_yaml *root)
+static int read_dragonfly(struct ta_loader *loader, const struct ta_yaml *root)
 {
     struct ta_dragonfly_shape shape = {.groups = 1,
                                        .width = 1,
@@ -113,19 +109,19 @@ static int read_dragonfly(struct ta_reading *reading,
                      TA_NATIVE_KEYS "routers_per_drawer routers_per_chassis "
                                     "gateways routing indirect_share bandwidth "
                                     "nodes_per_router nodes routers",
-                     reading->err) ||
-        read_sizes(root, &shape, reading->err) ||
-        read_routing(reading, root, &shape) ||
-        read_bandwidths(reading, root, &shape))
+                     loader->err) ||
+        read_sizes(root, &shape, loader->err) ||
+        read_routing(loader, root, &shape) ||
+        read_bandwidths(loader, root, &shape))
         return -1;
-    if (!ta_native_seating(reading, root, extent, extent_of(&shape, extent),
-                           &shape.seating)) {
-        reading->machine->network = ta_dragonfly_create(&shape, reading->err);
-        if (!reading->machine->network)
-            ta_yaml_blame(ta_yaml_get(root, "groups"), reading->err);
+    if (!ta_native_attachment(loader, root, extent, extent_of(&shape, extent),
+                              &shape.attachment)) {
+        loader->machine->network = ta_dragonfly_create(&shape, loader->err);
+        if (!loader->machine->network)
+            ta_yaml_blame(ta_yaml_get(root, "groups"), loader->err);
     }
-    free(shape.seating.router_of);
-    return reading->machine->network ? 0 : -1;
+    free(shape.attachment.router_of);
+    return loader->machine->network ? 0 : -1;
 }
 
 static void write_dragonfly(const struct ta_machine *machine,
@@ -154,8 +150,8 @@ static void write_dragonfly(const struct ta_machine *machine,
     ta_native_write_number(out, "  local", shape->local_bandwidth);
     ta_native_write_number(out, "  global", shape->global_bandwidth);
     ta_native_write_number(out, "node_bandwidth", shape->node_bandwidth);
-    ta_native_write_seating(machine, &shape->seating, extent,
-                            extent_of(shape, extent), out);
+    ta_native_write_attachment(machine, &shape->attachment, extent,
+                               extent_of(shape, extent), out);
 }
 
 static void describe_dragonfly(const struct ta_network *network,

@@ -70,14 +70,14 @@ int ta_native_sizes(const struct ta_yaml *value, unsigned most, uint32_t *sizes,
     return 0;
 }
 
-int ta_native_node_bandwidth(struct ta_reading *reading,
+int ta_native_node_bandwidth(struct ta_loader *loader,
                              const struct ta_yaml *root, double *bandwidth)
 {
     const struct ta_yaml *value = ta_yaml_get(root, "node_bandwidth");
 
     if (!value)
-        *bandwidth = ta_reading_node_bandwidth(reading, TA_USUAL_BANDWIDTH);
-    return ta_native_bandwidth(value, bandwidth, reading->err);
+        *bandwidth = ta_loader_node_bandwidth(loader, TA_USUAL_BANDWIDTH);
+    return ta_native_bandwidth(value, bandwidth, loader->err);
 }
 
 int ta_native_index(const struct ta_yaml *value, struct ta_hostlist *names,
@@ -91,26 +91,26 @@ int ta_native_index(const struct ta_yaml *value, struct ta_hostlist *names,
     return -1;
 }
 
-int ta_native_nodes(struct ta_reading *reading, const struct ta_yaml *root,
+int ta_native_nodes(struct ta_loader *loader, const struct ta_yaml *root,
                     uint64_t places)
 {
     const struct ta_yaml *value = ta_yaml_get(root, "nodes");
 
     if (!value)
-        return TA_FAIL_YAML(root, reading->err, "the key 'nodes' is missing");
-    if (ta_native_names(value, reading->machine->nodes, reading->err) ||
-        ta_native_index(value, reading->machine->nodes, reading->err))
+        return TA_FAIL_YAML(root, loader->err, "the key 'nodes' is missing");
+    if (ta_native_names(value, loader->machine->nodes, loader->err) ||
+        ta_native_index(value, loader->machine->nodes, loader->err))
         return -1;
-    uint32_t count = ta_hostlist_count(reading->machine->nodes);
+    uint32_t count = ta_hostlist_count(loader->machine->nodes);
 
     if (count > places)
-        return TA_FAIL_YAML(value, reading->err,
+        return TA_FAIL_YAML(value, loader->err,
                             "%u nodes, but the network has places for %" PRIu64,
                             count, places);
     if (count < places)
-        ta_warn(reading->warnings,
+        ta_warn(loader->warnings,
                 "%s:%u: %u nodes for %" PRIu64 " places; the last are empty",
-                reading->name, value->line, count, places);
+                loader->name, value->line, count, places);
     return 0;
 }
 
@@ -131,12 +131,12 @@ static int read_router(const struct ta_yaml *at, const uint32_t *extent,
     return 0;
 }
 
-static int read_routers(struct ta_reading *reading, const struct ta_yaml *list,
+static int read_routers(struct ta_loader *loader, const struct ta_yaml *list,
                         const uint32_t *extent, unsigned axes,
-                        struct ta_seating *seating)
+                        struct ta_attachment *attachment)
 {
-    struct ta_hostlist *nodes = reading->machine->nodes;
-    struct ta_error *err = reading->err;
+    struct ta_hostlist *nodes = loader->machine->nodes;
+    struct ta_error *err = loader->err;
     size_t capacity = 0;
 
     if (ta_yaml_list(list, err))
@@ -148,39 +148,39 @@ static int read_routers(struct ta_reading *reading, const struct ta_yaml *list,
         if (ta_yaml_keys(item, "at nodes", "", err) ||
             read_router(ta_yaml_get(item, "at"), extent, axes, &router, err) ||
             ta_native_names(ta_yaml_get(item, "nodes"), nodes, err) ||
-            ta_grow(&seating->router_of, &capacity, ta_hostlist_count(nodes),
-                    sizeof(*seating->router_of), err))
+            ta_grow(&attachment->router_of, &capacity, ta_hostlist_count(nodes),
+                    sizeof(*attachment->router_of), err))
             return -1;
-        while (seating->nodes < ta_hostlist_count(nodes))
-            seating->router_of[seating->nodes++] = router;
+        while (attachment->nodes < ta_hostlist_count(nodes))
+            attachment->router_of[attachment->nodes++] = router;
     }
     return ta_native_index(list, nodes, err);
 }
 
-int ta_native_seating(struct ta_reading *reading, const struct ta_yaml *root,
-                      const uint32_t *extent, unsigned axes,
-                      struct ta_seating *seating)
+int ta_native_attachment(struct ta_loader *loader, const struct ta_yaml *root,
+                         const uint32_t *extent, unsigned axes,
+                         struct ta_attachment *attachment)
 {
     const struct ta_yaml *routers = ta_yaml_get(root, "routers");
     const struct ta_yaml *per_router = ta_yaml_get(root, "nodes_per_router");
 
     if (routers && (per_router || ta_yaml_get(root, "nodes")))
         return TA_FAIL_YAML(
-            routers, reading->err,
+            routers, loader->err,
             "give this, or nodes and nodes_per_router, not both");
     if (routers)
-        return read_routers(reading, routers, extent, axes, seating);
-    seating->per_router = 1;
-    if (ta_yaml_u32(per_router, 1, TA_MAX_NODES, &seating->per_router,
-                    reading->err))
+        return read_routers(loader, routers, extent, axes, attachment);
+    attachment->per_router = 1;
+    if (ta_yaml_u32(per_router, 1, TA_MAX_NODES, &attachment->per_router,
+                    loader->err))
         return -1;
-    uint64_t places = seating->per_router;
+    uint64_t places = attachment->per_router;
 
     for (unsigned axis = 0; axis < axes; axis++)
         places *= extent[axis];
-    if (ta_native_nodes(reading, root, places))
+    if (ta_native_nodes(loader, root, places))
         return -1;
-    seating->nodes = ta_hostlist_count(reading->machine->nodes);
+    attachment->nodes = ta_hostlist_count(loader->machine->nodes);
     return 0;
 }
 
@@ -255,22 +255,22 @@ void ta_native_write_nodes(const struct ta_machine *machine,
     ta_buffer_puts(out, "\n");
 }
 
-void ta_native_write_seating(const struct ta_machine *machine,
-                             const struct ta_seating *seating,
-                             const uint32_t *extent, unsigned axes,
-                             struct ta_buffer *out)
+void ta_native_write_attachment(const struct ta_machine *machine,
+                                const struct ta_attachment *attachment,
+                                const uint32_t *extent, unsigned axes,
+                                struct ta_buffer *out)
 {
-    if (!seating->router_of) {
-        ta_buffer_printf(out, "nodes_per_router: %u\n", seating->per_router);
+    if (!attachment->router_of) {
+        ta_buffer_printf(out, "nodes_per_router: %u\n", attachment->per_router);
         ta_native_write_nodes(machine, out);
         return;
     }
     ta_buffer_puts(out, "routers:\n");
-    for (uint32_t first = 0, end = 0; first < seating->nodes; first = end) {
-        uint32_t router = seating->router_of[first];
+    for (uint32_t first = 0, end = 0; first < attachment->nodes; first = end) {
+        uint32_t router = attachment->router_of[first];
         uint32_t at[TA_MAX_AXES];
 
-        while (end < seating->nodes && seating->router_of[end] == router)
+        while (end < attachment->nodes && attachment->router_of[end] == router)
             end++;
         for (unsigned axis = axes; axis-- > 0; router /= extent[axis])
             at[axis] = router % extent[axis];

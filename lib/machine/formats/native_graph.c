@@ -3,7 +3,7 @@
 #include "lib/machine/networks/switched.h"
 
 struct graph_reading {
-    struct ta_reading *reading;
+    struct ta_loader *loader;
     const struct ta_yaml *root;
     struct ta_fabric *fabric;
     /* The defaults for one cable; 0 until they are needed. */
@@ -27,14 +27,14 @@ static int default_bandwidth(struct graph_reading *graph, bool is_port,
                              double *bandwidth)
 {
     const struct ta_yaml *given = ta_yaml_get(graph->root, "link_bandwidth");
-    struct ta_reading *reading = graph->reading;
+    struct ta_loader *loader = graph->loader;
 
     if (!graph->node_bandwidth && (is_port || !given) &&
-        ta_native_node_bandwidth(reading, graph->root, &graph->node_bandwidth))
+        ta_native_node_bandwidth(loader, graph->root, &graph->node_bandwidth))
         return -1;
     if (!graph->link_bandwidth && !is_port)
         graph->link_bandwidth =
-            ta_reading_link_bandwidth(reading, graph->node_bandwidth);
+            ta_loader_link_bandwidth(loader, graph->node_bandwidth);
     *bandwidth = is_port ? graph->node_bandwidth : graph->link_bandwidth;
     return 0;
 }
@@ -43,7 +43,7 @@ static int read_cable(struct graph_reading *graph, const struct ta_yaml *count,
                       const struct ta_yaml *bandwidth, bool is_port,
                       struct ta_cable *cable)
 {
-    struct ta_error *err = graph->reading->err;
+    struct ta_error *err = graph->loader->err;
 
     cable->count = 1;
     if (ta_yaml_u32(count, 1, TA_MAX_PARALLEL, &cable->count, err))
@@ -75,7 +75,7 @@ static int add_switches(struct ta_fabric *fabric,
 static int read_switch(struct graph_reading *graph, const struct ta_yaml *item)
 {
     const struct ta_yaml *value = ta_yaml_get(item, "nodes");
-    struct ta_error *err = graph->reading->err;
+    struct ta_error *err = graph->loader->err;
     struct ta_hostlist *names = NULL;
     struct ta_hostlist *nodes = NULL;
     struct ta_cable port = {0};
@@ -144,7 +144,7 @@ static int join_all(struct ta_fabric *fabric, const struct ta_hostlist *from,
 static int read_link(struct graph_reading *graph, const struct ta_yaml *item)
 {
     const struct ta_yaml *node = ta_yaml_get(item, "node");
-    struct ta_error *err = graph->reading->err;
+    struct ta_error *err = graph->loader->err;
     struct ta_cable cable = {0};
 
     if (ta_yaml_keys(item, node ? "node to" : "from to",
@@ -166,12 +166,12 @@ static int read_link(struct graph_reading *graph, const struct ta_yaml *item)
     return status;
 }
 
-static int read_graph(struct ta_reading *reading, const struct ta_yaml *root)
+static int read_graph(struct ta_loader *loader, const struct ta_yaml *root)
 {
     const struct ta_yaml *switches = ta_yaml_get(root, "switches");
     const struct ta_yaml *links = ta_yaml_get(root, "links");
-    struct graph_reading graph = {.reading = reading, .root = root};
-    struct ta_error *err = reading->err;
+    struct graph_reading graph = {.loader = loader, .root = root};
+    struct ta_error *err = loader->err;
 
     if (ta_yaml_keys(root, "switches",
                      TA_NATIVE_KEYS "links link_bandwidth measurements", err) ||
@@ -188,9 +188,9 @@ static int read_graph(struct ta_reading *reading, const struct ta_yaml *root)
         status = read_switch(&graph, &switches->items[i]);
     for (size_t i = 0; !status && links && i < links->count; i++)
         status = read_link(&graph, &links->items[i]);
-    if (ta_reading_finish_fabric(reading, graph.fabric, status))
+    if (ta_loader_finish_fabric(loader, graph.fabric, status))
         return -1;
-    return ta_native_measurements(reading, root, NULL);
+    return ta_native_measurements(loader, root, NULL);
 }
 
 /* The commonest bandwidth of one cable, by a majority vote. */

@@ -9,95 +9,95 @@
 #define MOST_MICROSECONDS 1e9
 
 /* Read a number that may be ~, which gives 0, and keep its text. */
-static int read_figure(struct ta_reading *reading, const struct ta_yaml *value,
+static int read_figure(struct ta_loader *loader, const struct ta_yaml *value,
                        double most, double *figure)
 {
-    struct ta_buffer *kept = &reading->machine->measurements;
+    struct ta_buffer *kept = &loader->machine->measurements;
 
     *figure = 0;
     if (value->kind == TA_YAML_EMPTY) {
         ta_buffer_puts(kept, "~");
         return 0;
     }
-    if (ta_yaml_double(value, 0, most, figure, reading->err))
+    if (ta_yaml_double(value, 0, most, figure, loader->err))
         return -1;
     ta_buffer_puts(kept, value->text);
     return 0;
 }
 
-static int read_end(struct ta_reading *reading, const struct ta_yaml *value,
+static int read_end(struct ta_loader *loader, const struct ta_yaml *value,
                     uint32_t *node)
 {
     const char *name = "";
 
-    if (ta_yaml_string(value, &name, reading->err))
+    if (ta_yaml_string(value, &name, loader->err))
         return -1;
-    *node = ta_machine_find(reading->machine, name);
+    *node = ta_machine_find(loader->machine, name);
     if (*node == TA_NO_NODE)
-        return TA_FAIL_YAML(value, reading->err,
+        return TA_FAIL_YAML(value, loader->err,
                             "the machine has no node '%.60s'", name);
-    ta_yaml_write_string(&reading->machine->measurements, name);
-    ta_buffer_puts(&reading->machine->measurements, ", ");
+    ta_yaml_write_string(&loader->machine->measurements, name);
+    ta_buffer_puts(&loader->machine->measurements, ", ");
     return 0;
 }
 
-static int read_measurement(struct ta_reading *reading,
+static int read_measurement(struct ta_loader *loader,
                             const struct ta_yaml *item, double *pairs)
 {
-    struct ta_buffer *kept = &reading->machine->measurements;
+    struct ta_buffer *kept = &loader->machine->measurements;
     uint32_t from;
     uint32_t to;
     double bandwidth;
     double latency;
 
     if (item->kind != TA_YAML_LIST || item->count < 3 || item->count > 4)
-        return TA_FAIL_YAML(item, reading->err,
+        return TA_FAIL_YAML(item, loader->err,
                             "expected [from, to, GB/s] or [from, to, GB/s, "
                             "microseconds]");
     ta_buffer_puts(kept, "  - [");
-    if (read_end(reading, &item->items[0], &from) ||
-        read_end(reading, &item->items[1], &to) ||
-        read_figure(reading, &item->items[2], TA_MOST_BANDWIDTH, &bandwidth))
+    if (read_end(loader, &item->items[0], &from) ||
+        read_end(loader, &item->items[1], &to) ||
+        read_figure(loader, &item->items[2], TA_MOST_BANDWIDTH, &bandwidth))
         return -1;
     if (item->count == 4) {
         ta_buffer_puts(kept, ", ");
-        if (read_figure(reading, &item->items[3], MOST_MICROSECONDS, &latency))
+        if (read_figure(loader, &item->items[3], MOST_MICROSECONDS, &latency))
             return -1;
     }
     ta_buffer_puts(kept, "]\n");
     if (pairs && bandwidth > 0)
-        pairs[(size_t)from * ta_hostlist_count(reading->machine->nodes) + to] =
+        pairs[(size_t)from * ta_hostlist_count(loader->machine->nodes) + to] =
             bandwidth;
     return 0;
 }
 
-int ta_native_measurements(struct ta_reading *reading,
-                           const struct ta_yaml *root, double *pairs)
+int ta_native_measurements(struct ta_loader *loader, const struct ta_yaml *root,
+                           double *pairs)
 {
     const struct ta_yaml *list = ta_yaml_get(root, "measurements");
 
-    if (ta_yaml_list(list, reading->err))
+    if (ta_yaml_list(list, loader->err))
         return -1;
     if (list && list->count)
-        ta_buffer_puts(&reading->machine->measurements, "measurements:\n");
+        ta_buffer_puts(&loader->machine->measurements, "measurements:\n");
     for (size_t i = 0; list && i < list->count; i++)
-        if (read_measurement(reading, &list->items[i], pairs))
+        if (read_measurement(loader, &list->items[i], pairs))
             return -1;
-    return ta_buffer_check(&reading->machine->measurements, reading->err);
+    return ta_buffer_check(&loader->machine->measurements, loader->err);
 }
 
 /* Read the root's square table of this name into cells, which may be NULL. */
-static int read_table(struct ta_reading *reading, const struct ta_yaml *root,
+static int read_table(struct ta_loader *loader, const struct ta_yaml *root,
                       const char *key, double most, double *cells)
 {
     const struct ta_yaml *rows = ta_yaml_get(root, key);
-    struct ta_buffer *kept = &reading->machine->measurements;
-    size_t nodes = ta_hostlist_count(reading->machine->nodes);
+    struct ta_buffer *kept = &loader->machine->measurements;
+    size_t nodes = ta_hostlist_count(loader->machine->nodes);
 
     if (!rows)
         return 0;
     if (rows->kind != TA_YAML_LIST || rows->count != nodes)
-        return TA_FAIL_YAML(rows, reading->err,
+        return TA_FAIL_YAML(rows, loader->err,
                             "expected a list of %zu rows, one for each node",
                             nodes);
     ta_buffer_printf(kept, "%s:\n", key);
@@ -105,13 +105,13 @@ static int read_table(struct ta_reading *reading, const struct ta_yaml *root,
         const struct ta_yaml *row = &rows->items[a];
 
         if (row->kind != TA_YAML_LIST || row->count != nodes)
-            return TA_FAIL_YAML(row, reading->err,
+            return TA_FAIL_YAML(row, loader->err,
                                 "expected a row of %zu numbers", nodes);
         for (size_t b = 0; b < nodes; b++) {
             double figure;
 
             ta_buffer_puts(kept, b ? ", " : "  - [");
-            if (read_figure(reading, &row->items[b], most, &figure))
+            if (read_figure(loader, &row->items[b], most, &figure))
                 return -1;
             if (cells)
                 cells[a * nodes + b] = figure;
@@ -133,11 +133,11 @@ static double mean_of_diagonal(const double *pairs, size_t nodes)
     return count > 0 ? sum / count : 0;
 }
 
-static int read_matrix(struct ta_reading *reading, const struct ta_yaml *root)
+static int read_matrix(struct ta_loader *loader, const struct ta_yaml *root)
 {
     const struct ta_yaml *value = ta_yaml_get(root, "nodes");
-    struct ta_machine *machine = reading->machine;
-    struct ta_error *err = reading->err;
+    struct ta_machine *machine = loader->machine;
+    struct ta_error *err = loader->err;
 
     if (ta_yaml_keys(root, "nodes",
                      TA_NATIVE_COMMON_KEYS "bandwidth latency measurements",
@@ -156,9 +156,9 @@ static int read_matrix(struct ta_reading *reading, const struct ta_yaml *root)
     double *pairs = ta_alloc((size_t)nodes * nodes, sizeof(*pairs), err);
 
     if (!pairs ||
-        read_table(reading, root, "bandwidth", TA_MOST_BANDWIDTH, pairs) ||
-        read_table(reading, root, "latency", MOST_MICROSECONDS, NULL) ||
-        ta_native_measurements(reading, root, pairs)) {
+        read_table(loader, root, "bandwidth", TA_MOST_BANDWIDTH, pairs) ||
+        read_table(loader, root, "latency", MOST_MICROSECONDS, NULL) ||
+        ta_native_measurements(loader, root, pairs)) {
         free(pairs);
         return -1;
     }
@@ -166,11 +166,11 @@ static int read_matrix(struct ta_reading *reading, const struct ta_yaml *root)
 
     machine->network = ta_measured_create(nodes, pairs, err);
     if (!machine->network)
-        return ta_reading_blame(reading, root->line);
+        return ta_loader_at_line(loader, root->line);
     machine->network->within_node_bandwidth = within_node * TA_GIGA;
     if (ta_measured_unknown(machine->network))
-        ta_reading_note(reading, "a pair that was not measured is as fast as "
-                                 "the median pair of its kind");
+        ta_loader_note(loader, "a pair that was not measured is as fast as "
+                               "the median pair of its kind");
     return 0;
 }
 

@@ -25,10 +25,10 @@ static int read_wraps(const struct ta_yaml *root, struct ta_torus_shape *shape,
     return 0;
 }
 
-static int read_torus(struct ta_reading *reading, const struct ta_yaml *root)
+static int read_torus(struct ta_loader *loader, const struct ta_yaml *root)
 {
     const struct ta_yaml *bandwidth = ta_yaml_get(root, "bandwidth");
-    struct ta_error *err = reading->err;
+    struct ta_error *err = loader->err;
     struct ta_torus_shape shape = {0};
 
     if (ta_yaml_keys(root, "dims",
@@ -38,17 +38,17 @@ static int read_torus(struct ta_reading *reading, const struct ta_yaml *root)
         ta_native_sizes(ta_yaml_get(root, "dims"), TA_MAX_AXES, shape.extent,
                         &shape.axes, err) ||
         read_wraps(root, &shape, err) ||
-        ta_native_node_bandwidth(reading, root, &shape.node_bandwidth) ||
+        ta_native_node_bandwidth(loader, root, &shape.node_bandwidth) ||
         ta_native_bandwidths(bandwidth, shape.axes, shape.bandwidth, err))
         return -1;
     for (unsigned axis = 0; !bandwidth && axis < shape.axes; axis++)
         shape.bandwidth[axis] =
-            ta_reading_link_bandwidth(reading, shape.node_bandwidth);
-    if (!ta_native_seating(reading, root, shape.extent, shape.axes,
-                           &shape.seating))
-        reading->machine->network = ta_torus_create(&shape, err);
-    free(shape.seating.router_of);
-    return reading->machine->network ? 0 : -1;
+            ta_loader_link_bandwidth(loader, shape.node_bandwidth);
+    if (!ta_native_attachment(loader, root, shape.extent, shape.axes,
+                              &shape.attachment))
+        loader->machine->network = ta_torus_create(&shape, err);
+    free(shape.attachment.router_of);
+    return loader->machine->network ? 0 : -1;
 }
 
 static bool is_mixed(const struct ta_network *network)
@@ -72,8 +72,8 @@ static void write_torus(const struct ta_machine *machine, struct ta_buffer *out)
     }
     ta_native_write_numbers(out, "bandwidth", shape->bandwidth, shape->axes);
     ta_native_write_number(out, "node_bandwidth", shape->node_bandwidth);
-    ta_native_write_seating(machine, &shape->seating, shape->extent,
-                            shape->axes, out);
+    ta_native_write_attachment(machine, &shape->attachment, shape->extent,
+                               shape->axes, out);
 }
 
 static void describe_torus(const struct ta_network *network,

@@ -2,17 +2,17 @@
 #include "lib/machine/formats/native.h"
 #include "lib/machine/networks/tree.h"
 
-static int read_tree(struct ta_reading *reading, const struct ta_yaml *root)
+static int read_tree(struct ta_loader *loader, const struct ta_yaml *root)
 {
     const struct ta_yaml *bandwidth = ta_yaml_get(root, "bandwidth");
-    struct ta_error *err = reading->err;
+    struct ta_error *err = loader->err;
     struct ta_tree_shape shape = {0};
     uint32_t span = 1;
 
     if (ta_yaml_keys(root, "fanout nodes", TA_NATIVE_KEYS "bandwidth", err) ||
         ta_native_sizes(ta_yaml_get(root, "fanout"), TA_MAX_TREE_LEVELS,
                         shape.fanout, &shape.levels, err) ||
-        ta_native_node_bandwidth(reading, root, &shape.node_bandwidth) ||
+        ta_native_node_bandwidth(loader, root, &shape.node_bandwidth) ||
         ta_native_bandwidths(bandwidth, shape.levels - 1, shape.bandwidth, err))
         return -1;
     for (unsigned level = 0; level < shape.levels; level++) {
@@ -20,14 +20,14 @@ static int read_tree(struct ta_reading *reading, const struct ta_yaml *root)
         if (bandwidth || level + 1 == shape.levels)
             continue;
         shape.bandwidth[level] =
-            ta_reading_uplink_bandwidth(reading, span, shape.node_bandwidth);
-        ta_reading_note_uplinks(reading);
+            ta_loader_uplink_bandwidth(loader, span, shape.node_bandwidth);
+        ta_loader_note_uplinks(loader);
     }
-    if (ta_native_nodes(reading, root, span))
+    if (ta_native_nodes(loader, root, span))
         return -1;
-    shape.nodes = ta_hostlist_count(reading->machine->nodes);
-    reading->machine->network = ta_tree_create(&shape, err);
-    return reading->machine->network ? 0 : -1;
+    shape.nodes = ta_hostlist_count(loader->machine->nodes);
+    loader->machine->network = ta_tree_create(&shape, err);
+    return loader->machine->network ? 0 : -1;
 }
 
 static void write_tree(const struct ta_machine *machine, struct ta_buffer *out)

@@ -49,7 +49,7 @@ int ta_slurm_add_unit(struct ta_slurm_topology *topology,
                       const struct ta_slurm_unit *unit, struct ta_error *err);
 int ta_slurm_add_block_size(struct ta_slurm_topology *topology, uint64_t size,
                             struct ta_error *err);
-int ta_slurm_build(struct ta_reading *reading,
+int ta_slurm_build(struct ta_loader *loader,
                    const struct ta_slurm_topology *topology);
 
 /* For the builder's own files. */
@@ -58,7 +58,7 @@ int ta_slurm_build(struct ta_reading *reading,
  * with %XX for each byte that a hostlist cannot hold. */
 int ta_slurm_escape(struct ta_span text, bool is_list, struct ta_buffer *out,
                     struct ta_error *err);
-int ta_slurm_build_lattices(struct ta_reading *reading,
+int ta_slurm_build_lattices(struct ta_loader *loader,
                             const struct ta_slurm_topology *topology);
 
 static inline int ta_slurm_blame(const struct ta_slurm_unit *unit,
@@ -69,6 +69,6 @@ static inline int ta_slurm_blame(const struct ta_slurm_unit *unit,
 }
 
 /* topology.yaml, and `scontrol show topoconf`. */
-int ta_slurm_yaml_read(struct ta_reading *reading, const struct ta_yaml *root);
+int ta_slurm_yaml_read(struct ta_loader *loader, const struct ta_yaml *root);
 
 #endif

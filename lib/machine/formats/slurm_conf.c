@@ -68,7 +68,7 @@ struct record {
 };
 
 struct conf {
-    struct ta_reading *reading;
+    struct ta_loader *loader;
     struct ta_slurm_topology topology;
     void **blocks; /* the texts and file names that units point into */
     size_t block_count;
@@ -98,7 +98,7 @@ static void *keep(struct conf *conf, void *block)
 {
     if (block &&
         ta_grow(&conf->blocks, &conf->block_capacity, conf->block_count + 1,
-                sizeof(*conf->blocks), conf->reading->err)) {
+                sizeof(*conf->blocks), conf->loader->err)) {
         free(block);
         return NULL;
     }
@@ -287,7 +287,7 @@ static int read_aggregation(struct ta_slurm_topology *topology,
     return add_block_levels(topology, record->values[BLOCK_LEVELS], err);
 }
 
-static int read_dims(struct ta_reading *reading, struct ta_span rest,
+static int read_dims(struct ta_loader *loader, struct ta_span rest,
                      struct ta_slurm_unit *unit)
 {
     struct ta_span word;
@@ -296,36 +296,35 @@ static int read_dims(struct ta_reading *reading, struct ta_span rest,
     for (unsigned axis = 0; axis < 3; axis++) {
         if (!ta_span_word(&rest, "xX", &word) || !ta_span_u64(word, &size) ||
             size == 0 || size > TA_MAX_SWITCHES || (axis == 2 && rest.size))
-            return TA_FAIL(reading->err, TA_EINPUT,
+            return TA_FAIL(loader->err, TA_EINPUT,
                            "expected Dims such as 4x4x2");
         unit->dims.at[axis] = (uint32_t)size;
     }
     unit->region = unit->dims;
     unit->partial = true;
-    ta_reading_note(reading,
-                    "nodes fill a torus in the order shown, x fastest; "
-                    "scontrol show topoconf has their true places");
+    ta_loader_note(loader, "nodes fill a torus in the order shown, x fastest; "
+                           "scontrol show topoconf has their true places");
     return 0;
 }
 
-static int read_switch(struct ta_reading *reading, const struct record *record,
+static int read_switch(struct ta_loader *loader, const struct record *record,
                        struct ta_slurm_unit *unit)
 {
     uint64_t number;
 
     if (record->given & BIT(LINK_SPEED) &&
         !ta_span_is(record->values[LINK_SPEED], "1"))
-        ta_reading_note(reading, "LinkSpeed has no unit, and is not used");
+        ta_loader_note(loader, "LinkSpeed has no unit, and is not used");
     if (!(record->given & BIT(LEVEL))) {
         if (unit->nodes.size && unit->children.size)
-            return TA_FAIL(reading->err, TA_EINPUT,
+            return TA_FAIL(loader->err, TA_EINPUT,
                            "a switch has Nodes or Switches, not both");
         return 0;
     }
     if (!ta_span_u64(record->values[LEVEL], &number))
-        return TA_FAIL(reading->err, TA_EINPUT, "Level is not a whole number");
+        return TA_FAIL(loader->err, TA_EINPUT, "Level is not a whole number");
     if (number > 0 && unit->nodes.size && !unit->children.size)
-        return TA_FAIL(reading->err, TA_EINPUT,
+        return TA_FAIL(loader->err, TA_EINPUT,
                        "an upper switch has no Switches; was the line cut, as "
                        "by SLURM_TOPO_LEN?");
     /* scontrol shows all the nodes below an upper switch. */
@@ -339,7 +338,7 @@ static int read_record(struct conf *conf, struct ta_span line,
                        struct ta_slurm_unit *unit)
 {
     struct ta_slurm_topology *topology = &conf->topology;
-    struct ta_error *err = conf->reading->err;
+    struct ta_error *err = conf->loader->err;
     struct record record = {0};
 
     if (take_pairs(line, &record, err))
@@ -351,8 +350,8 @@ static int read_record(struct conf *conf, struct ta_span line,
                        keys[record.first].name);
     topology->kind = keys[record.first].kind;
     if (record.given & ONLY_SCONTROL) {
-        conf->reading->machine->source = "scontrol show topology";
-        conf->reading->may_be_empty = true;
+        conf->loader->machine->source = "scontrol show topology";
+        conf->loader->may_be_empty = true;
     }
     if (read_aggregation(topology, &record, err))
         return -1;
@@ -364,9 +363,9 @@ static int read_record(struct conf *conf, struct ta_span line,
     if (unit->name.size == 0)
         return TA_FAIL(err, TA_EINPUT, "%s is empty", keys[record.first].name);
     if (record.first == TORUS_NAME)
-        return read_dims(conf->reading, record.values[DIMS], unit);
+        return read_dims(conf->loader, record.values[DIMS], unit);
     return record.first == SWITCH_NAME
-               ? read_switch(conf->reading, &record, unit)
+               ? read_switch(conf->loader, &record, unit)
                : 0;
 }
 
@@ -376,11 +375,11 @@ static int read_text(struct conf *conf, const char *file, struct ta_span text,
 /* A relative path starts from the folder of the outermost file. */
 static const char *include_path(struct conf *conf, struct ta_span name)
 {
-    const char *outer = conf->reading->name;
+    const char *outer = conf->loader->name;
     const char *slash = *name.at == '/' ? NULL : strrchr(outer, '/');
     size_t folder = slash ? (size_t)(slash - outer) + 1 : 0;
     char *path =
-        keep(conf, ta_alloc(folder + name.size + 1, 1, conf->reading->err));
+        keep(conf, ta_alloc(folder + name.size + 1, 1, conf->loader->err));
 
     if (path)
         memcpy(mempcpy(path, outer, folder), name.at, name.size);
@@ -390,12 +389,12 @@ static const char *include_path(struct conf *conf, struct ta_span name)
 static int include(struct conf *conf, const struct ta_slurm_unit *at,
                    struct ta_span name, unsigned depth)
 {
-    struct ta_error *err = conf->reading->err;
+    struct ta_error *err = conf->loader->err;
     struct ta_buffer text = {0};
     const char *path = NULL;
     int status = -1;
 
-    if (!conf->reading->may_open_files)
+    if (!conf->loader->may_open_files)
         ta_error_set(err, TA_EINPUT,
                      "Include cannot be followed here; give the output of "
                      "`topoaware machine import` instead");
@@ -421,7 +420,7 @@ static int include(struct conf *conf, const struct ta_slurm_unit *at,
 static int read_text(struct conf *conf, const char *file, struct ta_span text,
                      unsigned depth)
 {
-    struct ta_error *err = conf->reading->err;
+    struct ta_error *err = conf->loader->err;
     struct ta_lines lines = {.name = file, .rest = text};
     char *out = keep(conf, ta_alloc(text.size + 1, 1, err));
     struct ta_span line;
@@ -440,7 +439,7 @@ static int read_text(struct conf *conf, const char *file, struct ta_span text,
             if (include(conf, &unit, ta_span_trim(rest), depth))
                 return -1;
         } else if (!conf->topology.kind && !memchr(line.at, '=', line.size)) {
-            ta_reading_skip_line(conf->reading, file, number, line);
+            ta_loader_skip_line(conf->loader, file, number, line);
         } else if (read_record(conf, line, &unit)) {
             return ta_slurm_blame(&unit, err);
         } else if (unit.name.size &&
@@ -451,15 +450,15 @@ static int read_text(struct conf *conf, const char *file, struct ta_span text,
     return 0;
 }
 
-int ta_slurm_conf_read(struct ta_reading *reading)
+int ta_slurm_conf_read(struct ta_loader *loader)
 {
-    struct conf conf = {.reading = reading};
+    struct conf conf = {.loader = loader};
 
-    reading->machine->source = "topology.conf";
-    int status = read_text(&conf, reading->name, reading->text, 0);
+    loader->machine->source = "topology.conf";
+    int status = read_text(&conf, loader->name, loader->text, 0);
 
     if (!status)
-        status = ta_slurm_build(reading, &conf.topology);
+        status = ta_slurm_build(loader, &conf.topology);
     for (size_t i = 0; i < conf.block_count; i++)
         free(conf.blocks[i]);
     free(conf.blocks);

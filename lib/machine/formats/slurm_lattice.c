@@ -26,8 +26,8 @@ static int seat_region(struct lattice *lattice,
                        const struct ta_slurm_unit *unit, bool *taken,
                        struct ta_error *err)
 {
-    struct ta_seating *seating = &lattice->shape.seating;
-    uint32_t count = ta_hostlist_count(lattice->nodes) - seating->nodes;
+    struct ta_attachment *attachment = &lattice->shape.attachment;
+    uint32_t count = ta_hostlist_count(lattice->nodes) - attachment->nodes;
 
     for (unsigned axis = 0; axis < 3; axis++)
         if (unit->anchor.at[axis] + unit->region.at[axis] > unit->dims.at[axis])
@@ -46,7 +46,7 @@ static int seat_region(struct lattice *lattice,
         if (taken[router])
             return TA_FAIL(err, TA_EINPUT, "the region overlaps another");
         taken[router] = true;
-        seating->router_of[seating->nodes++] = router;
+        attachment->router_of[attachment->nodes++] = router;
     }
     return 0;
 }
@@ -69,7 +69,7 @@ static int seat_torus(struct lattice *lattice,
 
     for (size_t i = 0; !status && i < count; i++)
         if (ta_hostlist_add(lattice->nodes, units[i].nodes, err) ||
-            ta_grow(&lattice->shape.seating.router_of, &lattice->capacity,
+            ta_grow(&lattice->shape.attachment.router_of, &lattice->capacity,
                     ta_hostlist_count(lattice->nodes), sizeof(uint32_t), err) ||
             seat_region(lattice, &units[i], taken, err))
             status = ta_slurm_blame(&units[i], err);
@@ -85,29 +85,29 @@ static int seat_ring(struct lattice *lattice, const struct ta_slurm_unit *unit,
     lattice->routers = ta_hostlist_count(lattice->nodes);
     lattice->shape.axes = 1;
     lattice->shape.extent[0] = lattice->routers;
-    lattice->shape.seating =
-        (struct ta_seating){.nodes = lattice->routers, .per_router = 1};
+    lattice->shape.attachment =
+        (struct ta_attachment){.nodes = lattice->routers, .per_router = 1};
     return 0;
 }
 
 /* lattice->nodes is an empty list. Free router_of, also after a failure. */
-static int read_lattice(struct ta_reading *reading, enum ta_slurm_kind kind,
+static int read_lattice(struct ta_loader *loader, enum ta_slurm_kind kind,
                         const struct ta_slurm_unit *units, size_t count,
                         struct lattice *lattice)
 {
     struct ta_torus_shape *shape = &lattice->shape;
 
-    if (kind == TA_SLURM_RING ? seat_ring(lattice, units, reading->err)
-                              : seat_torus(lattice, units, count, reading->err))
+    if (kind == TA_SLURM_RING ? seat_ring(lattice, units, loader->err)
+                              : seat_torus(lattice, units, count, loader->err))
         return -1;
-    if (ta_hostlist_index(lattice->nodes, reading->err))
-        return ta_slurm_blame(units, reading->err);
+    if (ta_hostlist_index(lattice->nodes, loader->err))
+        return ta_slurm_blame(units, loader->err);
     shape->node_bandwidth =
-        ta_reading_node_bandwidth(reading, TA_USUAL_BANDWIDTH);
+        ta_loader_node_bandwidth(loader, TA_USUAL_BANDWIDTH);
     for (unsigned axis = 0; axis < shape->axes; axis++) {
         shape->wraps[axis] = true;
         shape->bandwidth[axis] =
-            ta_reading_link_bandwidth(reading, shape->node_bandwidth);
+            ta_loader_link_bandwidth(loader, shape->node_bandwidth);
     }
     return 0;
 }
@@ -140,7 +140,7 @@ static int add_trunks(struct ta_fabric *fabric, const struct lattice *lattice,
 static int add_island(struct ta_fabric *fabric, const struct lattice *lattice,
                       const char *label, struct ta_error *err)
 {
-    const struct ta_seating *seating = &lattice->shape.seating;
+    const struct ta_attachment *attachment = &lattice->shape.attachment;
     uint32_t first = ta_names_count(fabric->switches);
     struct ta_cable port = {.count = 1,
                             .bandwidth = lattice->shape.node_bandwidth};
@@ -152,10 +152,11 @@ static int add_island(struct ta_fabric *fabric, const struct lattice *lattice,
                                  err))
             return -1;
     }
-    for (uint32_t n = 0; n < seating->nodes; n++) {
+    for (uint32_t n = 0; n < attachment->nodes; n++) {
         size_t size = ta_hostlist_name(lattice->nodes, n, name);
 
-        port.to = first + (seating->router_of ? seating->router_of[n] : n);
+        port.to =
+            first + (attachment->router_of ? attachment->router_of[n] : n);
         if (ta_fabric_add_port(fabric, (struct ta_span){name, size}, port, err))
             return -1;
     }
@@ -172,48 +173,48 @@ static size_t end_of_lattice(const struct ta_slurm_topology *topology,
     return end;
 }
 
-static int build_islands(struct ta_reading *reading,
+static int build_islands(struct ta_loader *loader,
                          const struct ta_slurm_topology *topology)
 {
-    struct ta_fabric *fabric = ta_fabric_create(reading->err);
+    struct ta_fabric *fabric = ta_fabric_create(loader->err);
     int status = fabric ? 0 : -1;
 
     for (size_t first = 0, end; !status && first < topology->count;
          first = end) {
         const struct ta_slurm_unit *unit = &topology->units[first];
-        struct lattice lattice = {.nodes = ta_hostlist_create(reading->err)};
+        struct lattice lattice = {.nodes = ta_hostlist_create(loader->err)};
         struct ta_buffer label = {0};
 
         end = end_of_lattice(topology, first);
-        status = lattice.nodes ? read_lattice(reading, topology->kind, unit,
+        status = lattice.nodes ? read_lattice(loader, topology->kind, unit,
                                               end - first, &lattice)
                                : -1;
         if (!status &&
-            (ta_slurm_escape(unit->name, false, &label, reading->err) ||
-             add_island(fabric, &lattice, label.data, reading->err)))
-            status = ta_slurm_blame(unit, reading->err);
+            (ta_slurm_escape(unit->name, false, &label, loader->err) ||
+             add_island(fabric, &lattice, label.data, loader->err)))
+            status = ta_slurm_blame(unit, loader->err);
         ta_buffer_clear(&label);
-        free(lattice.shape.seating.router_of);
+        free(lattice.shape.attachment.router_of);
         ta_hostlist_destroy(lattice.nodes);
     }
-    return ta_reading_finish_fabric(reading, fabric, status);
+    return ta_loader_finish_fabric(loader, fabric, status);
 }
 
-int ta_slurm_build_lattices(struct ta_reading *reading,
+int ta_slurm_build_lattices(struct ta_loader *loader,
                             const struct ta_slurm_topology *topology)
 {
-    struct ta_machine *machine = reading->machine;
+    struct ta_machine *machine = loader->machine;
     struct lattice lattice = {.nodes = machine->nodes};
 
     if (end_of_lattice(topology, 0) < topology->count)
-        return build_islands(reading, topology);
-    if (!read_lattice(reading, topology->kind, topology->units, topology->count,
+        return build_islands(loader, topology);
+    if (!read_lattice(loader, topology->kind, topology->units, topology->count,
                       &lattice)) {
-        if (lattice.shape.seating.nodes)
-            machine->network = ta_torus_create(&lattice.shape, reading->err);
+        if (lattice.shape.attachment.nodes)
+            machine->network = ta_torus_create(&lattice.shape, loader->err);
         else
-            ta_reading_no_nodes(reading);
+            ta_loader_no_nodes(loader);
     }
-    free(lattice.shape.seating.router_of);
+    free(lattice.shape.attachment.router_of);
     return machine->network ? 0 : -1;
 }

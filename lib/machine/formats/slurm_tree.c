@@ -114,7 +114,7 @@ static int add_block_level(struct ta_fabric *fabric, uint32_t first,
     return 0;
 }
 
-static int join_blocks(struct ta_reading *reading, struct ta_fabric *fabric,
+static int join_blocks(struct ta_loader *loader, struct ta_fabric *fabric,
                        uint32_t spans)
 {
     uint32_t first = 0;
@@ -127,13 +127,13 @@ static int join_blocks(struct ta_reading *reading, struct ta_fabric *fabric,
         uint32_t fanout =
             level < TA_SLURM_BLOCK_LEVELS ? 1U << (level - below) : count;
 
-        if (add_block_level(fabric, first, count, fanout, reading->err))
+        if (add_block_level(fabric, first, count, fanout, loader->err))
             return -1;
         first += count;
         count = ta_names_count(fabric->switches) - first;
         below = level;
-        ta_reading_note(reading, "a block is one switch, and a switch joins "
-                                 "each larger block and all the blocks");
+        ta_loader_note(loader, "a block is one switch, and a switch joins "
+                               "each larger block and all the blocks");
     }
     return 0;
 }
@@ -144,7 +144,7 @@ struct tally {
     uint32_t parents;
 };
 
-static void size_trunk(const struct ta_reading *reading, struct tally *tallies,
+static void size_trunk(const struct ta_loader *loader, struct tally *tallies,
                        struct ta_cable *trunk, double node_bandwidth)
 {
     const struct tally *child = &tallies[trunk->from];
@@ -153,21 +153,20 @@ static void size_trunk(const struct ta_reading *reading, struct tally *tallies,
     tallies[trunk->to].nodes += nodes;
     trunk->count = 1;
     trunk->bandwidth =
-        ta_reading_uplink_bandwidth(reading, nodes, node_bandwidth);
+        ta_loader_uplink_bandwidth(loader, nodes, node_bandwidth);
 }
 
 /* A switch's nodes are shared out among its parents. */
-static int assume_bandwidths(struct ta_reading *reading,
-                             struct ta_fabric *fabric)
+static int assume_bandwidths(struct ta_loader *loader, struct ta_fabric *fabric)
 {
     double node_bandwidth =
-        ta_reading_node_bandwidth(reading, TA_USUAL_BANDWIDTH);
+        ta_loader_node_bandwidth(loader, TA_USUAL_BANDWIDTH);
     struct ta_cables *trunks = &fabric->trunks;
     struct tally *tallies = ta_alloc(ta_names_count(fabric->switches),
-                                     sizeof(*tallies), reading->err);
+                                     sizeof(*tallies), loader->err);
     size_t climbed;
     uint32_t *order =
-        tallies ? ta_fabric_climb(fabric, &climbed, reading->err) : NULL;
+        tallies ? ta_fabric_climb(fabric, &climbed, loader->err) : NULL;
 
     if (!order) {
         free(tallies);
@@ -181,68 +180,68 @@ static int assume_bandwidths(struct ta_reading *reading,
     for (size_t t = 0; t < trunks->count; t++)
         tallies[trunks->items[t].from].parents++;
     for (size_t i = 0; i < climbed; i++)
-        size_trunk(reading, tallies, &trunks->items[order[i]], node_bandwidth);
+        size_trunk(loader, tallies, &trunks->items[order[i]], node_bandwidth);
     for (size_t t = 0; t < trunks->count; t++)
         if (trunks->items[t].bandwidth == 0)
-            size_trunk(reading, tallies, &trunks->items[t], node_bandwidth);
+            size_trunk(loader, tallies, &trunks->items[t], node_bandwidth);
     if (trunks->count)
-        ta_reading_note_uplinks(reading);
+        ta_loader_note_uplinks(loader);
     free(tallies);
     free(order);
     return 0;
 }
 
-static int warn_of_cycles(struct ta_reading *reading,
+static int warn_of_cycles(struct ta_loader *loader,
                           const struct ta_fabric *fabric)
 {
     size_t climbed;
-    uint32_t *order = ta_fabric_climb(fabric, &climbed, reading->err);
+    uint32_t *order = ta_fabric_climb(fabric, &climbed, loader->err);
 
     if (!order)
         return -1;
     if (climbed < fabric->trunks.count)
-        ta_warn(reading->warnings,
+        ta_warn(loader->warnings,
                 "%s: some switches are below themselves, which Slurm refuses; "
                 "reading them as plain cables",
-                reading->name);
+                loader->name);
     free(order);
     return 0;
 }
 
-static int fill_fabric(struct ta_reading *reading, struct ta_fabric *fabric,
+static int fill_fabric(struct ta_loader *loader, struct ta_fabric *fabric,
                        const struct ta_slurm_topology *topology)
 {
     const struct ta_slurm_unit *units = topology->units;
 
     for (uint32_t i = 0; i < topology->count; i++)
-        if (add_nodes(fabric, &units[i], reading->err))
-            return ta_slurm_blame(&units[i], reading->err);
+        if (add_nodes(fabric, &units[i], loader->err))
+            return ta_slurm_blame(&units[i], loader->err);
     for (uint32_t i = 0; i < topology->count; i++)
         if (units[i].children.size &&
-            add_children(fabric, &units[i], i, reading->err))
-            return ta_slurm_blame(&units[i], reading->err);
+            add_children(fabric, &units[i], i, loader->err))
+            return ta_slurm_blame(&units[i], loader->err);
     if (topology->kind == TA_SLURM_BLOCK &&
-        join_blocks(reading, fabric,
+        join_blocks(loader, fabric,
                     topology->block_spans ? topology->block_spans
                                           : USUAL_BLOCK_SPANS))
-        return ta_slurm_blame(units, reading->err);
-    if (warn_of_cycles(reading, fabric))
+        return ta_slurm_blame(units, loader->err);
+    if (warn_of_cycles(loader, fabric))
         return -1;
     ta_fabric_merge(fabric);
-    return assume_bandwidths(reading, fabric);
+    return assume_bandwidths(loader, fabric);
 }
 
-int ta_slurm_build(struct ta_reading *reading,
+int ta_slurm_build(struct ta_loader *loader,
                    const struct ta_slurm_topology *topology)
 {
     if (topology->count == 0)
-        return TA_FAIL(reading->err, TA_EINPUT,
+        return TA_FAIL(loader->err, TA_EINPUT,
                        "%s: the topology has no switch, block, ring or torus",
-                       reading->name);
+                       loader->name);
     if (topology->kind == TA_SLURM_RING || topology->kind == TA_SLURM_TORUS)
-        return ta_slurm_build_lattices(reading, topology);
-    struct ta_fabric *fabric = ta_fabric_create(reading->err);
+        return ta_slurm_build_lattices(loader, topology);
+    struct ta_fabric *fabric = ta_fabric_create(loader->err);
 
-    return ta_reading_finish_fabric(
-        reading, fabric, fabric ? fill_fabric(reading, fabric, topology) : -1);
+    return ta_loader_finish_fabric(
+        loader, fabric, fabric ? fill_fabric(loader, fabric, topology) : -1);
 }

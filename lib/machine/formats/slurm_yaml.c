@@ -7,7 +7,7 @@
 #include "lib/machine/formats/slurm.h"
 
 struct slurm_yaml {
-    struct ta_reading *reading;
+    struct ta_loader *loader;
     struct ta_slurm_topology topology;
     bool from_scontrol;
     struct ta_error *err;
@@ -212,10 +212,10 @@ static int read_topology(struct slurm_yaml *yaml, const struct ta_yaml *item)
         if (read_unit(yaml, &units.at[i]))
             return -1;
     /* A cloud's topology is empty until its nodes are started. */
-    yaml->reading->may_be_empty = true;
+    yaml->loader->may_be_empty = true;
     if (units.count > 0)
-        return ta_slurm_build(yaml->reading, &yaml->topology);
-    ta_reading_no_nodes(yaml->reading);
+        return ta_slurm_build(yaml->loader, &yaml->topology);
+    ta_loader_no_nodes(yaml->loader);
     return -1;
 }
 
@@ -224,7 +224,7 @@ static int read_topology(struct slurm_yaml *yaml, const struct ta_yaml *item)
 static int choose(const struct slurm_yaml *yaml, const struct ta_yaml *root,
                   const struct ta_yaml **chosen, struct ta_buffer *names)
 {
-    const char *wanted = yaml->reading->topology;
+    const char *wanted = yaml->loader->topology;
     struct items topologies = items_of(root);
 
     for (size_t i = 0; i < topologies.count; i++) {
@@ -264,19 +264,19 @@ static bool is_from_scontrol(struct ta_span text)
     return false;
 }
 
-int ta_slurm_yaml_read(struct ta_reading *reading, const struct ta_yaml *root)
+int ta_slurm_yaml_read(struct ta_loader *loader, const struct ta_yaml *root)
 {
-    struct slurm_yaml yaml = {.reading = reading,
-                              .from_scontrol = is_from_scontrol(reading->text),
-                              .err = reading->err};
+    struct slurm_yaml yaml = {.loader = loader,
+                              .from_scontrol = is_from_scontrol(loader->text),
+                              .err = loader->err};
     const struct ta_yaml *chosen = NULL;
     struct ta_buffer names = {0};
     int status = choose(&yaml, root, &chosen, &names);
 
-    reading->machine->source = "topology.yaml";
-    if (!status && items_of(root).count > 1 && !reading->topology)
-        ta_reading_note(reading, "the topology is %.60s, out of %s",
-                        ta_yaml_get(chosen, "topology")->text, names.data);
+    loader->machine->source = "topology.yaml";
+    if (!status && items_of(root).count > 1 && !loader->topology)
+        ta_loader_note(loader, "the topology is %.60s, out of %s",
+                       ta_yaml_get(chosen, "topology")->text, names.data);
     if (!status)
         status = read_topology(&yaml, chosen);
     ta_buffer_clear(&names);

@@ -22,30 +22,30 @@ static bool yaml_claims(struct ta_span line)
     return false;
 }
 
-static int read_tree(struct ta_reading *reading, struct ta_yaml *root)
+static int read_tree(struct ta_loader *loader, struct ta_yaml *root)
 {
     bool is_slurms =
         root->kind == TA_YAML_LIST ||
         (ta_yaml_get(root, "topology") && !ta_yaml_get(root, "network") &&
          !ta_yaml_get(root, "nodes"));
-    int status = is_slurms ? ta_slurm_yaml_read(reading, root)
-                           : ta_native_read(reading, root);
+    int status = is_slurms ? ta_slurm_yaml_read(loader, root)
+                           : ta_native_read(loader, root);
 
     ta_yaml_destroy(root);
     return status;
 }
 
-static int yaml_read(struct ta_reading *reading)
+static int yaml_read(struct ta_loader *loader)
 {
     struct ta_yaml *root =
-        ta_yaml_parse(reading->text, reading->name, reading->err);
+        ta_yaml_parse(loader->text, loader->name, loader->err);
 
-    return root ? read_tree(reading, root) : -1;
+    return root ? read_tree(loader, root) : -1;
 }
 
 static const struct {
     bool (*claims)(struct ta_span line);
-    int (*read)(struct ta_reading *reading);
+    int (*read)(struct ta_loader *loader);
 } sources[] = {
     {yaml_claims, yaml_read},
     {ta_slurm_conf_claims, ta_slurm_conf_read},
@@ -56,27 +56,26 @@ static const struct {
 };
 
 /* YAML that no line gave away: it is on one line, or lacks its first keys. */
-static int read_unclaimed(struct ta_reading *reading, struct ta_span first,
+static int read_unclaimed(struct ta_loader *loader, struct ta_span first,
                           size_t number)
 {
     if (number == 0)
-        return TA_FAIL(reading->err, TA_EINPUT,
-                       "%s: it is empty, or holds only comments",
-                       reading->name);
-    struct ta_yaml *root = ta_yaml_parse(reading->text, reading->name, NULL);
+        return TA_FAIL(loader->err, TA_EINPUT,
+                       "%s: it is empty, or holds only comments", loader->name);
+    struct ta_yaml *root = ta_yaml_parse(loader->text, loader->name, NULL);
 
     if (root && root->count)
-        return read_tree(reading, root);
+        return read_tree(loader, root);
     ta_yaml_destroy(root);
-    return TA_FAIL_LINE(reading, number,
+    return TA_FAIL_LINE(loader, number,
                         "'%.*s' starts no known kind of machine file; see "
                         "topoaware-machine(1)",
                         TA_SPAN_ARGS(first));
 }
 
-int ta_sources_read(struct ta_reading *reading)
+int ta_sources_read(struct ta_loader *loader)
 {
-    struct ta_lines lines = {.rest = reading->text};
+    struct ta_lines lines = {.rest = loader->text};
     struct ta_span first = {0};
     struct ta_span line;
     size_t first_number = 0;
@@ -86,11 +85,11 @@ int ta_sources_read(struct ta_reading *reading)
             continue;
         for (size_t i = 0; i < TA_COUNT(sources); i++)
             if (sources[i].claims(line))
-                return sources[i].read(reading);
+                return sources[i].read(loader);
         if (first_number == 0) {
             first = line;
             first_number = lines.number;
         }
     }
-    return read_unclaimed(reading, first, first_number);
+    return read_unclaimed(loader, first, first_number);
 }

@@ -25,31 +25,31 @@ static inline uint32_t ta_divide(uint32_t number, struct ta_divisor divisor)
     return (uint32_t)((number * divisor.reciprocal) >> TA_DIVISOR_SHIFT);
 }
 
-struct ta_seating {
+struct ta_attachment {
     uint32_t nodes;
     uint32_t *router_of; /* of each node; NULL if they fill routers in order */
     uint32_t per_router; /* without router_of */
     struct ta_divisor divisor; /* of per_router */
 };
 
-/* Make a network's copy of a seating its own, with router_of for free(). */
-static inline int ta_seating_keep(struct ta_seating *seating,
-                                  struct ta_error *err)
+/* Make a network's copy of a attachment its own, with router_of for free(). */
+static inline int ta_attachment_keep(struct ta_attachment *attachment,
+                                     struct ta_error *err)
 {
-    if (!seating->router_of) {
-        seating->divisor = ta_divisor_of(seating->per_router);
+    if (!attachment->router_of) {
+        attachment->divisor = ta_divisor_of(attachment->per_router);
         return 0;
     }
-    seating->router_of = ta_copy(seating->router_of, seating->nodes,
-                                 sizeof(*seating->router_of), err);
-    return seating->router_of ? 0 : -1;
+    attachment->router_of = ta_copy(attachment->router_of, attachment->nodes,
+                                    sizeof(*attachment->router_of), err);
+    return attachment->router_of ? 0 : -1;
 }
 
-static inline uint32_t ta_seating_router(const struct ta_seating *seating,
-                                         uint32_t node)
+static inline uint32_t
+ta_attachment_router(const struct ta_attachment *attachment, uint32_t node)
 {
-    return seating->router_of ? seating->router_of[node]
-                              : ta_divide(node, seating->divisor);
+    return attachment->router_of ? attachment->router_of[node]
+                                 : ta_divide(node, attachment->divisor);
 }
 
 /* Where each node has one link, those come first: up, then down. */

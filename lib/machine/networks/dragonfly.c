@@ -62,7 +62,7 @@ uint32_t ta_dragonfly_groups_in_use(const struct ta_network *network)
 
 static struct place place_of(const struct dragonfly *fly, uint32_t node)
 {
-    uint32_t router = ta_seating_router(&fly->shape.seating, node);
+    uint32_t router = ta_attachment_router(&fly->shape.attachment, node);
     uint32_t group = ta_divide(router, fly->by_width);
 
     return (struct place){group, router - group * fly->shape.width};
@@ -348,7 +348,7 @@ static void dragonfly_locate(const struct ta_network *network, uint32_t node,
 
 static void dragonfly_destroy(struct ta_network *network)
 {
-    free(fly_of(network)->shape.seating.router_of);
+    free(fly_of(network)->shape.attachment.router_of);
     free(fly_of(network)->stops);
     free(network);
 }
@@ -381,7 +381,7 @@ static int number_links(struct dragonfly *fly, struct ta_error *err)
 static int find_stops(struct dragonfly *fly, struct ta_error *err)
 {
     const struct ta_dragonfly_shape *shape = &fly->shape;
-    const uint32_t *router_of = shape->seating.router_of;
+    const uint32_t *router_of = shape->attachment.router_of;
     bool *used = ta_alloc(router_of ? fly->network.switches : 0, 1, err);
 
     fly->stops = ta_alloc(shape->groups, sizeof(*fly->stops), err);
@@ -391,7 +391,7 @@ static int find_stops(struct dragonfly *fly, struct ta_error *err)
     }
     if (router_of)
         fly->network.switches = 0;
-    for (uint32_t n = 0; router_of && n < shape->seating.nodes; n++) {
+    for (uint32_t n = 0; router_of && n < shape->attachment.nodes; n++) {
         fly->network.switches += !used[router_of[n]];
         used[router_of[n]] = true;
         fly->stops[router_of[n] / shape->width] = 1;
@@ -445,15 +445,15 @@ struct ta_network *ta_dragonfly_create(const struct ta_dragonfly_shape *shape,
     fly->network =
         (struct ta_network){.ops = &ops,
                             .kind = "dragonfly",
-                            .nodes = shape->seating.nodes,
+                            .nodes = shape->attachment.nodes,
                             .switches = shape->groups * shape->width,
                             .diameter = 3 + 2 * fly->crossing,
                             .max_route = 3 + 2 * fly->crossing,
                             .classes = shape->spread ? CLASSES : CLASS_POOL,
                             .class_names = class_names[shape->chassis],
                             .axes = shape->row > 1 ? 3 : 2};
-    if (ta_seating_keep(&fly->shape.seating, err) || number_links(fly, err) ||
-        find_stops(fly, err)) {
+    if (ta_attachment_keep(&fly->shape.attachment, err) ||
+        number_links(fly, err) || find_stops(fly, err)) {
         dragonfly_destroy(&fly->network);
         return NULL;
     }

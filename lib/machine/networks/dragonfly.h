@@ -32,7 +32,7 @@ struct ta_dragonfly_shape {
     double row_bandwidth;
     double local_bandwidth;
     double global_bandwidth; /* all the links between two groups */
-    struct ta_seating seating;
+    struct ta_attachment attachment;
 };
 
 /* The shape has at most TA_MAX_SWITCHES routers, and a seat for each node.

@@ -36,8 +36,8 @@ static uint32_t torus_hops(const struct ta_network *network, uint32_t a,
                            uint32_t b)
 {
     const struct torus *torus = torus_of(network);
-    uint32_t from = ta_seating_router(&torus->shape.seating, a);
-    uint32_t to = ta_seating_router(&torus->shape.seating, b);
+    uint32_t from = ta_attachment_router(&torus->shape.attachment, a);
+    uint32_t to = ta_attachment_router(&torus->shape.attachment, b);
     uint32_t hops = 2;
 
     for (unsigned axis = 0; axis < network->axes; axis++) {
@@ -56,9 +56,9 @@ static size_t torus_route(const struct ta_network *network, uint32_t a,
                           uint32_t b, struct ta_share *shares, void *scratch)
 {
     const struct torus *torus = torus_of(network);
-    uint32_t router = ta_seating_router(&torus->shape.seating, a);
+    uint32_t router = ta_attachment_router(&torus->shape.attachment, a);
     uint32_t from = router;
-    uint32_t to = ta_seating_router(&torus->shape.seating, b);
+    uint32_t to = ta_attachment_router(&torus->shape.attachment, b);
     struct ta_share *share = shares;
 
     (void)scratch;
@@ -108,7 +108,7 @@ static void torus_locate(const struct ta_network *network, uint32_t node,
                          uint32_t *coordinates)
 {
     const struct torus *torus = torus_of(network);
-    uint32_t rest = ta_seating_router(&torus->shape.seating, node);
+    uint32_t rest = ta_attachment_router(&torus->shape.attachment, node);
 
     for (unsigned axis = 0; axis < network->axes; axis++)
         coordinates[axis] = take(torus, axis, &rest);
@@ -116,7 +116,7 @@ static void torus_locate(const struct ta_network *network, uint32_t node,
 
 static void torus_destroy(struct ta_network *network)
 {
-    free(ta_torus_shape(network)->seating.router_of);
+    free(ta_torus_shape(network)->attachment.router_of);
     free(network);
 }
 
@@ -140,7 +140,7 @@ struct ta_network *ta_torus_create(const struct ta_torus_shape *shape,
 
     *network = (struct ta_network){.ops = &ops,
                                    .kind = "mesh",
-                                   .nodes = shape->seating.nodes,
+                                   .nodes = shape->attachment.nodes,
                                    .switches = 1,
                                    .diameter = 2,
                                    .classes = 1 + shape->axes,
@@ -164,7 +164,7 @@ struct ta_network *ta_torus_create(const struct ta_torus_shape *shape,
     network->links = 2 * (network->nodes + shape->axes * network->switches);
     network->max_route = network->diameter;
     torus->shape = *shape;
-    if (!ta_seating_keep(&torus->shape.seating, err))
+    if (!ta_attachment_keep(&torus->shape.attachment, err))
         return network;
     free(torus);
     return NULL;

@@ -12,7 +12,7 @@ struct ta_torus_shape {
     bool wraps[TA_MAX_AXES];
     double bandwidth[TA_MAX_AXES];
     double node_bandwidth;
-    struct ta_seating seating;
+    struct ta_attachment attachment;
 };
 
 /* The shape has at most TA_MAX_SWITCHES routers, and a seat for each node.

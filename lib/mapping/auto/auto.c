@@ -1,5 +1,5 @@
 /* The algorithm "auto": make several first placements, then anneal the best
- * of them in stages. plan.c says which, and for how long. */
+ * of them in stages. schedule.c says which, and for how long. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +11,8 @@
 #include "lib/graph/hidden_grid.h"
 #include "lib/mapping/auto/incumbent.h"
 #include "lib/mapping/auto/schedule.h"
-#include "lib/mapping/time_objective.h"
 #include "lib/mapping/settings.h"
+#include "lib/mapping/time_objective.h"
 
 /* The search ignores the lightest pairs, up to this part of the bytes. */
 #define PRUNED_PART 0.005
@@ -21,111 +21,111 @@
  * that still leave nodes. */
 #define LEAST_SEEN_PART 0.85
 
-struct lane {
+struct chain {
     uint32_t *node_of;
     struct ta_rating ratings;
     double rating; /* the one that this stage goes by */
-    uint64_t ticket;
+    uint64_t serial;
 };
 
-/* Of an empty lane. */
+/* Of an empty chain. */
 static const struct ta_rating unrated = {INFINITY, INFINITY};
 
 struct search {
-    struct ta_start start; /* the graph, the site and the pins */
-    struct ta_plan plan;
-    struct ta_judge judge;
-    const struct ta_plan_stage *stage;
-    uint64_t tickets; /* given out so far */
-    struct lane lane[TA_PLAN_MAX_STARTS];
+    struct ta_start start; /* the graph, the target and the pins */
+    struct ta_schedule schedule;
+    struct ta_incumbent incumbent;
+    const struct ta_schedule_stage *stage;
+    uint64_t serials; /* given out so far */
+    struct chain chain[TA_SCHEDULE_MAX_STARTS];
 };
 
 static int make_start(void *context, size_t index, struct ta_error *err)
 {
     struct search *search = context;
-    const struct ta_plan_start *planned = &search->plan.start[index];
-    const uint32_t *initial = search->judge.run->problem->initial;
-    struct lane *lane = &search->lane[index];
+    const struct ta_schedule_start *planned = &search->schedule.start[index];
+    const uint32_t *initial = search->incumbent.run->problem->initial;
+    struct chain *chain = &search->chain[index];
     struct ta_start start = search->start;
     int made = 1;
 
-    lane->ratings = unrated;
-    lane->ticket = index + 1;
-    lane->node_of = ta_alloc(start.graph->vertices, sizeof(uint32_t), err);
-    if (!lane->node_of)
+    chain->ratings = unrated;
+    chain->serial = index + 1;
+    chain->node_of = ta_alloc(start.graph->vertices, sizeof(uint32_t), err);
+    if (!chain->node_of)
         return -1;
     start.variant = planned->variant;
-    start.seed = ta_random_stream(start.seed, lane->ticket).state;
+    start.seed = ta_random_stream(start.seed, chain->serial).state;
     if (planned->make)
         made = ta_clock_passed(start.deadline_s)
                    ? 0
-                   : planned->make(&start, lane->node_of, err);
+                   : planned->make(&start, chain->node_of, err);
     else
         for (uint32_t r = 0; r < start.graph->vertices; r++)
-            lane->node_of[r] = start.site->number[initial[r]];
+            chain->node_of[r] = start.target->number[initial[r]];
     if (made <= 0)
         return made;
-    return ta_judge_offer(&search->judge, lane->node_of, lane->ticket,
-                          &lane->ratings, err);
+    return ta_incumbent_offer(&search->incumbent, chain->node_of, chain->serial,
+                              &chain->ratings, err);
 }
 
-static double rating_of(const struct search *search, const struct lane *lane)
+static double rating_of(const struct search *search, const struct chain *chain)
 {
-    return search->stage->shaves ? lane->ratings.peak : lane->ratings.spread;
+    return search->stage->by_peak ? chain->ratings.peak : chain->ratings.norm;
 }
 
-static int refine_lane(void *context, size_t index, struct ta_error *err)
+static int refine_chain(void *context, size_t index, struct ta_error *err)
 {
     struct search *search = context;
     const struct ta_start *start = &search->start;
-    struct lane *lane = &search->lane[index];
+    struct chain *chain = &search->chain[index];
     struct ta_anneal anneal = {.graph = start->graph,
-                               .site = start->site,
-                               .home = start->home,
-                               .goal = search->plan.goal,
+                               .target = start->target,
+                               .pin = start->pin,
+                               .goal = search->schedule.goal,
                                .deadline_s = start->deadline_s};
     int status = 0;
 
     if (ta_clock_passed(start->deadline_s))
         return 0;
-    if (anneal.goal.congestion > 0 &&
-        !(anneal.loads = ta_loads_create(start->site, err)))
+    if (anneal.goal.congestion_weight > 0 &&
+        !(anneal.loads = ta_congestion_create(start->target, err)))
         return -1;
-    struct lane fresh = {.node_of =
-                             ta_copy(lane->node_of, start->graph->vertices,
-                                     sizeof(uint32_t), err),
-                         .ratings = unrated,
-                         .ticket = search->tickets + index + 1};
-    struct ta_random seeds = ta_random_stream(start->seed, fresh.ticket);
+    struct chain fresh = {.node_of =
+                              ta_copy(chain->node_of, start->graph->vertices,
+                                      sizeof(uint32_t), err),
+                          .ratings = unrated,
+                          .serial = search->serials + index + 1};
+    struct ta_random seeds = ta_random_stream(start->seed, fresh.serial);
 
     if (!fresh.node_of)
         status = -1;
 
     for (size_t i = 0; !status && i < search->stage->passes; i++) {
-        const struct ta_plan_pass *pass = &search->stage->pass[i];
+        const struct ta_schedule_pass *pass = &search->stage->pass[i];
 
         anneal.moves = pass->moves;
         anneal.work = pass->work;
         anneal.hot = pass->hot;
         anneal.cold = pass->cold;
-        anneal.first_squarings = pass->first_squarings;
-        anneal.last_squarings = pass->last_squarings;
-        anneal.goal.congestion =
-            pass->last_squarings ? search->plan.goal.congestion : 0;
+        anneal.first_log2_p = pass->first_log2_p;
+        anneal.last_log2_p = pass->last_log2_p;
+        anneal.goal.congestion_weight =
+            pass->last_log2_p ? search->schedule.goal.congestion_weight : 0;
         anneal.seed = ta_random_next(&seeds);
         status = ta_anneal(&anneal, fresh.node_of, err);
-        ta_judge_advance(&search->judge, pass->work);
+        ta_incumbent_advance(&search->incumbent, pass->work);
     }
-    ta_loads_destroy(anneal.loads);
-    if (!status && memcmp(fresh.node_of, lane->node_of,
+    ta_congestion_destroy(anneal.loads);
+    if (!status && memcmp(fresh.node_of, chain->node_of,
                           start->graph->vertices * sizeof(uint32_t)) != 0)
-        status = ta_judge_offer(&search->judge, fresh.node_of, fresh.ticket,
-                                &fresh.ratings, err);
+        status = ta_incumbent_offer(&search->incumbent, fresh.node_of,
+                                    fresh.serial, &fresh.ratings, err);
     /* Heat can melt a placement that was better than what sets again. */
-    if (!status && rating_of(search, &fresh) < lane->rating) {
-        struct lane old = *lane;
+    if (!status && rating_of(search, &fresh) < chain->rating) {
+        struct chain old = *chain;
 
-        *lane = fresh;
+        *chain = fresh;
         fresh = old;
     }
     free(fresh.node_of);
@@ -134,71 +134,71 @@ static int refine_lane(void *context, size_t index, struct ta_error *err)
 
 static int by_rating(const void *a, const void *b)
 {
-    const struct lane *x = a;
-    const struct lane *y = b;
+    const struct chain *x = a;
+    const struct chain *y = b;
 
     if (x->rating != y->rating)
         return x->rating < y->rating ? -1 : 1;
-    return (x->ticket > y->ticket) - (x->ticket < y->ticket);
+    return (x->serial > y->serial) - (x->serial < y->serial);
 }
 
-/* Put the best placements in the first `wanted` lanes, repeated if too few. */
-static int fill_lanes(struct search *search, size_t used, size_t wanted,
-                      struct ta_error *err)
+/* Put the best placements in the first `wanted` chains, repeated if too few. */
+static int fill_chains(struct search *search, size_t used, size_t wanted,
+                       struct ta_error *err)
 {
-    struct lane *lane = search->lane;
+    struct chain *chain = search->chain;
 
     for (size_t i = 0; i < used; i++)
-        lane[i].rating = rating_of(search, &lane[i]);
-    qsort(lane, used, sizeof(*lane), by_rating);
-    while (used > 1 && lane[used - 1].rating == INFINITY)
+        chain[i].rating = rating_of(search, &chain[i]);
+    qsort(chain, used, sizeof(*chain), by_rating);
+    while (used > 1 && chain[used - 1].rating == INFINITY)
         used--;
     for (size_t i = used; i < wanted; i++) {
-        struct lane copy = lane[i - used];
+        struct chain copy = chain[i - used];
 
         copy.node_of = ta_copy(copy.node_of, search->start.graph->vertices,
                                sizeof(uint32_t), err);
         if (!copy.node_of)
             return -1;
-        free(lane[i].node_of);
-        lane[i] = copy;
+        free(chain[i].node_of);
+        chain[i] = copy;
     }
     return 0;
 }
 
-static int follow_plan(struct search *search, unsigned threads,
-                       struct ta_error *err)
+static int run_schedule(struct search *search, unsigned threads,
+                        struct ta_error *err)
 {
-    const struct ta_plan *plan = &search->plan;
-    size_t used = plan->starts;
+    const struct ta_schedule *schedule = &search->schedule;
+    size_t used = schedule->starts;
 
-    for (size_t s = 0; s < plan->stages; s++)
-        for (size_t i = 0; i < plan->stage[s].passes; i++)
-            search->judge.work_planned +=
-                plan->stage[s].lanes * plan->stage[s].pass[i].work;
-    if (ta_parallel_for(threads, plan->starts, make_start, search, err))
+    for (size_t s = 0; s < schedule->stages; s++)
+        for (size_t i = 0; i < schedule->stage[s].passes; i++)
+            search->incumbent.work_planned +=
+                schedule->stage[s].chains * schedule->stage[s].pass[i].work;
+    if (ta_parallel_for(threads, schedule->starts, make_start, search, err))
         return -1;
-    for (size_t s = 0; s < plan->stages; s++) {
-        search->stage = &plan->stage[s];
-        search->tickets += used;
-        if (fill_lanes(search, used, search->stage->lanes, err))
+    for (size_t s = 0; s < schedule->stages; s++) {
+        search->stage = &schedule->stage[s];
+        search->serials += used;
+        if (fill_chains(search, used, search->stage->chains, err))
             return -1;
-        used = search->stage->lanes;
-        if (ta_parallel_for(threads, used, refine_lane, search, err))
+        used = search->stage->chains;
+        if (ta_parallel_for(threads, used, refine_chain, search, err))
             return -1;
     }
     return 0;
 }
 
-static uint32_t *find_homes(const struct ta_problem *problem,
-                            const struct ta_site *site, struct ta_error *err)
+static uint32_t *find_pins(const struct ta_problem *problem,
+                           const struct ta_target *target, struct ta_error *err)
 {
-    uint32_t *home = ta_alloc(problem->traffic->ranks, sizeof(*home), err);
+    uint32_t *pin = ta_alloc(problem->traffic->ranks, sizeof(*pin), err);
 
-    for (uint32_t r = 0; home && r < problem->traffic->ranks; r++)
-        home[r] =
-            problem->pinned[r] ? site->number[problem->initial[r]] : TA_NO_NODE;
-    return home;
+    for (uint32_t r = 0; pin && r < problem->traffic->ranks; r++)
+        pin[r] = problem->pinned[r] ? target->number[problem->initial[r]]
+                                    : TA_NO_NODE;
+    return pin;
 }
 
 static int search_from(struct ta_run *run, const struct ta_start *start,
@@ -206,34 +206,35 @@ static int search_from(struct ta_run *run, const struct ta_start *start,
 {
     const struct ta_map_options *options = run->options;
     const struct ta_graph *graph = start->graph;
-    const struct ta_site *site = start->site;
-    struct ta_plan_facts facts = {.arcs = graph->first[graph->vertices],
-                                  .ranks = graph->vertices,
-                                  .nodes = site->nodes,
-                                  .grid = start->grid,
-                                  .lattice = site->halving.lattice,
-                                  .flat = site->ports == 1,
-                                  .before = run->before};
-    struct search search = {
-        .start = *start,
-        .judge = {.run = run, .site = site, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    const struct ta_target *target = start->target;
+    struct ta_problem_shape shape = {.arcs = graph->first[graph->vertices],
+                                     .ranks = graph->vertices,
+                                     .nodes = target->nodes,
+                                     .grid = start->grid,
+                                     .lattice = target->deco.lattice,
+                                     .flat = target->leaves == 1,
+                                     .before = run->before};
+    struct search search = {.start = *start,
+                            .incumbent = {.run = run,
+                                          .target = target,
+                                          .lock = PTHREAD_MUTEX_INITIALIZER}};
 
-    ta_plan_make(&search.plan, &facts, options);
-    search.start.tries = search.plan.tries;
-    if (search.plan.one_wide_split)
+    ta_schedule_make(&search.schedule, &shape, options);
+    search.start.tries = search.schedule.tries;
+    if (search.schedule.one_wide_split)
         search.start.threads = options->threads ? options->threads : 1;
-    search.judge.goal = search.plan.goal;
-    int status = follow_plan(&search, options->threads, err);
+    search.incumbent.goal = search.schedule.goal;
+    int status = run_schedule(&search, options->threads, err);
 
-    for (size_t i = 0; i < TA_PLAN_MAX_STARTS; i++)
-        free(search.lane[i].node_of);
-    pthread_mutex_destroy(&search.judge.lock);
+    for (size_t i = 0; i < TA_SCHEDULE_MAX_STARTS; i++)
+        free(search.chain[i].node_of);
+    pthread_mutex_destroy(&search.incumbent.lock);
     return status;
 }
 
 /* Look for a grid in the graph, and search. */
 static int search_graph(struct ta_run *run, const struct ta_graph *graph,
-                        const struct ta_site *site, const uint32_t *home,
+                        const struct ta_target *target, const uint32_t *pin,
                         struct ta_error *err)
 {
     struct ta_grid grid;
@@ -248,8 +249,8 @@ static int search_graph(struct ta_run *run, const struct ta_graph *graph,
                      : -1;
     }
     struct ta_start start = {.graph = graph,
-                             .site = site,
-                             .home = home,
+                             .target = target,
+                             .pin = pin,
                              .grid = found ? &grid : NULL,
                              .cell_of = cell_of,
                              .seed = run->options->seed,
@@ -287,24 +288,25 @@ static int search_pruned(struct ta_run *run, double part, struct seen *seen,
     const struct ta_problem *problem = run->problem;
     const struct ta_map_options *options = run->options;
     struct ta_graph *graph = ta_graph_from_traffic(problem->traffic, err);
-    struct ta_site *site = NULL;
-    uint32_t *home = NULL;
+    struct ta_target *target = NULL;
+    uint32_t *pin = NULL;
     int status = -1;
 
     if (graph) {
         ta_graph_prune(graph, part);
-        site = ta_site_create(
+        target = ta_target_create(
             problem->allocation, run->slots,
-            ta_plan_table_steps(graph->first[graph->vertices], options->effort),
+            ta_schedule_table_steps(graph->first[graph->vertices],
+                                    options->effort),
             err);
     }
-    if (site && (!problem->pinned || (home = find_homes(problem, site, err))))
-        status = search_graph(run, graph, site, home, err);
+    if (target && (!problem->pinned || (pin = find_pins(problem, target, err))))
+        status = search_graph(run, graph, target, pin, err);
     if (!status)
         *seen = add_up(graph, run->node_of);
     run->cut_short = ta_clock_passed(options->deadline_s);
-    free(home);
-    ta_site_destroy(site);
+    free(pin);
+    ta_target_destroy(target);
     ta_graph_destroy(graph);
     return status;
 }
@@ -316,7 +318,7 @@ static int run_auto(struct ta_run *run, struct ta_error *err)
     if (ta_settings_read(run->options, NULL, 0, err))
         return -1;
     if (run->options->objective == TA_OBJECTIVE_TIME)
-        return ta_fitted_run(run, err);
+        return ta_time_objective_run(run, err);
     run->scored = true;
     run->after = run->before;
     if (run->before.hop_bytes == 0)

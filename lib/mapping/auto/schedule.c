@@ -12,7 +12,7 @@
 #define WORK_PER_SPLIT_LEVEL 90
 #define WORK_PER_SCOTCH 1800
 
-/* What reading, starting and judging cost in all, for each arc. It comes off
+/* What reading, starting and scoring cost in all, for each arc. It comes off
  * the ceiling, down to this part of it. */
 #define WORK_AROUND_ANNEALING 500
 #define LEAST_PART_OF_CEILING 0.5
@@ -20,20 +20,20 @@
 /* With less work for each arc, a pass over ranks would only measure them. */
 #define MIN_WORK_FOR_RANKS 40
 #define MIN_WORK_FOR_LINKS 200
-/* And another pass over nodes would cost less than folding and judging. */
+/* And another pass over nodes would cost less than folding and scoring. */
 #define MIN_WORK_FOR_NODES 40
-/* With less work for each arc, more than two lanes could not settle. */
+/* With less work for each arc, more than two chains could not settle. */
 #define MIN_WORK_FOR_BREADTH 8000
 
-#define SHAVING_SQUARINGS 3
+#define LOG2_P_FOR_PEAK 3
 
 /* Off a lattice, no move of a node costs more than a few hops. */
 #define HEAT_OFF_LATTICE 0.55
 
-/* A step's work is a part of the whole, before it is shared among lanes. */
+/* A step's work is a part of the whole, before it is shared among chains. */
 struct step {
-    unsigned lanes; /* above 0 to open a stage */
-    struct ta_plan_pass pass;
+    unsigned chains; /* above 0 to open a stage */
+    struct ta_schedule_pass pass;
 };
 
 struct recipe {
@@ -92,138 +92,144 @@ static const struct effort {
     unsigned tries;
     unsigned splits;
     unsigned tilings;
-    unsigned breadth; /* multiplies the lanes */
+    unsigned breadth; /* multiplies the chains */
 } efforts[] = {
     [TA_EFFORT_FAST] = {250, 3e8, 2, 1, 1, 1},
     [TA_EFFORT_NORMAL] = {14000, 2.5e9, 4, 4, 3, 1},
     [TA_EFFORT_BEST] = {170000, 4e10, 8, 16, 6, 2},
 };
 
-size_t ta_plan_table_steps(size_t arcs, enum ta_effort effort)
+size_t ta_schedule_table_steps(size_t arcs, enum ta_effort effort)
 {
     return (effort == TA_EFFORT_FAST ? 4 : 200) * (arcs + FREE_ARCS);
 }
 
-static void add_starts(struct ta_plan *plan, ta_start_fn *make, unsigned count)
+static void add_starts(struct ta_schedule *schedule, ta_start_fn *make,
+                       unsigned count)
 {
     for (unsigned variant = 0; variant < count; variant++)
-        plan->start[plan->starts++] = (struct ta_plan_start){make, variant};
+        schedule->start[schedule->starts++] =
+            (struct ta_schedule_start){make, variant};
 }
 
 /* The slowest come first, so that the threads finish together. */
-static void choose_starts(struct ta_plan *plan,
-                          const struct ta_plan_facts *facts,
+static void choose_starts(struct ta_schedule *schedule,
+                          const struct ta_problem_shape *shape,
                           const struct effort *effort, double work_per_arc)
 {
     double spare = work_per_arc / 4;
-    double split_work = WORK_PER_SPLIT_LEVEL * log2(facts->nodes);
+    double split_work = WORK_PER_SPLIT_LEVEL * log2(shape->nodes);
     double affordable = spare / split_work;
     unsigned splits = (unsigned)fmin(affordable, effort->splits);
 
     /* Cuts this large vary little, so a second try would only cost time. */
-    plan->one_wide_split = !facts->grid && !facts->lattice &&
-                           split_work * (double)facts->arcs > effort->max_work;
-    if (facts->grid)
+    schedule->one_wide_split =
+        !shape->grid && !shape->lattice &&
+        split_work * (double)shape->arcs > effort->max_work;
+    if (shape->grid)
         splits /= 2;
-    else if (plan->one_wide_split)
+    else if (schedule->one_wide_split)
         splits = 1;
     else if (splits < 2)
         splits = effort->splits < 2 ? 1 : 2;
-    add_starts(plan, ta_start_scotch, spare >= WORK_PER_SCOTCH);
-    add_starts(plan, ta_start_split, splits);
-    if (facts->grid) {
-        add_starts(plan, ta_start_tiles, effort->tilings);
-        add_starts(plan, ta_start_wrap, 1);
+    add_starts(schedule, ta_start_scotch, spare >= WORK_PER_SCOTCH);
+    add_starts(schedule, ta_start_bipartition, splits);
+    if (shape->grid) {
+        add_starts(schedule, ta_start_tiles, effort->tilings);
+        add_starts(schedule, ta_start_wrap, 1);
     }
 }
 
 /* Steps that cannot change anything give their work to the others. */
 static bool applies(const struct step *step, bool first, double work,
-                    const struct ta_plan_facts *facts,
+                    const struct ta_problem_shape *shape,
                     const struct ta_map_options *options)
 {
-    double work_per_arc = work * step->pass.work / (double)facts->arcs;
+    double work_per_arc = work * step->pass.work / (double)shape->arcs;
 
     if (step->pass.moves == TA_MOVES_NODES)
-        return !facts->flat && (first || work_per_arc >= MIN_WORK_FOR_NODES);
+        return !shape->flat && (first || work_per_arc >= MIN_WORK_FOR_NODES);
     double least =
-        step->pass.last_squarings ? MIN_WORK_FOR_LINKS : MIN_WORK_FOR_RANKS;
+        step->pass.last_log2_p ? MIN_WORK_FOR_LINKS : MIN_WORK_FOR_RANKS;
 
-    return options->move == TA_MOVE_RANKS && facts->ranks > facts->nodes &&
-           (facts->flat || work_per_arc >= least);
+    return options->move == TA_MOVE_RANKS && shape->ranks > shape->nodes &&
+           (shape->flat || work_per_arc >= least);
 }
 
-static void add_steps(struct ta_plan *plan, struct recipe recipe, double work,
-                      unsigned max_lanes, const struct ta_plan_facts *facts,
+static void add_steps(struct ta_schedule *schedule, struct recipe recipe,
+                      double work, unsigned max_chains,
+                      const struct ta_problem_shape *shape,
                       const struct ta_map_options *options)
 {
     double parts = 0;
-    unsigned lanes = 0;
+    unsigned chains = 0;
     bool opens = false;
 
     for (size_t i = 0; i < recipe.steps; i++)
-        if (applies(&recipe.step[i], i == 0, work, facts, options))
+        if (applies(&recipe.step[i], i == 0, work, shape, options))
             parts += recipe.step[i].pass.work;
     for (size_t i = 0; work > 0 && i < recipe.steps; i++) {
         const struct step *step = &recipe.step[i];
-        struct ta_plan_pass pass = step->pass;
+        struct ta_schedule_pass pass = step->pass;
 
-        if (step->lanes) {
-            lanes = step->lanes * efforts[options->effort].breadth;
-            lanes = lanes < max_lanes ? lanes : max_lanes;
+        if (step->chains) {
+            chains = step->chains * efforts[options->effort].breadth;
+            chains = chains < max_chains ? chains : max_chains;
             opens = true;
         }
-        if (!applies(step, i == 0, work, facts, options))
+        if (!applies(step, i == 0, work, shape, options))
             continue;
         if (opens)
-            plan->stage[plan->stages++] = (struct ta_plan_stage){
-                .lanes = lanes,
-                .shaves = pass.first_squarings >= SHAVING_SQUARINGS};
+            schedule->stage[schedule->stages++] = (struct ta_schedule_stage){
+                .chains = chains,
+                .by_peak = pass.first_log2_p >= LOG2_P_FOR_PEAK};
         opens = false;
-        pass.work *= work / parts / lanes;
+        pass.work *= work / parts / chains;
 
-        if (!facts->lattice && pass.moves == TA_MOVES_NODES &&
-            !pass.last_squarings) {
+        if (!shape->lattice && pass.moves == TA_MOVES_NODES &&
+            !pass.last_log2_p) {
             pass.hot *= HEAT_OFF_LATTICE;
             pass.cold *= HEAT_OFF_LATTICE;
         }
 
-        struct ta_plan_stage *stage = &plan->stage[plan->stages - 1];
+        struct ta_schedule_stage *stage =
+            &schedule->stage[schedule->stages - 1];
 
         stage->pass[stage->passes++] = pass;
     }
 }
 
-void ta_plan_make(struct ta_plan *plan, const struct ta_plan_facts *facts,
-                  const struct ta_map_options *options)
+void ta_schedule_make(struct ta_schedule *schedule,
+                      const struct ta_problem_shape *shape,
+                      const struct ta_map_options *options)
 {
     static const double link_parts[] = {[TA_OBJECTIVE_BALANCED] = 0.5,
                                         [TA_OBJECTIVE_HOPS] = 0,
                                         [TA_OBJECTIVE_CONGESTION] = 0.75};
     const struct effort *effort = &efforts[options->effort];
-    double size = (double)facts->arcs + FREE_ARCS;
+    double size = (double)shape->arcs + FREE_ARCS;
     double ceiling = fmax(effort->max_work - WORK_AROUND_ANNEALING * size,
                           LEAST_PART_OF_CEILING * effort->max_work);
     double work = fmin(effort->work_per_arc * size, ceiling);
     double link_work = work * link_parts[options->objective];
-    unsigned max_lanes =
-        work / size < MIN_WORK_FOR_BREADTH ? 2 : TA_PLAN_MAX_STARTS;
-    struct recipe hops = facts->grid ? (struct recipe)RECIPE(grid_hops)
+    unsigned max_chains =
+        work / size < MIN_WORK_FOR_BREADTH ? 2 : TA_SCHEDULE_MAX_STARTS;
+    struct recipe hops = shape->grid ? (struct recipe)RECIPE(grid_hops)
                                      : (struct recipe)RECIPE(mesh_hops);
     struct recipe rest = RECIPE(links);
 
-    *plan = (struct ta_plan){
-        .goal = ta_objective_goal(options->objective, &facts->before),
+    *schedule = (struct ta_schedule){
+        .goal = ta_objective_goal(options->objective, &shape->before),
         .tries = effort->tries};
     if (options->move == TA_MOVE_RANKS)
-        choose_starts(plan, facts, effort, work / size);
-    add_starts(plan, NULL, 1);
+        choose_starts(schedule, shape, effort, work / size);
+    add_starts(schedule, NULL, 1);
     if (options->effort == TA_EFFORT_FAST) {
         hops = (struct recipe)RECIPE(quick_hops);
         rest = (struct recipe)RECIPE(quick_links);
         link_work *= 4;
         work += link_work;
     }
-    add_steps(plan, hops, work - link_work, max_lanes, facts, options);
-    add_steps(plan, rest, link_work, max_lanes, facts, options);
+    add_steps(schedule, hops, work - link_work, max_chains, shape, options);
+    add_steps(schedule, rest, link_work, max_chains, shape, options);
 }

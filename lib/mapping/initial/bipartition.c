@@ -10,12 +10,12 @@
 #include "lib/mapping/initial/bisect.h"
 
 /* Centres are closer together than the nodes that will hold the vertices. */
-#define LEAN 1.5F
+#define BIAS_SCALE 1.5F
 /* What a large cut misses by must later be passed along many nodes. */
 #define MAX_SLACK_ROOTS 12
 
 struct splitter {
-    const struct ta_split *split;
+    const struct ta_bipartition *split;
     uint32_t level;         /* the first domain of the level being cut */
     uint8_t *side;          /* of each entry of vertex */
     uint32_t *spare;        /* as long as vertex */
@@ -26,14 +26,14 @@ struct splitter {
     struct holding {
         uint32_t first; /* in vertex */
         uint32_t count;
-        uint32_t seen_from; /* the domain being cut when lean was set, plus 1 */
-        float lean;         /* towards that domain's second half */
+        uint32_t seen_from; /* the domain being cut when bias was set, plus 1 */
+        float bias;         /* towards that domain's second half */
     } * holding;
 };
 
 static uint32_t slots_of(const struct splitter *splitter, uint32_t d)
 {
-    const struct ta_domain *domain = &splitter->split->halving->domain[d];
+    const struct ta_domain *domain = &splitter->split->deco->domain[d];
 
     return splitter->slots_before[domain->first + domain->count] -
            splitter->slots_before[domain->first];
@@ -41,30 +41,30 @@ static uint32_t slots_of(const struct splitter *splitter, uint32_t d)
 
 /* The pull on a vertex of domain d from a byte sent to domain other, where a
  * byte across the cut costs 1. */
-static float lean(struct splitter *splitter, uint32_t d, uint32_t other)
+static float bias(struct splitter *splitter, uint32_t d, uint32_t other)
 {
-    const struct ta_halving *halving = splitter->split->halving;
+    const struct ta_decomposition *deco = splitter->split->deco;
     struct holding *holding = &splitter->holding[other];
-    uint32_t half = halving->domain[d].half;
+    uint32_t half = deco->domain[d].half;
 
     if (holding->seen_from != d + 1) {
         holding->seen_from = d + 1;
-        holding->lean = LEAN *
-                        (ta_halving_distance(halving, half, other) -
-                         ta_halving_distance(halving, half + 1, other)) /
-                        ta_halving_distance(halving, half, half + 1);
+        holding->bias = BIAS_SCALE *
+                        (ta_decomposition_distance(deco, half, other) -
+                         ta_decomposition_distance(deco, half + 1, other)) /
+                        ta_decomposition_distance(deco, half, half + 1);
     }
-    return holding->lean;
+    return holding->bias;
 }
 
 /* Copy out the graph of domain d. */
-static struct ta_piece *extract(struct splitter *splitter, uint32_t d,
-                                struct ta_error *err)
+static struct ta_subgraph *extract(struct splitter *splitter, uint32_t d,
+                                   struct ta_error *err)
 {
-    const struct ta_split *split = splitter->split;
+    const struct ta_bipartition *split = splitter->split;
     const struct ta_graph *graph = split->graph;
     const struct ta_domain *second =
-        &split->halving->domain[split->halving->domain[d].half + 1];
+        &split->deco->domain[split->deco->domain[d].half + 1];
     const uint32_t *vertex = splitter->vertex + splitter->holding[d].first;
     uint32_t count = splitter->holding[d].count;
     size_t room = 1;
@@ -72,37 +72,38 @@ static struct ta_piece *extract(struct splitter *splitter, uint32_t d,
 
     for (uint32_t i = 0; i < count; i++)
         room += graph->first[vertex[i] + 1] - graph->first[vertex[i]];
-    struct ta_piece *piece = ta_piece_create(count, room, err);
+    struct ta_subgraph *sub = ta_subgraph_create(count, room, err);
 
-    for (uint32_t i = 0; piece && i < count; i++) {
+    for (uint32_t i = 0; sub && i < count; i++) {
         uint32_t v = vertex[i];
         float all = 0;
-        float pull = 0;
+        float external_gain = 0;
 
         for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
             uint32_t other = splitter->domain_of[graph->peer[e]];
 
-            piece->peer[arcs] = splitter->index[graph->peer[e]];
-            piece->weight[arcs] = graph->weight[e];
+            sub->peer[arcs] = splitter->index[graph->peer[e]];
+            sub->weight[arcs] = graph->weight[e];
             arcs += other == d;
             all += graph->weight[e];
-            if (split->halving->lattice && other != d)
-                pull += graph->weight[e] * lean(splitter, d, other);
+            if (split->deco->lattice && other != d)
+                external_gain += graph->weight[e] * bias(splitter, d, other);
         }
-        if (split->home && split->home[v] != TA_NO_NODE)
-            pull = (split->home[v] >= second->first ? 8.0F : -8.0F) * all;
-        piece->first[i + 1] = arcs;
-        piece->size[i] = 1;
-        piece->pull[i] = pull;
+        if (split->pin && split->pin[v] != TA_NO_NODE)
+            external_gain =
+                (split->pin[v] >= second->first ? 8.0F : -8.0F) * all;
+        sub->first[i + 1] = arcs;
+        sub->size[i] = 1;
+        sub->external_gain[i] = external_gain;
     }
-    return piece;
+    return sub;
 }
 
 /* Hand domain d's vertices to its halves, by their sides. */
 static void hand_down(struct splitter *splitter, uint32_t d)
 {
     struct holding whole = splitter->holding[d];
-    uint32_t half = splitter->split->halving->domain[d].half;
+    uint32_t half = splitter->split->deco->domain[d].half;
     uint32_t *vertex = splitter->vertex + whole.first;
     uint32_t *spare = splitter->spare;
     uint32_t count[2] = {0};
@@ -126,11 +127,11 @@ static void hand_down(struct splitter *splitter, uint32_t d)
 static int cut_domain(struct splitter *splitter, uint32_t d,
                       struct ta_random *random, struct ta_error *err)
 {
-    const struct ta_split *split = splitter->split;
+    const struct ta_bipartition *split = splitter->split;
     uint8_t *side = splitter->side + splitter->holding[d].first;
     uint32_t count = splitter->holding[d].count;
     uint64_t all = slots_of(splitter, d);
-    uint64_t second = slots_of(splitter, split->halving->domain[d].half + 1);
+    uint64_t second = slots_of(splitter, split->deco->domain[d].half + 1);
     uint32_t size = all ? (uint32_t)((count * second + all / 2) / all) : 0;
     uint32_t smaller = size < count - size ? size : count - size;
     struct ta_bisection wanted = {
@@ -145,22 +146,22 @@ static int cut_domain(struct splitter *splitter, uint32_t d,
         memset(side + count - size, 1, size);
         return 0;
     }
-    struct ta_piece *piece = extract(splitter, d, err);
-    int status = piece ? ta_bisect(piece, &wanted, random, err) : -1;
+    struct ta_subgraph *sub = extract(splitter, d, err);
+    int status = sub ? ta_bisect(sub, &wanted, random, err) : -1;
 
     if (!status)
-        memcpy(side, piece->side, count);
-    free(piece);
+        memcpy(side, sub->side, count);
+    free(sub);
     return status;
 }
 
 static int cut_in_turn(struct splitter *splitter, struct ta_error *err)
 {
-    const struct ta_halving *halving = splitter->split->halving;
+    const struct ta_decomposition *deco = splitter->split->deco;
     struct ta_random random = ta_random_stream(splitter->split->seed, 0);
 
-    for (uint32_t d = 0; d < halving->domains; d++) {
-        if (!halving->domain[d].half)
+    for (uint32_t d = 0; d < deco->domains; d++) {
+        if (!deco->domain[d].half)
             continue;
         if (cut_domain(splitter, d, &random, err))
             return -1;
@@ -175,21 +176,21 @@ static int cut_in_level(void *context, size_t index, struct ta_error *err)
     uint32_t d = splitter->level + (uint32_t)index;
     struct ta_random random = ta_random_stream(splitter->split->seed, d);
 
-    return splitter->split->halving->domain[d].half
+    return splitter->split->deco->domain[d].half
                ? cut_domain(splitter, d, &random, err)
                : 0;
 }
 
 static int cut_side_by_side(struct splitter *splitter, struct ta_error *err)
 {
-    const struct ta_split *split = splitter->split;
+    const struct ta_bipartition *split = splitter->split;
 
     for (uint32_t end = 1, next = 1; splitter->level < end; end = next) {
         if (ta_parallel_for(split->threads, end - splitter->level, cut_in_level,
                             splitter, err))
             return -1;
         for (; splitter->level < end; splitter->level++) {
-            if (split->halving->domain[splitter->level].half) {
+            if (split->deco->domain[splitter->level].half) {
                 hand_down(splitter, splitter->level);
                 next += 2;
             }
@@ -198,12 +199,12 @@ static int cut_side_by_side(struct splitter *splitter, struct ta_error *err)
     return 0;
 }
 
-int ta_split(const struct ta_split *split, uint32_t *node_of,
-             struct ta_error *err)
+int ta_bipartition(const struct ta_bipartition *split, uint32_t *node_of,
+                   struct ta_error *err)
 {
-    const struct ta_halving *halving = split->halving;
+    const struct ta_decomposition *deco = split->deco;
     uint32_t vertices = split->graph->vertices;
-    uint32_t nodes = halving->domain[0].count;
+    uint32_t nodes = deco->domain[0].count;
     struct splitter splitter = {
         .split = split,
         .side = ta_alloc(vertices, 1, err),
@@ -212,7 +213,7 @@ int ta_split(const struct ta_split *split, uint32_t *node_of,
         .vertex = ta_alloc(vertices, sizeof(uint32_t), err),
         .index = ta_alloc(vertices, sizeof(uint32_t), err),
         .slots_before = ta_alloc((size_t)nodes + 1, sizeof(uint32_t), err),
-        .holding = ta_alloc(halving->domains, sizeof(struct holding), err)};
+        .holding = ta_alloc(deco->domains, sizeof(struct holding), err)};
     int status = -1;
 
     if (!splitter.side || !splitter.spare || !splitter.vertex ||
@@ -226,11 +227,11 @@ int ta_split(const struct ta_split *split, uint32_t *node_of,
         splitter.vertex[v] = splitter.index[v] = v;
     }
     splitter.holding[0].count = vertices;
-    if (split->threads && !halving->lattice ? cut_side_by_side(&splitter, err)
-                                            : cut_in_turn(&splitter, err))
+    if (split->threads && !deco->lattice ? cut_side_by_side(&splitter, err)
+                                         : cut_in_turn(&splitter, err))
         goto out;
     for (uint32_t v = 0; v < vertices; v++)
-        node_of[v] = halving->domain[splitter.domain_of[v]].first;
+        node_of[v] = deco->domain[splitter.domain_of[v]].first;
     status = 0;
 out:
     free(splitter.side);

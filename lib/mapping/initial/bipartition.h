@@ -8,13 +8,13 @@
 #include "lib/graph/graph.h"
 #include "lib/mapping/target/decomposition.h"
 
-/* Nodes are numbered in the halving's order. */
-struct ta_split {
+/* Nodes are numbered in the decomposition's order. */
+struct ta_bipartition {
     const struct ta_graph *graph;
-    const struct ta_halving *halving;
+    const struct ta_decomposition *deco;
     const uint32_t *slots; /* of each node; NULL for one each */
     const uint32_t
-        *home;    /* where each vertex is pinned, or TA_NO_NODE; or NULL */
+        *pin;     /* where each vertex is pinned, or TA_NO_NODE; or NULL */
     double slack; /* the part by which a cut may miss its size */
     unsigned tries;
     /* Above 0, a level's domains are cut side by side, to the same answer on
@@ -24,10 +24,11 @@ struct ta_split {
     double deadline_s; /* past it, vertices are dealt out in order */
 };
 
-/* Cut the graph as the halving cuts the nodes. On a lattice, each vertex is
- * pulled towards the half that is nearer to its neighbours elsewhere. With no
- * slack, every node gets exactly its slots. Pins are wishes, not promises. */
-int ta_split(const struct ta_split *split, uint32_t *node_of,
-             struct ta_error *err);
+/* Cut the graph as the decomposition cuts the nodes. On a lattice, each vertex
+ * is pulled towards the half that is nearer to its neighbours elsewhere. With
+ * no slack, every node gets exactly its slots. Pins are wishes, not promises.
+ */
+int ta_bipartition(const struct ta_bipartition *split, uint32_t *node_of,
+                   struct ta_error *err);
 
 #endif

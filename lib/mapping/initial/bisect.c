@@ -30,30 +30,30 @@ struct cutter {
     double cost;
 };
 
-struct ta_piece *ta_piece_create(uint32_t vertices, size_t arcs,
-                                 struct ta_error *err)
+struct ta_subgraph *ta_subgraph_create(uint32_t vertices, size_t arcs,
+                                       struct ta_error *err)
 {
     size_t words = 3 * (size_t)vertices + 1 + 2 * arcs;
-    struct ta_piece *piece = malloc(sizeof(*piece) + 4 * words + vertices);
+    struct ta_subgraph *sub = malloc(sizeof(*sub) + 4 * words + vertices);
 
-    if (!piece) {
+    if (!sub) {
         ta_error_set(err, TA_ENOMEM, "no memory for a graph of %zu arcs", arcs);
         return NULL;
     }
-    piece->vertices = vertices;
-    piece->first = (uint32_t *)(piece + 1);
-    piece->size = piece->first + vertices + 1;
-    piece->peer = piece->size + vertices;
-    piece->weight = (float *)(piece->peer + arcs);
-    piece->pull = piece->weight + arcs;
-    piece->side = (uint8_t *)(piece->pull + vertices);
-    piece->first[0] = 0;
-    return piece;
+    sub->vertices = vertices;
+    sub->first = (uint32_t *)(sub + 1);
+    sub->size = sub->first + vertices + 1;
+    sub->peer = sub->size + vertices;
+    sub->weight = (float *)(sub->peer + arcs);
+    sub->external_gain = sub->weight + arcs;
+    sub->side = (uint8_t *)(sub->external_gain + vertices);
+    sub->first[0] = 0;
+    return sub;
 }
 
 /* Pair each vertex with its heaviest free neighbour. Returns the number of
  * pairs and loners, whose first members are listed in lead. */
-static uint32_t match(const struct ta_piece *fine, uint32_t max_size,
+static uint32_t match(const struct ta_subgraph *fine, uint32_t max_size,
                       struct ta_random *random, uint32_t *mate, uint32_t *lead)
 {
     uint32_t count = 0;
@@ -98,9 +98,9 @@ static uint32_t match(const struct ta_piece *fine, uint32_t max_size,
     return count;
 }
 
-static void contract(const struct ta_piece *fine, const uint32_t *mate,
+static void contract(const struct ta_subgraph *fine, const uint32_t *mate,
                      const uint32_t *lead, uint32_t *parent, uint32_t *place,
-                     struct ta_piece *coarse)
+                     struct ta_subgraph *coarse)
 {
     uint32_t arcs = 0;
 
@@ -113,12 +113,12 @@ static void contract(const struct ta_piece *fine, const uint32_t *mate,
         unsigned members = lead[c] == mate[lead[c]] ? 1 : 2;
 
         coarse->size[c] = 0;
-        coarse->pull[c] = 0;
+        coarse->external_gain[c] = 0;
         for (unsigned i = 0; i < members; i++) {
             uint32_t v = i ? mate[lead[c]] : lead[c];
 
             coarse->size[c] += fine->size[v];
-            coarse->pull[c] += fine->pull[v];
+            coarse->external_gain[c] += fine->external_gain[v];
             for (uint32_t e = fine->first[v]; e < fine->first[v + 1]; e++) {
                 uint32_t other = parent[fine->peer[e]];
 
@@ -138,7 +138,7 @@ static void contract(const struct ta_piece *fine, const uint32_t *mate,
     }
 }
 
-static int64_t misfit(const struct cutter *cutter)
+static int64_t imbalance(const struct cutter *cutter)
 {
     int64_t beyond = llabs(cutter->surplus) - cutter->slack;
 
@@ -146,49 +146,49 @@ static int64_t misfit(const struct cutter *cutter)
 }
 
 /* Work out the cost and every gain from the sides. */
-static void survey(struct cutter *cutter, const struct ta_piece *piece)
+static void compute_gains(struct cutter *cutter, const struct ta_subgraph *sub)
 {
     static const float sign[] = {-1, 1};
 
     cutter->surplus = -(int64_t)cutter->wanted->size;
     cutter->cost = 0;
-    for (uint32_t v = 0; v < piece->vertices; v++) {
-        unsigned side = piece->side[v];
+    for (uint32_t v = 0; v < sub->vertices; v++) {
+        unsigned side = sub->side[v];
         float all = 0;
         float net = 0;
 
-        for (uint32_t e = piece->first[v]; e < piece->first[v + 1]; e++) {
-            all += piece->weight[e];
-            net += piece->weight[e] * sign[piece->side[piece->peer[e]] ^ side];
+        for (uint32_t e = sub->first[v]; e < sub->first[v + 1]; e++) {
+            all += sub->weight[e];
+            net += sub->weight[e] * sign[sub->side[sub->peer[e]] ^ side];
         }
-        cutter->gain[v] = net - sign[side] * piece->pull[v];
-        cutter->cost += (all + net) / 4 - (float)side * piece->pull[v];
-        cutter->surplus += side * piece->size[v];
+        cutter->gain[v] = net - sign[side] * sub->external_gain[v];
+        cutter->cost += (all + net) / 4 - (float)side * sub->external_gain[v];
+        cutter->surplus += side * sub->size[v];
         /* For now, locked marks the vertices with no neighbour across. */
         cutter->locked[v] = net == -all && cutter->gain[v] < 0;
     }
 }
 
-static void flip(struct cutter *cutter, struct ta_piece *piece, uint32_t v,
+static void flip(struct cutter *cutter, struct ta_subgraph *sub, uint32_t v,
                  bool queue)
 {
     static const float change[] = {-2, 2};
-    unsigned side = piece->side[v] ^= 1;
+    unsigned side = sub->side[v] ^= 1;
 
-    cutter->surplus += side ? piece->size[v] : -(int64_t)piece->size[v];
+    cutter->surplus += side ? sub->size[v] : -(int64_t)sub->size[v];
     cutter->cost -= cutter->gain[v];
     cutter->gain[v] = -cutter->gain[v];
-    for (uint32_t e = piece->first[v]; e < piece->first[v + 1]; e++) {
-        uint32_t u = piece->peer[e];
+    for (uint32_t e = sub->first[v]; e < sub->first[v + 1]; e++) {
+        uint32_t u = sub->peer[e];
 
-        cutter->gain[u] += change[piece->side[u] ^ side] * piece->weight[e];
+        cutter->gain[u] += change[sub->side[u] ^ side] * sub->weight[e];
         if (queue && !cutter->locked[u])
-            ta_heap_set(&cutter->heap[piece->side[u]], u, cutter->gain[u]);
+            ta_heap_set(&cutter->heap[sub->side[u]], u, cutter->gain[u]);
     }
 }
 
 /* The best vertex to move, from the side that can spare one. */
-static uint32_t choose(struct cutter *cutter, const struct ta_piece *piece,
+static uint32_t choose(struct cutter *cutter, const struct ta_subgraph *sub,
                        uint32_t *cursor)
 {
     struct ta_heap *heap = cutter->heap;
@@ -202,32 +202,32 @@ static uint32_t choose(struct cutter *cutter, const struct ta_piece *piece,
     if (heap[from].count)
         return ta_heap_pop(&heap[from]);
     /* The side is too large, and none of it touches the other. */
-    for (; misfit(cutter) && *cursor < piece->vertices; ++*cursor)
-        if (piece->side[*cursor] == from && !cutter->locked[*cursor])
+    for (; imbalance(cutter) && *cursor < sub->vertices; ++*cursor)
+        if (sub->side[*cursor] == from && !cutter->locked[*cursor])
             return *cursor;
     return NONE;
 }
 
 /* One pass over the queued vertices. Returns whether it gained anything. */
-static bool pass(struct cutter *cutter, struct ta_piece *piece,
+static bool pass(struct cutter *cutter, struct ta_subgraph *sub,
                  uint32_t patience)
 {
-    int64_t best_misfit = misfit(cutter);
+    int64_t best_misfit = imbalance(cutter);
     double best_cost = cutter->cost;
     uint32_t kept = 0;
     uint32_t moves = 0;
     uint32_t cursor = 0;
 
-    memset(cutter->locked, 0, piece->vertices);
+    memset(cutter->locked, 0, sub->vertices);
     for (uint32_t v; moves - kept <= patience &&
-                     (v = choose(cutter, piece, &cursor)) != NONE;) {
+                     (v = choose(cutter, sub, &cursor)) != NONE;) {
         cutter->locked[v] = 1;
         cutter->moved[moves++] = v;
-        flip(cutter, piece, v, true);
-        if (misfit(cutter) < best_misfit ||
-            (misfit(cutter) == best_misfit &&
+        flip(cutter, sub, v, true);
+        if (imbalance(cutter) < best_misfit ||
+            (imbalance(cutter) == best_misfit &&
              cutter->cost < best_cost - 1e-6 * fabs(best_cost))) {
-            best_misfit = misfit(cutter);
+            best_misfit = imbalance(cutter);
             best_cost = cutter->cost;
             kept = moves;
         }
@@ -235,56 +235,56 @@ static bool pass(struct cutter *cutter, struct ta_piece *piece,
     ta_heap_empty(&cutter->heap[0]);
     ta_heap_empty(&cutter->heap[1]);
     while (moves > kept)
-        flip(cutter, piece, cutter->moved[--moves], false);
+        flip(cutter, sub, cutter->moved[--moves], false);
     return kept > 0;
 }
 
-static void refine(struct cutter *cutter, struct ta_piece *piece)
+static void refine(struct cutter *cutter, struct ta_subgraph *sub)
 {
-    uint32_t patience = (uint32_t)(PATIENCE * sqrt(piece->vertices));
+    uint32_t patience = (uint32_t)(PATIENCE * sqrt(sub->vertices));
 
     for (int i = 0; i < MAX_PASSES; i++) {
-        survey(cutter, piece);
-        for (uint32_t v = 0; v < piece->vertices; v++)
+        compute_gains(cutter, sub);
+        for (uint32_t v = 0; v < sub->vertices; v++)
             if (!cutter->locked[v])
-                ta_heap_set(&cutter->heap[piece->side[v]], v, cutter->gain[v]);
-        if (!pass(cutter, piece, patience))
+                ta_heap_set(&cutter->heap[sub->side[v]], v, cutter->gain[v]);
+        if (!pass(cutter, sub, patience))
             break;
     }
 }
 
 /* Grow a side from a random vertex, several times, and keep the best. */
-static void cut_coarsest(struct cutter *cutter, struct ta_piece *piece)
+static void cut_coarsest(struct cutter *cutter, struct ta_subgraph *sub)
 {
     int64_t best_misfit = INT64_MAX;
     double best_cost = 0;
 
     for (unsigned i = 0; i < cutter->wanted->tries; i++) {
-        memset(piece->side, (int)(i % 2), piece->vertices);
-        piece->side[ta_random_below(cutter->random, piece->vertices)] ^= 1;
-        refine(cutter, piece);
-        if (misfit(cutter) < best_misfit ||
-            (misfit(cutter) == best_misfit && cutter->cost < best_cost)) {
-            best_misfit = misfit(cutter);
+        memset(sub->side, (int)(i % 2), sub->vertices);
+        sub->side[ta_random_below(cutter->random, sub->vertices)] ^= 1;
+        refine(cutter, sub);
+        if (imbalance(cutter) < best_misfit ||
+            (imbalance(cutter) == best_misfit && cutter->cost < best_cost)) {
+            best_misfit = imbalance(cutter);
             best_cost = cutter->cost;
-            memcpy(cutter->best_side, piece->side, piece->vertices);
+            memcpy(cutter->best_side, sub->side, sub->vertices);
         }
     }
-    memcpy(piece->side, cutter->best_side, piece->vertices);
+    memcpy(sub->side, cutter->best_side, sub->vertices);
 }
 
-static void set_slack(struct cutter *cutter, const struct ta_piece *piece)
+static void set_slack(struct cutter *cutter, const struct ta_subgraph *sub)
 {
     uint32_t largest = 0;
 
-    for (uint32_t v = 0; v < piece->vertices; v++)
-        largest = piece->size[v] > largest ? piece->size[v] : largest;
+    for (uint32_t v = 0; v < sub->vertices; v++)
+        largest = sub->size[v] > largest ? sub->size[v] : largest;
     cutter->slack = cutter->wanted->slack + largest / 2;
 }
 
 /* Returns the number of levels, or 0 if there is no memory. The finest is
  * level[0], and parent[i] leads from level i to level i + 1. */
-static unsigned coarsen(struct cutter *cutter, struct ta_piece **level,
+static unsigned coarsen(struct cutter *cutter, struct ta_subgraph **level,
                         uint32_t **parent, struct ta_error *err)
 {
     uint32_t max_size = 1 + 2 * level[0]->vertices / COARSEST_VERTICES;
@@ -295,14 +295,14 @@ static unsigned coarsen(struct cutter *cutter, struct ta_piece **level,
 
     for (; top + 1 < MAX_LEVELS && level[top]->vertices > COARSEST_VERTICES;
          top++) {
-        const struct ta_piece *fine = level[top];
+        const struct ta_subgraph *fine = level[top];
         uint32_t count = match(fine, max_size, cutter->random, mate, lead);
 
         if (count > fine->vertices - fine->vertices / 8)
             break;
         parent[top] = ta_alloc(fine->vertices, sizeof(uint32_t), err);
         level[top + 1] =
-            ta_piece_create(count, fine->first[fine->vertices] + 1, err);
+            ta_subgraph_create(count, fine->first[fine->vertices] + 1, err);
         if (!parent[top] || !level[top + 1])
             return 0;
         contract(fine, mate, lead, parent[top], place, level[top + 1]);
@@ -310,11 +310,11 @@ static unsigned coarsen(struct cutter *cutter, struct ta_piece **level,
     return top + 1;
 }
 
-int ta_bisect(struct ta_piece *piece, const struct ta_bisection *wanted,
+int ta_bisect(struct ta_subgraph *sub, const struct ta_bisection *wanted,
               struct ta_random *random, struct ta_error *err)
 {
-    size_t n = piece->vertices;
-    struct ta_piece *level[MAX_LEVELS] = {piece};
+    size_t n = sub->vertices;
+    struct ta_subgraph *level[MAX_LEVELS] = {sub};
     uint32_t *parent[MAX_LEVELS] = {0};
     uint32_t *room = ta_alloc(n, 8 * sizeof(uint32_t), err);
 

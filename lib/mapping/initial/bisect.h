@@ -9,19 +9,19 @@
 #include "lib/base/random.h"
 
 /* A graph whose vertices have sizes and prefer a side. One allocation. */
-struct ta_piece {
+struct ta_subgraph {
     uint32_t vertices;
     uint32_t *first;
     uint32_t *peer;
     float *weight;
     uint32_t *size;
-    float *pull;   /* what a vertex saves on side 1, against side 0 */
-    uint8_t *side; /* the answer */
+    float *external_gain; /* what a vertex saves on side 1, against side 0 */
+    uint8_t *side;        /* the answer */
 };
 
 /* Not zeroed. Release it with free(). */
-struct ta_piece *ta_piece_create(uint32_t vertices, size_t arcs,
-                                 struct ta_error *err);
+struct ta_subgraph *ta_subgraph_create(uint32_t vertices, size_t arcs,
+                                       struct ta_error *err);
 
 struct ta_bisection {
     uint32_t size; /* wanted on side 1 */
@@ -31,7 +31,7 @@ struct ta_bisection {
 
 /* Fill piece->side, for a low sum of cut weight and ignored pull. With sizes
  * of 1, side 1 ends within the slack of what is wanted. */
-int ta_bisect(struct ta_piece *piece, const struct ta_bisection *wanted,
+int ta_bisect(struct ta_subgraph *sub, const struct ta_bisection *wanted,
               struct ta_random *random, struct ta_error *err);
 
 #endif

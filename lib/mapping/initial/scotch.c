@@ -45,7 +45,7 @@ struct job {
     SCOTCH_Num *part;
     SCOTCH_Num nodes;
     SCOTCH_Num seed;
-    struct ta_buffer target;
+    struct ta_buffer arch;
     bool mapped;
 };
 
@@ -57,18 +57,19 @@ static void let_go(struct job *job)
     free(job->peer);
     free(job->weight);
     free(job->part);
-    ta_buffer_clear(&job->target);
+    ta_buffer_clear(&job->arch);
     free(job);
 }
 
 /* Give each node its number in the heap of domains. False if one is too deep.
  */
-static bool number_domains(const struct ta_halving *halving, uint32_t *number,
-                           uint32_t *of_node, uint32_t *largest)
+static bool number_domains(const struct ta_decomposition *deco,
+                           uint32_t *number, uint32_t *of_node,
+                           uint32_t *largest)
 {
     number[0] = 1;
-    for (uint32_t d = 0; d < halving->domains; d++) {
-        const struct ta_domain *domain = &halving->domain[d];
+    for (uint32_t d = 0; d < deco->domains; d++) {
+        const struct ta_domain *domain = &deco->domain[d];
 
         if (number[d] >= MAX_DOMAIN_NUMBER)
             return false;
@@ -83,31 +84,31 @@ static bool number_domains(const struct ta_halving *halving, uint32_t *number,
     return true;
 }
 
-/* Write Scotch's description of the site, and return its longest distance. A
- * large site is given as equal nodes, which Scotch fills in order; with weights
- * it would shuffle them. */
-static int describe(const struct ta_site *site, struct ta_buffer *target)
+/* Write Scotch's description of the target, and return its longest distance. A
+ * large target is given as equal nodes, which Scotch fills in order; with
+ * weights it would shuffle them. */
+static int describe(const struct ta_target *target, struct ta_buffer *arch)
 {
     uint32_t number[MAX_DOMAIN_NUMBER] = {0};
     uint32_t of_node[MAX_DOMAIN_NUMBER / 2] = {0};
     uint32_t largest = 0;
     int longest = 1;
 
-    if (site->halving.domains >= MAX_DOMAIN_NUMBER ||
-        !number_domains(&site->halving, number, of_node, &largest)) {
-        ta_buffer_printf(target, "cmplt %u\n", site->nodes);
+    if (target->deco.domains >= MAX_DOMAIN_NUMBER ||
+        !number_domains(&target->deco, number, of_node, &largest)) {
+        ta_buffer_printf(arch, "cmplt %u\n", target->nodes);
         return longest;
     }
-    ta_buffer_printf(target, "deco 0\n%u %u\n", site->nodes, largest);
-    for (uint32_t n = 0; n < site->nodes; n++)
-        ta_buffer_printf(target, "%u %u %u\n", n, site->slots[n], of_node[n]);
-    for (uint32_t a = 1; a < site->nodes; a++) {
+    ta_buffer_printf(arch, "deco 0\n%u %u\n", target->nodes, largest);
+    for (uint32_t n = 0; n < target->nodes; n++)
+        ta_buffer_printf(arch, "%u %u %u\n", n, target->slots[n], of_node[n]);
+    for (uint32_t a = 1; a < target->nodes; a++) {
         for (uint32_t b = 0; b < a; b++) {
-            int hops =
-                (ta_site_distance(site, a, b) + site->hop / 2) / site->hop;
+            int hops = (ta_target_distance(target, a, b) + target->hop / 2) /
+                       target->hop;
 
             longest = hops > longest ? hops : longest;
-            ta_buffer_printf(target, "%d\n", hops > 0 ? hops : 1);
+            ta_buffer_printf(arch, "%d\n", hops > 0 ? hops : 1);
         }
     }
     return longest;
@@ -143,7 +144,7 @@ static int copy_graph(struct job *job, const struct ta_graph *graph,
 /* Only a context with its own generator and one thread gives a repeatable
  * answer beside other calls. */
 static bool map_in_context(struct job *job, SCOTCH_Graph *graph,
-                           SCOTCH_Arch *target)
+                           SCOTCH_Arch *arch)
 {
     SCOTCH_Context context;
     SCOTCH_Graph bound;
@@ -163,7 +164,7 @@ static bool map_in_context(struct job *job, SCOTCH_Graph *graph,
     bool mapped =
         ready && !SCOTCH_contextBindGraph(&context, graph, &bound) &&
         !SCOTCH_stratGraphMapBuild(&strategy, flags, job->nodes, SLACK) &&
-        !SCOTCH_graphMap(&bound, target, &strategy, job->part);
+        !SCOTCH_graphMap(&bound, arch, &strategy, job->part);
 
     SCOTCH_stratExit(&strategy);
     SCOTCH_graphExit(&bound);
@@ -173,19 +174,19 @@ static bool map_in_context(struct job *job, SCOTCH_Graph *graph,
 
 static void run_job(struct job *job)
 {
-    FILE *text = fmemopen(job->target.data, job->target.size, "r");
+    FILE *text = fmemopen(job->arch.data, job->arch.size, "r");
     SCOTCH_Graph graph;
-    SCOTCH_Arch target;
+    SCOTCH_Arch arch;
 
     SCOTCH_graphInit(&graph);
-    SCOTCH_archInit(&target);
-    job->mapped = text && !SCOTCH_archLoad(&target, text) &&
+    SCOTCH_archInit(&arch);
+    job->mapped = text && !SCOTCH_archLoad(&arch, text) &&
                   !SCOTCH_graphBuild(&graph, 0, job->vertices, job->first, NULL,
                                      NULL, NULL, job->first[job->vertices],
                                      job->peer, job->weight) &&
                   !SCOTCH_graphCheck(&graph) &&
-                  map_in_context(job, &graph, &target);
-    SCOTCH_archExit(&target);
+                  map_in_context(job, &graph, &arch);
+    SCOTCH_archExit(&arch);
     SCOTCH_graphExit(&graph);
     if (text)
         fclose(text);
@@ -238,7 +239,7 @@ static int read_answer(const struct job *job, uint32_t *node_of,
     return 1;
 }
 
-int ta_scotch_map(const struct ta_graph *graph, const struct ta_site *site,
+int ta_scotch_map(const struct ta_graph *graph, const struct ta_target *target,
                   uint64_t seed, double deadline_s, uint32_t *node_of,
                   struct ta_error *err)
 {
@@ -256,11 +257,11 @@ int ta_scotch_map(const struct ta_graph *graph, const struct ta_site *site,
     if (!job)
         return -1;
     atomic_init(&job->holders, 1);
-    job->nodes = (SCOTCH_Num)site->nodes;
+    job->nodes = (SCOTCH_Num)target->nodes;
     job->seed = (SCOTCH_Num)(1 + seed % 1000000007);
-    int longest = describe(site, &job->target);
+    int longest = describe(target, &job->arch);
 
-    if (!ta_buffer_check(&job->target, err) &&
+    if (!ta_buffer_check(&job->arch, err) &&
         !copy_graph(job, graph, longest, err))
         status = run_until(job, deadline_s, err);
     if (status > 0)

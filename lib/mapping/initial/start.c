@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
-#include "lib/mapping/refine/balance.h"
-#include "lib/mapping/initial/scotch.h"
 #include "lib/mapping/initial/bipartition.h"
+#include "lib/mapping/initial/scotch.h"
 #include "lib/mapping/initial/wrap.h"
+#include "lib/mapping/refine/balance.h"
 
 #define SLACK 0.02
 #define MIN_SLOTS_FOR_SLACK 4
 
-int ta_start_leave_cells(const struct ta_start *start, uint32_t *values,
+int ta_start_to_vertices(const struct ta_start *start, uint32_t *values,
                          struct ta_error *err)
 {
     uint32_t vertices = start->graph->vertices;
@@ -31,29 +31,30 @@ int ta_start_leave_cells(const struct ta_start *start, uint32_t *values,
 int ta_start_balance(const struct ta_start *start, uint32_t *node_of,
                      struct ta_error *err)
 {
-    return ta_balance(start->graph, start->site, start->home, start->deadline_s,
-                      node_of, err);
+    return ta_balance(start->graph, start->target, start->pin,
+                      start->deadline_s, node_of, err);
 }
 
-int ta_start_split(const struct ta_start *start, uint32_t *node_of,
-                   struct ta_error *err)
+int ta_start_bipartition(const struct ta_start *start, uint32_t *node_of,
+                         struct ta_error *err)
 {
     /* Slack usually gives cleaner cuts than its repair spoils, but not on
      * regular graphs, so the variants take turns. */
     bool slack =
         start->variant % 2 == 0 &&
-        start->graph->vertices / start->site->nodes >= MIN_SLOTS_FOR_SLACK;
-    struct ta_split split = {.graph = start->graph,
-                             .halving = &start->site->halving,
-                             .slots = start->site->slots,
-                             .home = start->home,
-                             .slack = slack ? SLACK : 0,
-                             .tries = start->tries,
-                             .threads = start->threads,
-                             .seed = start->seed,
-                             .deadline_s = start->deadline_s};
+        start->graph->vertices / start->target->nodes >= MIN_SLOTS_FOR_SLACK;
+    struct ta_bipartition split = {.graph = start->graph,
+                                   .deco = &start->target->deco,
+                                   .slots = start->target->slots,
+                                   .pin = start->pin,
+                                   .slack = slack ? SLACK : 0,
+                                   .tries = start->tries,
+                                   .threads = start->threads,
+                                   .seed = start->seed,
+                                   .deadline_s = start->deadline_s};
 
-    if (ta_split(&split, node_of, err) || ta_start_balance(start, node_of, err))
+    if (ta_bipartition(&split, node_of, err) ||
+        ta_start_balance(start, node_of, err))
         return -1;
     return 1;
 }
@@ -62,9 +63,9 @@ int ta_start_wrap(const struct ta_start *start, uint32_t *node_of,
                   struct ta_error *err)
 {
     int made =
-        start->grid ? ta_wrap(start->grid, start->site, node_of, err) : 0;
+        start->grid ? ta_wrap(start->grid, start->target, node_of, err) : 0;
 
-    if (made > 0 && (ta_start_leave_cells(start, node_of, err) ||
+    if (made > 0 && (ta_start_to_vertices(start, node_of, err) ||
                      ta_start_balance(start, node_of, err)))
         return -1;
     return made;
@@ -73,7 +74,7 @@ int ta_start_wrap(const struct ta_start *start, uint32_t *node_of,
 int ta_start_scotch(const struct ta_start *start, uint32_t *node_of,
                     struct ta_error *err)
 {
-    int made = ta_scotch_map(start->graph, start->site, start->seed,
+    int made = ta_scotch_map(start->graph, start->target, start->seed,
                              start->deadline_s, node_of, err);
 
     return made > 0 && ta_start_balance(start, node_of, err) ? -1 : made;

@@ -9,11 +9,11 @@
 #include "lib/graph/grid.h"
 #include "lib/mapping/target/target.h"
 
-/* Nodes are the site's. */
+/* Nodes are the target's. */
 struct ta_start {
     const struct ta_graph *graph;
-    const struct ta_site *site;
-    const uint32_t *home;       /* as in seating.h */
+    const struct ta_target *target;
+    const uint32_t *pin;        /* as in assignment.h */
     const struct ta_grid *grid; /* NULL if the graph is none */
     const uint32_t
         *cell_of;     /* in the grid; NULL if that is the vertex's number */
@@ -29,8 +29,8 @@ struct ta_start {
 typedef int ta_start_fn(const struct ta_start *start, uint32_t *node_of,
                         struct ta_error *err);
 
-/* Cut the graph and the site in halves, again and again. */
-ta_start_fn ta_start_split;
+/* Cut the graph and the target in halves, again and again. */
+ta_start_fn ta_start_bipartition;
 
 /* A box of the grid for each node, and boxes of those for its switches. */
 ta_start_fn ta_start_tiles;
@@ -38,12 +38,12 @@ ta_start_fn ta_start_tiles;
 /* The grid's axes along the machine's. */
 ta_start_fn ta_start_wrap;
 
-/* Scotch's default mapping onto the site. */
+/* Scotch's default mapping onto the target. */
 ta_start_fn ta_start_scotch;
 
 /* For those above: turn a value for each cell of the grid into one for each
  * vertex, and put the counts and pins of a placement right. */
-int ta_start_leave_cells(const struct ta_start *start, uint32_t *values,
+int ta_start_to_vertices(const struct ta_start *start, uint32_t *values,
                          struct ta_error *err);
 int ta_start_balance(const struct ta_start *start, uint32_t *node_of,
                      struct ta_error *err);

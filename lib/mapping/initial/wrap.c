@@ -8,38 +8,39 @@
 
 #define NODE_LINKS 2
 
-/* Side 0 runs over the nodes of one router; the others are the halving's. */
+/* Side 0 runs over the nodes of one router; the others are the decomposition's.
+ */
 struct box {
     unsigned sides;
-    uint32_t low[TA_HALVING_AXES];
-    uint32_t length[TA_HALVING_AXES];
+    uint32_t low[TA_DECOMPOSITION_AXES];
+    uint32_t length[TA_DECOMPOSITION_AXES];
 };
 
 struct wrapping {
-    unsigned axis_of[TA_HALVING_AXES]; /* the grid's, for each side */
+    unsigned axis_of[TA_DECOMPOSITION_AXES]; /* the grid's, for each side */
     struct ta_tiling tiling;
 };
 
-static bool measure_box(const struct ta_site *site, struct box *box)
+static bool measure_box(const struct ta_target *target, struct box *box)
 {
-    const struct ta_halving *halving = &site->halving;
+    const struct ta_decomposition *deco = &target->deco;
     uint64_t routers = 1;
 
-    if (!halving->lattice || site->nodes % site->ports)
+    if (!deco->lattice || target->nodes % target->leaves)
         return false;
-    *box = (struct box){.sides = halving->axes,
-                        .length = {site->nodes / site->ports}};
-    for (uint32_t n = 0; n < site->nodes; n++)
-        if (halving->place[n][0] || site->slots[n] != site->slots[0] ||
-            site->port[n] != n / box->length[0])
+    *box = (struct box){.sides = deco->axes,
+                        .length = {target->nodes / target->leaves}};
+    for (uint32_t n = 0; n < target->nodes; n++)
+        if (deco->place[n][0] || target->slots[n] != target->slots[0] ||
+            target->leaf[n] != n / box->length[0])
             return false;
-    for (unsigned side = 1; side < box->sides && routers <= site->ports;
+    for (unsigned side = 1; side < box->sides && routers <= target->leaves;
          side++) {
         uint32_t high = 0;
 
         box->low[side] = UINT32_MAX;
-        for (uint32_t n = 0; n < site->nodes; n++) {
-            uint32_t at = halving->place[n][side];
+        for (uint32_t n = 0; n < target->nodes; n++) {
+            uint32_t at = deco->place[n][side];
 
             box->low[side] = at < box->low[side] ? at : box->low[side];
             high = at > high ? at : high;
@@ -47,12 +48,13 @@ static bool measure_box(const struct ta_site *site, struct box *box)
         box->length[side] = high - box->low[side] + 1;
         routers *= box->length[side];
     }
-    return routers == site->ports;
+    return routers == target->leaves;
 }
 
 /* The hops along each line of tiles, by weight. INFINITY if it does not fit. */
-static double cost_of(const struct ta_grid *grid, const struct ta_site *site,
-                      const struct box *box, struct wrapping *wrapping)
+static double cost_of(const struct ta_grid *grid,
+                      const struct ta_target *target, const struct box *box,
+                      struct wrapping *wrapping)
 {
     double cost = 0;
 
@@ -68,10 +70,10 @@ static double cost_of(const struct ta_grid *grid, const struct ta_site *site,
                 continue;
             hops = hops * length + (length - 1.0) * (NODE_LINKS + (side > 0));
             tiles *= length;
-            way_back = NODE_LINKS + (side == 0 ? 0
-                                     : site->halving.ring[side] == length
-                                         ? 1
-                                         : length - 1);
+            way_back =
+                NODE_LINKS + (side == 0                           ? 0
+                              : target->deco.ring[side] == length ? 1
+                                                                  : length - 1);
         }
         if (grid->extent[axis] % tiles)
             return INFINITY;
@@ -83,14 +85,14 @@ static double cost_of(const struct ta_grid *grid, const struct ta_site *site,
     return cost;
 }
 
-static bool choose(const struct ta_grid *grid, const struct ta_site *site,
+static bool choose(const struct ta_grid *grid, const struct ta_target *target,
                    const struct box *box, struct wrapping *best)
 {
     struct wrapping wrapping = {.tiling.exact = true};
     double least = INFINITY;
 
     for (unsigned side = 0; side < box->sides;) {
-        double cost = cost_of(grid, site, box, &wrapping);
+        double cost = cost_of(grid, target, box, &wrapping);
 
         if (cost < least) {
             least = cost;
@@ -106,11 +108,11 @@ static bool choose(const struct ta_grid *grid, const struct ta_site *site,
 }
 
 /* Where several sides serve one axis, its tiles snake through them. */
-static uint32_t tile_of(const struct ta_grid *grid, const struct ta_site *site,
-                        const struct box *box, const struct wrapping *wrapping,
-                        uint32_t node)
+static uint32_t tile_of(const struct ta_grid *grid,
+                        const struct ta_target *target, const struct box *box,
+                        const struct wrapping *wrapping, uint32_t node)
 {
-    const uint32_t *place = site->halving.place[site->halving.order[node]];
+    const uint32_t *place = target->deco.place[target->deco.order[node]];
     uint32_t tile = 0;
 
     for (unsigned axis = 0; axis < grid->axes; axis++) {
@@ -128,22 +130,22 @@ static uint32_t tile_of(const struct ta_grid *grid, const struct ta_site *site,
     return tile;
 }
 
-int ta_wrap(const struct ta_grid *grid, const struct ta_site *site,
+int ta_wrap(const struct ta_grid *grid, const struct ta_target *target,
             uint32_t *node_of, struct ta_error *err)
 {
     struct box box;
     struct wrapping wrapping = {0};
 
-    if (!measure_box(site, &box) || !choose(grid, site, &box, &wrapping))
+    if (!measure_box(target, &box) || !choose(grid, target, &box, &wrapping))
         return 0;
-    uint32_t *node_of_tile = ta_alloc(site->nodes, sizeof(uint32_t), err);
+    uint32_t *node_of_tile = ta_alloc(target->nodes, sizeof(uint32_t), err);
 
     if (!node_of_tile)
         return -1;
-    for (uint32_t n = 0; n < site->nodes; n++)
-        node_of_tile[tile_of(grid, site, &box, &wrapping, n)] = n;
-    ta_tile_cut(grid, &wrapping.tiling, site->slots, node_of);
-    for (uint32_t v = 0; v < site->nodes * site->slots[0]; v++)
+    for (uint32_t n = 0; n < target->nodes; n++)
+        node_of_tile[tile_of(grid, target, &box, &wrapping, n)] = n;
+    ta_tile_cut(grid, &wrapping.tiling, target->slots, node_of);
+    for (uint32_t v = 0; v < target->nodes * target->slots[0]; v++)
         node_of[v] = node_of_tile[node_of[v]];
     free(node_of_tile);
     return 1;

@@ -20,7 +20,7 @@ static bool is_at_most(const struct state *state, double load)
     return load >= state->most * (1 - ROUNDING);
 }
 
-static struct state survey(const struct ta_loads *loads)
+static struct state survey(const struct ta_task_loads *loads)
 {
     struct state state = {0};
 
@@ -45,7 +45,8 @@ static struct state survey(const struct ta_loads *loads)
 }
 
 /* Where several links tie for busiest, relieving one of them is a gain. */
-static bool trial_gains(const struct ta_loads *loads, const struct state *now)
+static bool trial_gains(const struct ta_task_loads *loads,
+                        const struct state *now)
 {
     struct state next = *now;
 
@@ -68,26 +69,27 @@ static bool trial_gains(const struct ta_loads *loads, const struct state *now)
            now->sum * (double)next.used * (1 - ROUNDING);
 }
 
-static bool swap_if_better(struct ta_loads *loads, const struct state *state,
-                           uint32_t a, uint32_t b)
+static bool swap_if_better(struct ta_task_loads *loads,
+                           const struct state *state, uint32_t a, uint32_t b)
 {
-    ta_loads_try(loads, a, TA_UNPLACED, -1);
-    ta_loads_try(loads, b, a, -1);
+    ta_task_loads_try(loads, a, TA_UNPLACED, -1);
+    ta_task_loads_try(loads, b, a, -1);
     ta_tasks_swap(loads->tasks, a, b);
-    ta_loads_try(loads, a, TA_UNPLACED, 1);
-    ta_loads_try(loads, b, a, 1);
+    ta_task_loads_try(loads, a, TA_UNPLACED, 1);
+    ta_task_loads_try(loads, b, a, 1);
     if (trial_gains(loads, state)) {
-        ta_loads_keep(loads, a, b);
+        ta_task_loads_keep(loads, a, b);
         return true;
     }
     ta_tasks_swap(loads->tasks, a, b);
-    ta_loads_drop(loads);
+    ta_task_loads_drop(loads);
     return false;
 }
 
 /* The tasks are asked in a ring from *next, so that those which have just
  * failed come last. False if none on the busiest link has a swap that gains. */
-static bool relieve(struct ta_loads *loads, uint32_t wanted, uint32_t *next)
+static bool relieve(struct ta_task_loads *loads, uint32_t wanted,
+                    uint32_t *next)
 {
     struct ta_tasks *tasks = loads->tasks;
     struct state state = survey(loads);
@@ -95,7 +97,7 @@ static bool relieve(struct ta_loads *loads, uint32_t wanted, uint32_t *next)
     for (uint32_t asked = 0; state.used > 0 && asked < tasks->count; asked++) {
         uint32_t task = (*next + asked) % tasks->count;
 
-        if (!ta_loads_crosses(loads, task, state.busiest))
+        if (!ta_task_loads_crosses(loads, task, state.busiest))
             continue;
         uint32_t count = ta_tasks_choose_swaps(tasks, task, wanted);
 
@@ -115,13 +117,13 @@ static bool relieve(struct ta_loads *loads, uint32_t wanted, uint32_t *next)
 int ta_congestion_refine(struct ta_tasks *tasks, enum ta_load_unit unit,
                          uint32_t candidates, struct ta_error *err)
 {
-    struct ta_loads loads;
+    struct ta_task_loads loads;
     uint32_t next = 0;
-    int status = ta_loads_init(&loads, tasks, unit, err);
+    int status = ta_task_loads_init(&loads, tasks, unit, err);
 
     while (!status && !ta_run_expired(tasks->run) &&
            relieve(&loads, candidates, &next))
         continue;
-    ta_loads_clear(&loads);
+    ta_task_loads_clear(&loads);
     return status;
 }

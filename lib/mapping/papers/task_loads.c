@@ -10,7 +10,7 @@
 
 #define FILTER_WORDS 128
 
-static uint64_t *filter_word(const struct ta_loads *loads, uint32_t task,
+static uint64_t *filter_word(const struct ta_task_loads *loads, uint32_t task,
                              uint32_t index)
 {
     return &loads->crossed[(size_t)task * FILTER_WORDS +
@@ -22,7 +22,7 @@ static uint64_t filter_bit(uint32_t index)
     return 1ULL << index % 64;
 }
 
-static uint32_t index_of(struct ta_loads *loads, uint32_t link)
+static uint32_t index_of(struct ta_task_loads *loads, uint32_t link)
 {
     if (!loads->place[link]) {
         struct ta_link about =
@@ -38,7 +38,7 @@ static uint32_t index_of(struct ta_loads *loads, uint32_t link)
 }
 
 /* With sign 0, the flow is only entered in its two tasks' filters. */
-static void add_flow(struct ta_loads *loads, uint32_t from, uint32_t to,
+static void add_flow(struct ta_task_loads *loads, uint32_t from, uint32_t to,
                      double amount, int sign)
 {
     const struct ta_tasks *tasks = loads->tasks;
@@ -63,7 +63,7 @@ static void add_flow(struct ta_loads *loads, uint32_t from, uint32_t to,
     }
 }
 
-static void add_row(struct ta_loads *loads, const struct ta_traffic *flows,
+static void add_row(struct ta_task_loads *loads, const struct ta_traffic *flows,
                     uint32_t task, uint32_t except, int sign)
 {
     const double *amount =
@@ -79,14 +79,14 @@ static void add_row(struct ta_loads *loads, const struct ta_traffic *flows,
     }
 }
 
-void ta_loads_try(struct ta_loads *loads, uint32_t task, uint32_t except,
-                  int sign)
+void ta_task_loads_try(struct ta_task_loads *loads, uint32_t task,
+                       uint32_t except, int sign)
 {
     add_row(loads, loads->sent, task, except, sign);
     add_row(loads, loads->received, task, except, sign);
 }
 
-void ta_loads_drop(struct ta_loads *loads)
+void ta_task_loads_drop(struct ta_task_loads *loads)
 {
     while (loads->trial_count > 0) {
         struct ta_load *load =
@@ -98,7 +98,7 @@ void ta_loads_drop(struct ta_loads *loads)
     }
 }
 
-static void apply(struct ta_loads *loads)
+static void apply(struct ta_task_loads *loads)
 {
     for (uint32_t i = 0; i < loads->trial_count; i++) {
         struct ta_load *load = &loads->known[loads->trial[i]];
@@ -106,30 +106,31 @@ static void apply(struct ta_loads *loads)
         load->flows += load->flows_change;
         load->load = load->flows ? load->load + load->change : 0;
     }
-    ta_loads_drop(loads);
+    ta_task_loads_drop(loads);
 }
 
-static void refresh_filter(struct ta_loads *loads, uint32_t task)
+static void refresh_filter(struct ta_task_loads *loads, uint32_t task)
 {
     memset(filter_word(loads, task, 0), 0, FILTER_WORDS * sizeof(uint64_t));
-    ta_loads_try(loads, task, TA_UNPLACED, 0);
+    ta_task_loads_try(loads, task, TA_UNPLACED, 0);
 }
 
-void ta_loads_keep(struct ta_loads *loads, uint32_t a, uint32_t b)
+void ta_task_loads_keep(struct ta_task_loads *loads, uint32_t a, uint32_t b)
 {
     apply(loads);
     refresh_filter(loads, a);
     refresh_filter(loads, b);
 }
 
-bool ta_loads_crosses(struct ta_loads *loads, uint32_t task, uint32_t index)
+bool ta_task_loads_crosses(struct ta_task_loads *loads, uint32_t task,
+                           uint32_t index)
 {
     if (!(*filter_word(loads, task, index) & filter_bit(index)))
         return false;
-    ta_loads_try(loads, task, TA_UNPLACED, -1);
+    ta_task_loads_try(loads, task, TA_UNPLACED, -1);
     bool crosses = loads->known[index].in_trial;
 
-    ta_loads_drop(loads);
+    ta_task_loads_drop(loads);
     if (!crosses)
         refresh_filter(loads, task);
     return crosses;
@@ -154,13 +155,13 @@ static struct ta_traffic *transpose(const struct ta_traffic *traffic,
     return result;
 }
 
-int ta_loads_init(struct ta_loads *loads, struct ta_tasks *tasks,
-                  enum ta_load_unit unit, struct ta_error *err)
+int ta_task_loads_init(struct ta_task_loads *loads, struct ta_tasks *tasks,
+                       enum ta_load_unit unit, struct ta_error *err)
 {
     const struct ta_problem *problem = tasks->run->problem;
     uint32_t links = problem->allocation->links;
 
-    *loads = (struct ta_loads){
+    *loads = (struct ta_task_loads){
         .tasks = tasks,
         .unit = unit,
         .sent = ta_traffic_fold(problem->traffic, tasks->task_of, tasks->count,
@@ -183,7 +184,7 @@ int ta_loads_init(struct ta_loads *loads, struct ta_tasks *tasks,
     return 0;
 }
 
-void ta_loads_clear(struct ta_loads *loads)
+void ta_task_loads_clear(struct ta_task_loads *loads)
 {
     ta_traffic_destroy(loads->sent);
     ta_traffic_destroy(loads->received);
@@ -192,5 +193,5 @@ void ta_loads_clear(struct ta_loads *loads)
     free(loads->place);
     free(loads->trial);
     free(loads->crossed);
-    *loads = (struct ta_loads){0};
+    *loads = (struct ta_task_loads){0};
 }

@@ -1,4 +1,5 @@
-/* task_loads.h - the load of placed tasks on each link, and trial changes to it. */
+/* task_loads.h - the load of placed tasks on each link, and trial changes to
+ * it. */
 #ifndef TA_MAPPING_PAPERS_TASK_LOADS_H
 #define TA_MAPPING_PAPERS_TASK_LOADS_H
 
@@ -24,7 +25,7 @@ struct ta_load {
     bool in_trial;
 };
 
-struct ta_loads {
+struct ta_task_loads {
     struct ta_tasks *tasks;
     enum ta_load_unit unit;
     struct ta_traffic *sent;     /* between tasks */
@@ -40,21 +41,22 @@ struct ta_loads {
 };
 
 /* Route all traffic; past the deadline, only some. */
-int ta_loads_init(struct ta_loads *loads, struct ta_tasks *tasks,
-                  enum ta_load_unit unit, struct ta_error *err);
+int ta_task_loads_init(struct ta_task_loads *loads, struct ta_tasks *tasks,
+                       enum ta_load_unit unit, struct ta_error *err);
 /* Accepts one whose init failed. */
-void ta_loads_clear(struct ta_loads *loads);
+void ta_task_loads_clear(struct ta_task_loads *loads);
 
 /* In the open trial, add (sign 1) or remove (-1) the flows to and from task,
  * as it is now placed, but for those with the task `except`. */
-void ta_loads_try(struct ta_loads *loads, uint32_t task, uint32_t except,
-                  int sign);
+void ta_task_loads_try(struct ta_task_loads *loads, uint32_t task,
+                       uint32_t except, int sign);
 
 /* Close the trial. To keep one, name the two tasks that moved. */
-void ta_loads_drop(struct ta_loads *loads);
-void ta_loads_keep(struct ta_loads *loads, uint32_t a, uint32_t b);
+void ta_task_loads_drop(struct ta_task_loads *loads);
+void ta_task_loads_keep(struct ta_task_loads *loads, uint32_t a, uint32_t b);
 
 /* Does a flow to or from task cross known[index]? No trial may be open. */
-bool ta_loads_crosses(struct ta_loads *loads, uint32_t task, uint32_t index);
+bool ta_task_loads_crosses(struct ta_task_loads *loads, uint32_t task,
+                           uint32_t index);
 
 #endif

@@ -1,12 +1,12 @@
-/* anneal.h - simulated annealing of a placement on a site. */
+/* anneal.h - simulated annealing of a placement on a target. */
 #ifndef TA_MAPPING_REFINE_ANNEAL_H
 #define TA_MAPPING_REFINE_ANNEAL_H
 
 #include <stdint.h>
 
 #include "lib/base/error.h"
-#include "lib/mapping/refine/goal.h"
 #include "lib/mapping/refine/congestion.h"
+#include "lib/mapping/refine/goal.h"
 
 enum ta_moves {
     TA_MOVES_NODES,  /* exchange the whole contents of nodes */
@@ -17,18 +17,18 @@ enum ta_moves {
 
 struct ta_anneal {
     const struct ta_graph *graph;
-    const struct ta_site *site;
-    const uint32_t *home; /* as in seating.h */
+    const struct ta_target *target;
+    const uint32_t *pin; /* as in assignment.h */
     struct ta_goal goal;
-    struct ta_loads *loads; /* needed if the goal has congestion */
+    struct ta_congestion *loads; /* needed if the goal has congestion */
     enum ta_moves moves;
     /* The first and last temperature, as parts of a typical vertex's bytes
      * over one hop. */
     double hot;
     double cold;
-    /* The first and last p of the strain, as in ta_loads_measure(). */
-    unsigned first_squarings;
-    unsigned last_squarings;
+    /* The first and last p of the norm, as in ta_congestion_measure(). */
+    unsigned first_log2_p;
+    unsigned last_log2_p;
     /* Counted in steps of about a nanosecond, so the result does not depend
      * on the clock. */
     double work;

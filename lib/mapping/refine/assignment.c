@@ -4,71 +4,74 @@
 
 #include "lib/base/alloc.h"
 
-static void sit(struct ta_seating *seating, uint32_t v, uint32_t node)
+static void sit(struct ta_assignment *assignment, uint32_t v, uint32_t node)
 {
-    uint32_t after = seating->head[node];
+    uint32_t after = assignment->head[node];
 
-    seating->next[v] = after;
-    seating->previous[v] = TA_NOBODY;
-    if (after != TA_NOBODY)
-        seating->previous[after] = v;
-    seating->head[node] = v;
-    seating->node_of[v] = node;
-    seating->excess[node]++;
+    assignment->next[v] = after;
+    assignment->previous[v] = TA_NO_VERTEX;
+    if (after != TA_NO_VERTEX)
+        assignment->previous[after] = v;
+    assignment->head[node] = v;
+    assignment->node_of[v] = node;
+    assignment->excess[node]++;
 }
 
-int ta_seating_init(struct ta_seating *seating, const struct ta_graph *graph,
-                    const struct ta_site *site, const uint32_t *home,
-                    uint32_t *node_of, struct ta_error *err)
+int ta_assignment_init(struct ta_assignment *assignment,
+                       const struct ta_graph *graph,
+                       const struct ta_target *target, const uint32_t *pin,
+                       uint32_t *node_of, struct ta_error *err)
 {
-    *seating = (struct ta_seating){
+    *assignment = (struct ta_assignment){
         .graph = graph,
-        .site = site,
-        .home = home,
+        .target = target,
+        .pin = pin,
         .node_of = node_of,
-        .head = ta_alloc(site->nodes, sizeof(uint32_t), err),
+        .head = ta_alloc(target->nodes, sizeof(uint32_t), err),
         .next = ta_alloc(graph->vertices, sizeof(uint32_t), err),
         .previous = ta_alloc(graph->vertices, sizeof(uint32_t), err),
-        .excess = ta_alloc(site->nodes, sizeof(int32_t), err)};
-    if (!seating->head || !seating->next || !seating->previous ||
-        !seating->excess) {
-        ta_seating_clear(seating);
+        .excess = ta_alloc(target->nodes, sizeof(int32_t), err)};
+    if (!assignment->head || !assignment->next || !assignment->previous ||
+        !assignment->excess) {
+        ta_assignment_clear(assignment);
         return -1;
     }
-    for (uint32_t n = 0; n < site->nodes; n++) {
-        seating->head[n] = TA_NOBODY;
-        seating->excess[n] = -(int32_t)site->slots[n];
+    for (uint32_t n = 0; n < target->nodes; n++) {
+        assignment->head[n] = TA_NO_VERTEX;
+        assignment->excess[n] = -(int32_t)target->slots[n];
     }
     for (uint32_t v = graph->vertices; v-- > 0;)
-        sit(seating, v, node_of[v]);
+        sit(assignment, v, node_of[v]);
     return 0;
 }
 
-void ta_seating_clear(struct ta_seating *seating)
+void ta_assignment_clear(struct ta_assignment *assignment)
 {
-    free(seating->head);
-    free(seating->next);
-    free(seating->previous);
-    free(seating->excess);
-    *seating = (struct ta_seating){0};
+    free(assignment->head);
+    free(assignment->next);
+    free(assignment->previous);
+    free(assignment->excess);
+    *assignment = (struct ta_assignment){0};
 }
 
-void ta_seating_move(struct ta_seating *seating, uint32_t v, uint32_t to)
+void ta_assignment_move(struct ta_assignment *assignment, uint32_t v,
+                        uint32_t to)
 {
-    uint32_t from = seating->node_of[v];
-    uint32_t before = seating->previous[v];
-    uint32_t after = seating->next[v];
+    uint32_t from = assignment->node_of[v];
+    uint32_t before = assignment->previous[v];
+    uint32_t after = assignment->next[v];
 
-    *(before == TA_NOBODY ? &seating->head[from] : &seating->next[before]) =
-        after;
-    if (after != TA_NOBODY)
-        seating->previous[after] = before;
-    seating->excess[from]--;
-    sit(seating, v, to);
+    *(before == TA_NO_VERTEX ? &assignment->head[from]
+                             : &assignment->next[before]) = after;
+    if (after != TA_NO_VERTEX)
+        assignment->previous[after] = before;
+    assignment->excess[from]--;
+    sit(assignment, v, to);
 }
 
-double ta_seating_cost(const struct ta_graph *graph, const struct ta_site *site,
-                       const uint32_t *node_of)
+double ta_assignment_cost(const struct ta_graph *graph,
+                          const struct ta_target *target,
+                          const uint32_t *node_of)
 {
     double cost = 0;
 
@@ -78,11 +81,11 @@ double ta_seating_cost(const struct ta_graph *graph, const struct ta_site *site,
         for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
             uint32_t there = node_of[graph->peer[e]];
 
-            if (site->table || there > node_of[v])
+            if (target->table || there > node_of[v])
                 own += graph->weight[e] *
-                       (float)ta_site_distance(site, node_of[v], there);
+                       (float)ta_target_distance(target, node_of[v], there);
         }
         cost += own;
     }
-    return site->table ? cost / 2 : cost;
+    return target->table ? cost / 2 : cost;
 }

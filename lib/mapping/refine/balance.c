@@ -8,99 +8,99 @@
 #include "lib/base/heap.h"
 #include "lib/mapping/refine/assignment.h"
 
-/* Bounds on the search for one chain, and on all searches in visits of arcs
+/* Bounds on the search for one path, and on all searches in visits of arcs
  * for each arc of the graph. Past them a vertex goes straight to a node with
  * room. */
-#define MAX_EXITS 24
+#define MAX_MOVES 24
 #define MAX_VISITS 1024
 #define WORK_PER_ARC 200
 
-struct exit {
+struct move {
     uint32_t to;
     float cost;
 };
 
-struct stop {
-    struct exit exit[MAX_EXITS]; /* the cheapest move to each neighbour */
-    uint32_t exits;
-    bool surveyed;
+struct label {
+    struct move move[MAX_MOVES]; /* the cheapest move to each neighbour */
+    uint32_t moves;
+    bool listed;
     uint32_t search; /* the last that reached this node */
     uint32_t from;
     float cost;
 };
 
 struct balancer {
-    struct ta_seating seating;
-    struct stop *stop;
+    struct ta_assignment assignment;
+    struct label *label;
     struct ta_heap heap;
     uint32_t *tried; /* the vertex last tried on each node, plus 1 */
     uint32_t search;
     int64_t work_left;
 };
 
-static void note_exit(struct stop *stop, struct exit exit)
+static void note_move(struct label *label, struct move move)
 {
     uint32_t dearest = 0;
 
-    for (uint32_t i = 0; i < stop->exits; i++) {
-        if (stop->exit[i].to == exit.to) {
-            stop->exit[i].cost = fminf(stop->exit[i].cost, exit.cost);
+    for (uint32_t i = 0; i < label->moves; i++) {
+        if (label->move[i].to == move.to) {
+            label->move[i].cost = fminf(label->move[i].cost, move.cost);
             return;
         }
-        if (stop->exit[i].cost > stop->exit[dearest].cost)
+        if (label->move[i].cost > label->move[dearest].cost)
             dearest = i;
     }
-    if (stop->exits < MAX_EXITS)
-        stop->exit[stop->exits++] = exit;
-    else if (exit.cost < stop->exit[dearest].cost)
-        stop->exit[dearest] = exit;
+    if (label->moves < MAX_MOVES)
+        label->move[label->moves++] = move;
+    else if (move.cost < label->move[dearest].cost)
+        label->move[dearest] = move;
 }
 
-static void survey(struct balancer *balancer, uint32_t node)
+static void list_moves(struct balancer *balancer, uint32_t node)
 {
-    const struct ta_seating *seating = &balancer->seating;
-    const struct ta_graph *graph = seating->graph;
-    struct stop *stop = &balancer->stop[node];
+    const struct ta_assignment *assignment = &balancer->assignment;
+    const struct ta_graph *graph = assignment->graph;
+    struct label *label = &balancer->label[node];
 
-    stop->exits = 0;
-    stop->surveyed = true;
-    for (uint32_t v = seating->head[node]; v != TA_NOBODY;
-         v = seating->next[v]) {
+    label->moves = 0;
+    label->listed = true;
+    for (uint32_t v = assignment->head[node]; v != TA_NO_VERTEX;
+         v = assignment->next[v]) {
         size_t degree = graph->first[v + 1] - graph->first[v];
         unsigned tries = 0;
 
-        if (ta_seating_pinned(seating, v))
+        if (ta_assignment_pinned(assignment, v))
             continue;
         for (size_t e = graph->first[v];
-             e < graph->first[v + 1] && tries < MAX_EXITS; e++) {
-            uint32_t to = seating->node_of[graph->peer[e]];
+             e < graph->first[v + 1] && tries < MAX_MOVES; e++) {
+            uint32_t to = assignment->node_of[graph->peer[e]];
 
             if (to == node || balancer->tried[to] == v + 1)
                 continue;
             balancer->tried[to] = v + 1;
             tries++;
-            note_exit(stop,
-                      (struct exit){to, ta_seating_change(seating, v, to)});
+            note_move(label, (struct move){
+                                 to, ta_assignment_change(assignment, v, to)});
         }
         balancer->work_left -= (int64_t)(degree * (tries + 1));
     }
-    for (uint32_t i = 0; i < stop->exits; i++)
-        balancer->tried[stop->exit[i].to] = 0;
+    for (uint32_t i = 0; i < label->moves; i++)
+        balancer->tried[label->move[i].to] = 0;
 }
 
-static uint32_t cheapest_leaver(const struct ta_seating *seating, uint32_t from,
-                                uint32_t to, float *cost)
+static uint32_t cheapest_vertex(const struct ta_assignment *assignment,
+                                uint32_t from, uint32_t to, float *cost)
 {
-    uint32_t best = TA_NOBODY;
+    uint32_t best = TA_NO_VERTEX;
 
     *cost = INFINITY;
-    for (uint32_t v = seating->head[from]; v != TA_NOBODY;
-         v = seating->next[v]) {
-        if (ta_seating_pinned(seating, v))
+    for (uint32_t v = assignment->head[from]; v != TA_NO_VERTEX;
+         v = assignment->next[v]) {
+        if (ta_assignment_pinned(assignment, v))
             continue;
-        float change = ta_seating_change(seating, v, to);
+        float change = ta_assignment_change(assignment, v, to);
 
-        if (change < *cost || best == TA_NOBODY) {
+        if (change < *cost || best == TA_NO_VERTEX) {
             *cost = change;
             best = v;
         }
@@ -109,13 +109,14 @@ static uint32_t cheapest_leaver(const struct ta_seating *seating, uint32_t from,
 }
 
 /* Close numbers are close nodes. One has room, since source has too many. */
-static uint32_t nearest_room(const struct ta_seating *seating, uint32_t source)
+static uint32_t nearest_room(const struct ta_assignment *assignment,
+                             uint32_t source)
 {
     for (uint32_t off = 1;; off++) {
-        if (off <= source && seating->excess[source - off] < 0)
+        if (off <= source && assignment->excess[source - off] < 0)
             return source - off;
-        if (source + off < seating->site->nodes &&
-            seating->excess[source + off] < 0)
+        if (source + off < assignment->target->nodes &&
+            assignment->excess[source + off] < 0)
             return source + off;
     }
 }
@@ -123,24 +124,24 @@ static uint32_t nearest_room(const struct ta_seating *seating, uint32_t source)
 static void reach(struct balancer *balancer, uint32_t node, uint32_t from,
                   float cost)
 {
-    struct stop *stop = &balancer->stop[node];
+    struct label *label = &balancer->label[node];
 
-    if (stop->search == balancer->search && stop->cost <= cost)
+    if (label->search == balancer->search && label->cost <= cost)
         return;
-    stop->search = balancer->search;
-    stop->from = from;
-    stop->cost = cost;
+    label->search = balancer->search;
+    label->from = from;
+    label->cost = cost;
     ta_heap_set(&balancer->heap, node, -cost);
 }
 
-/* Dijkstra's search, with gains counted as free. Returns the chain's end. */
-static uint32_t find_chain(struct balancer *balancer, uint32_t source)
+/* Dijkstra's search, with gains counted as free. Returns the path's end. */
+static uint32_t find_path(struct balancer *balancer, uint32_t source)
 {
-    const struct ta_seating *seating = &balancer->seating;
-    uint32_t end = nearest_room(seating, source);
+    const struct ta_assignment *assignment = &balancer->assignment;
+    uint32_t end = nearest_room(assignment, source);
     float direct;
 
-    cheapest_leaver(seating, source, end, &direct);
+    cheapest_vertex(assignment, source, end, &direct);
     direct = fmaxf(direct, 0);
     balancer->search++;
     reach(balancer, source, source, 0);
@@ -148,19 +149,19 @@ static uint32_t find_chain(struct balancer *balancer, uint32_t source)
     for (int visits = 0; visits < MAX_VISITS && balancer->work_left > 0;
          visits++) {
         uint32_t node = ta_heap_pop(&balancer->heap);
-        const struct stop *stop = &balancer->stop[node];
+        const struct label *label = &balancer->label[node];
 
-        if (seating->excess[node] < 0) {
+        if (assignment->excess[node] < 0) {
             end = node;
             break;
         }
-        if (!stop->surveyed)
-            survey(balancer, node);
-        balancer->work_left -= 4 * stop->exits;
-        /* The toll makes the shorter of two free chains win. */
-        for (uint32_t i = 0; i < stop->exits; i++)
-            reach(balancer, stop->exit[i].to, node,
-                  stop->cost + fmaxf(stop->exit[i].cost, 0) + direct / 256);
+        if (!label->listed)
+            list_moves(balancer, node);
+        balancer->work_left -= 4 * label->moves;
+        /* The added constant makes the shorter of two free paths win. */
+        for (uint32_t i = 0; i < label->moves; i++)
+            reach(balancer, label->move[i].to, node,
+                  label->cost + fmaxf(label->move[i].cost, 0) + direct / 256);
     }
     ta_heap_empty(&balancer->heap);
     return end;
@@ -168,58 +169,61 @@ static uint32_t find_chain(struct balancer *balancer, uint32_t source)
 
 static void pass_along(struct balancer *balancer, uint32_t source, uint32_t end)
 {
-    struct ta_seating *seating = &balancer->seating;
+    struct ta_assignment *assignment = &balancer->assignment;
     float cost;
 
-    for (uint32_t to = end; to != source; to = balancer->stop[to].from) {
-        uint32_t from = balancer->stop[to].from;
+    for (uint32_t to = end; to != source; to = balancer->label[to].from) {
+        uint32_t from = balancer->label[to].from;
 
-        ta_seating_move(seating, cheapest_leaver(seating, from, to, &cost), to);
-        balancer->stop[to].surveyed = balancer->stop[from].surveyed = false;
+        ta_assignment_move(assignment,
+                           cheapest_vertex(assignment, from, to, &cost), to);
+        balancer->label[to].listed = balancer->label[from].listed = false;
     }
 }
 
-static bool has_excess(const struct ta_seating *seating)
+static bool has_excess(const struct ta_assignment *assignment)
 {
-    for (uint32_t n = 0; n < seating->site->nodes; n++)
-        if (seating->excess[n])
+    for (uint32_t n = 0; n < assignment->target->nodes; n++)
+        if (assignment->excess[n])
             return true;
     return false;
 }
 
-int ta_balance(const struct ta_graph *graph, const struct ta_site *site,
-               const uint32_t *home, double deadline_s, uint32_t *node_of,
+int ta_balance(const struct ta_graph *graph, const struct ta_target *target,
+               const uint32_t *pin, double deadline_s, uint32_t *node_of,
                struct ta_error *err)
 {
     struct balancer balancer = {
         .work_left = WORK_PER_ARC * (int64_t)graph->first[graph->vertices]};
     int status = -1;
 
-    for (uint32_t v = 0; home && v < graph->vertices; v++)
-        if (home[v] != TA_NO_NODE)
-            node_of[v] = home[v];
-    if (ta_seating_init(&balancer.seating, graph, site, home, node_of, err))
+    for (uint32_t v = 0; pin && v < graph->vertices; v++)
+        if (pin[v] != TA_NO_NODE)
+            node_of[v] = pin[v];
+    if (ta_assignment_init(&balancer.assignment, graph, target, pin, node_of,
+                           err))
         return -1;
-    if (has_excess(&balancer.seating)) {
-        balancer.stop = ta_alloc(site->nodes, sizeof(struct stop), err);
-        balancer.tried = ta_alloc(site->nodes, sizeof(uint32_t), err);
+    if (has_excess(&balancer.assignment)) {
+        balancer.label = ta_alloc(target->nodes, sizeof(struct label), err);
+        balancer.tried = ta_alloc(target->nodes, sizeof(uint32_t), err);
         balancer.heap.entry =
-            ta_alloc(site->nodes, sizeof(struct ta_heap_entry), err);
-        balancer.heap.place = ta_alloc(site->nodes, sizeof(uint32_t), err);
-        if (!balancer.stop || !balancer.tried || !balancer.heap.entry ||
+            ta_alloc(target->nodes, sizeof(struct ta_heap_entry), err);
+        balancer.heap.place = ta_alloc(target->nodes, sizeof(uint32_t), err);
+        if (!balancer.label || !balancer.tried || !balancer.heap.entry ||
             !balancer.heap.place)
             goto out;
-        for (uint32_t n = 0; n < site->nodes; n++) {
-            if (balancer.seating.excess[n] > 0 && ta_clock_passed(deadline_s))
+        for (uint32_t n = 0; n < target->nodes; n++) {
+            if (balancer.assignment.excess[n] > 0 &&
+                ta_clock_passed(deadline_s))
                 balancer.work_left = 0;
-            while (balancer.seating.excess[n] > 0)
-                pass_along(&balancer, n, find_chain(&balancer, n));
+            while (balancer.assignment.excess[n] > 0)
+                pass_along(&balancer, n, find_path(&balancer, n));
         }
     }
     status = 0;
 out:
-    ta_seating_clear(&balancer.seating);
-    free(balancer.stop);
+    ta_assignment_clear(&balancer.assignment);
+    free(balancer.label);
     free(balancer.tried);
     free(balancer.heap.entry);
     free(balancer.heap.place);

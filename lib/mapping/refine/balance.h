@@ -9,10 +9,10 @@
 #include "lib/mapping/target/target.h"
 
 /* Send pinned vertices home, then pass each extra vertex along the cheapest
- * chain of moves that ends on a node with room. Past the deadline, chains
- * are one move long. home is as in seating.h. */
-int ta_balance(const struct ta_graph *graph, const struct ta_site *site,
-               const uint32_t *home, double deadline_s, uint32_t *node_of,
+ * path of moves that ends on a node with room. Past the deadline, paths
+ * are one move long. home is as in assignment.h. */
+int ta_balance(const struct ta_graph *graph, const struct ta_target *target,
+               const uint32_t *pin, double deadline_s, uint32_t *node_of,
                struct ta_error *err);
 
 #endif

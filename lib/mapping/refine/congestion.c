@@ -11,7 +11,7 @@
 #define FAINT 1e-4
 
 #define WORK_PER_STEP 3.5
-#define PORTS_IN_CACHE 1000.0
+#define LEAVES_IN_CACHE 1000.0
 
 struct link {
     double seconds;
@@ -27,7 +27,7 @@ struct exchange {
     float received;
 };
 
-struct ta_loads {
+struct ta_congestion {
     struct ta_routes routes;
     struct link *link;
     float *node_seconds; /* for each byte on a node's link */
@@ -36,41 +36,41 @@ struct ta_loads {
     uint64_t proposal;
     struct exchange *exchange;
     uint32_t *place; /* of each node in exchange, plus 1 */
-    unsigned squarings;
+    unsigned log2_p;
     double scale;
     double sum; /* of the powers */
     size_t steps;
 };
 
-struct ta_loads *ta_loads_create(const struct ta_site *site,
-                                 struct ta_error *err)
+struct ta_congestion *ta_congestion_create(const struct ta_target *target,
+                                           struct ta_error *err)
 {
-    struct ta_loads *loads = ta_alloc(1, sizeof(*loads), err);
-    size_t links = (size_t)site->allocation->links + 1;
+    struct ta_congestion *loads = ta_alloc(1, sizeof(*loads), err);
+    size_t links = (size_t)target->allocation->links + 1;
 
     if (!loads)
         return NULL;
     loads->link = ta_alloc(links, sizeof(*loads->link), err);
     loads->touched = ta_alloc(links, sizeof(*loads->touched), err);
-    loads->node_seconds = ta_alloc(site->nodes, sizeof(float), err);
+    loads->node_seconds = ta_alloc(target->nodes, sizeof(float), err);
     loads->exchange =
-        ta_alloc((size_t)site->nodes + 1, sizeof(*loads->exchange), err);
-    loads->place = ta_alloc(site->nodes, sizeof(*loads->place), err);
+        ta_alloc((size_t)target->nodes + 1, sizeof(*loads->exchange), err);
+    loads->place = ta_alloc(target->nodes, sizeof(*loads->place), err);
     if (!loads->link || !loads->touched || !loads->node_seconds ||
         !loads->exchange || !loads->place ||
-        ta_routes_init(&loads->routes, site, err)) {
-        ta_loads_destroy(loads);
+        ta_routes_init(&loads->routes, target, err)) {
+        ta_congestion_destroy(loads);
         return NULL;
     }
-    for (uint32_t n = 0; n < site->nodes; n++)
+    for (uint32_t n = 0; n < target->nodes; n++)
         loads->node_seconds[n] =
-            (float)(1 / ta_allocation_node_bandwidth(site->allocation,
-                                                     site->halving.order[n]));
+            (float)(1 / ta_allocation_node_bandwidth(target->allocation,
+                                                     target->deco.order[n]));
     loads->proposal = 1;
     return loads;
 }
 
-void ta_loads_destroy(struct ta_loads *loads)
+void ta_congestion_destroy(struct ta_congestion *loads)
 {
     if (!loads)
         return;
@@ -83,19 +83,20 @@ void ta_loads_destroy(struct ta_loads *loads)
     free(loads);
 }
 
-static inline double power_of(const struct ta_loads *loads, double seconds)
+static inline double power_of(const struct ta_congestion *loads, double seconds)
 {
     double power = seconds * loads->scale;
 
     power = power > FAINT ? power : FAINT;
-    for (unsigned i = 0; i < loads->squarings; i++)
+    for (unsigned i = 0; i < loads->log2_p; i++)
         power *= power;
     return power;
 }
 
 /* Sum v's arcs by node. Returns how many exchanges there are. */
-static uint32_t gather(struct ta_loads *loads, const struct ta_graph *graph,
-                       const uint32_t *node_of, uint32_t v)
+static uint32_t gather(struct ta_congestion *loads,
+                       const struct ta_graph *graph, const uint32_t *node_of,
+                       uint32_t v)
 {
     struct exchange *exchange = loads->exchange;
     uint32_t count = 0;
@@ -116,7 +117,7 @@ static uint32_t gather(struct ta_loads *loads, const struct ta_graph *graph,
     return count;
 }
 
-static inline void touch(struct ta_loads *loads, uint32_t number,
+static inline void touch(struct ta_congestion *loads, uint32_t number,
                          double seconds)
 {
     struct link *link = &loads->link[number];
@@ -127,30 +128,32 @@ static inline void touch(struct ta_loads *loads, uint32_t number,
     link->change += seconds;
 }
 
-static inline void cross_fabric(struct ta_loads *loads, uint32_t from_port,
-                                uint32_t to_port, double bytes)
+static inline void cross_fabric(struct ta_congestion *loads, uint32_t from_leaf,
+                                uint32_t to_leaf, double bytes)
 {
-    if (from_port == to_port)
+    if (from_leaf == to_leaf)
         return;
-    struct ta_way way = ta_routes_get(&loads->routes, from_port, to_port);
-    const struct ta_leg *leg = loads->routes.leg + way.first;
+    struct ta_cached_route cached =
+        ta_routes_get(&loads->routes, from_leaf, to_leaf);
+    const struct ta_route_link *hop = loads->routes.hop + cached.first;
 
-    for (uint32_t i = 0; i < way.count; i++)
-        touch(loads, leg[i].link, bytes * leg[i].seconds);
-    loads->steps += way.count;
+    for (uint32_t i = 0; i < cached.count; i++)
+        touch(loads, hop[i].link, bytes * hop[i].seconds);
+    loads->steps += cached.count;
 }
 
-static void touch_node(struct ta_loads *loads, uint32_t node, double out,
+static void touch_node(struct ta_congestion *loads, uint32_t node, double out,
                        double in)
 {
     touch(loads, 2 * node, out * loads->node_seconds[node]);
     touch(loads, 2 * node + 1, in * loads->node_seconds[node]);
 }
 
-double ta_loads_measure(struct ta_loads *loads, const struct ta_graph *graph,
-                        const uint32_t *node_of, unsigned squarings)
+double ta_congestion_measure(struct ta_congestion *loads,
+                             const struct ta_graph *graph,
+                             const uint32_t *node_of, unsigned log2_p)
 {
-    const uint32_t *port = loads->routes.site->port;
+    const uint32_t *leaf = loads->routes.target->leaf;
     double busiest = 0;
 
     for (uint32_t v = 0; v < graph->vertices; v++) {
@@ -163,7 +166,7 @@ double ta_loads_measure(struct ta_loads *loads, const struct ta_graph *graph,
             if (with.node == here)
                 continue;
             touch_node(loads, here, with.sent, with.received);
-            cross_fabric(loads, port[here], port[with.node], with.sent);
+            cross_fabric(loads, leaf[here], leaf[with.node], with.sent);
         }
     }
     for (uint32_t l = 0; l < loads->routes.links; l++) {
@@ -172,7 +175,7 @@ double ta_loads_measure(struct ta_loads *loads, const struct ta_graph *graph,
             busiest = loads->link[l].seconds;
     }
     loads->touches = 0;
-    loads->squarings = squarings;
+    loads->log2_p = log2_p;
     loads->scale = busiest > 0 ? 1 / busiest : 1;
     loads->sum = 0;
     for (uint32_t l = 0; l < loads->routes.links; l++)
@@ -182,7 +185,7 @@ double ta_loads_measure(struct ta_loads *loads, const struct ta_graph *graph,
     return busiest;
 }
 
-static double slope(const struct ta_loads *loads, uint32_t number)
+static double link_gradient(const struct ta_congestion *loads, uint32_t number)
 {
     const struct link *link = &loads->link[number];
 
@@ -190,46 +193,49 @@ static double slope(const struct ta_loads *loads, uint32_t number)
 }
 
 /* The slope of the sum of powers, over p, for a byte between two nodes. */
-static double price(struct ta_loads *loads, uint32_t from, uint32_t to)
+static double route_gradient(struct ta_congestion *loads, uint32_t from,
+                             uint32_t to)
 {
-    const uint32_t *port = loads->routes.site->port;
-    double sum = slope(loads, 2 * from) * loads->node_seconds[from] +
-                 slope(loads, 2 * to + 1) * loads->node_seconds[to];
+    const uint32_t *leaf = loads->routes.target->leaf;
+    double sum = link_gradient(loads, 2 * from) * loads->node_seconds[from] +
+                 link_gradient(loads, 2 * to + 1) * loads->node_seconds[to];
 
-    if (port[from] == port[to])
+    if (leaf[from] == leaf[to])
         return sum;
-    struct ta_way way = ta_routes_get(&loads->routes, port[from], port[to]);
-    const struct ta_leg *leg = loads->routes.leg + way.first;
+    struct ta_cached_route cached =
+        ta_routes_get(&loads->routes, leaf[from], leaf[to]);
+    const struct ta_route_link *hop = loads->routes.hop + cached.first;
 
-    for (uint32_t i = 0; i < way.count; i++)
-        sum += slope(loads, leg[i].link) * leg[i].seconds;
-    loads->steps += way.count;
+    for (uint32_t i = 0; i < cached.count; i++)
+        sum += link_gradient(loads, hop[i].link) * hop[i].seconds;
+    loads->steps += cached.count;
     return sum;
 }
 
-float ta_loads_blame(struct ta_loads *loads, const struct ta_seating *seating,
-                     uint32_t v)
+float ta_congestion_gradient(struct ta_congestion *loads,
+                             const struct ta_assignment *assignment, uint32_t v)
 {
-    uint32_t count = gather(loads, seating->graph, seating->node_of, v);
-    uint32_t here = seating->node_of[v];
+    uint32_t count = gather(loads, assignment->graph, assignment->node_of, v);
+    uint32_t here = assignment->node_of[v];
     double sum = 0;
 
     for (uint32_t i = 0; i < count; i++) {
         struct exchange with = loads->exchange[i];
 
         if (with.node != here)
-            sum += with.sent * price(loads, here, with.node) +
-                   with.received * price(loads, with.node, here);
+            sum += with.sent * route_gradient(loads, here, with.node) +
+                   with.received * route_gradient(loads, with.node, here);
     }
     return (float)(sum / loads->sum);
 }
 
-void ta_loads_propose(struct ta_loads *loads, const struct ta_seating *seating,
-                      uint32_t v, uint32_t to)
+void ta_congestion_propose(struct ta_congestion *loads,
+                           const struct ta_assignment *assignment, uint32_t v,
+                           uint32_t to)
 {
-    const uint32_t *port = seating->site->port;
-    uint32_t count = gather(loads, seating->graph, seating->node_of, v);
-    uint32_t from = seating->node_of[v];
+    const uint32_t *leaf = assignment->target->leaf;
+    uint32_t count = gather(loads, assignment->graph, assignment->node_of, v);
+    uint32_t from = assignment->node_of[v];
     struct exchange all = {0};
 
     for (uint32_t i = 0; i < count; i++) {
@@ -244,18 +250,18 @@ void ta_loads_propose(struct ta_loads *loads, const struct ta_seating *seating,
             both = with.node == from ? both : -both;
             touch_node(loads, with.node, both, both);
         }
-        if (port[from] == port[to])
+        if (leaf[from] == leaf[to])
             continue;
-        cross_fabric(loads, port[from], port[with.node], -with.sent);
-        cross_fabric(loads, port[with.node], port[from], -with.received);
-        cross_fabric(loads, port[to], port[with.node], with.sent);
-        cross_fabric(loads, port[with.node], port[to], with.received);
+        cross_fabric(loads, leaf[from], leaf[with.node], -with.sent);
+        cross_fabric(loads, leaf[with.node], leaf[from], -with.received);
+        cross_fabric(loads, leaf[to], leaf[with.node], with.sent);
+        cross_fabric(loads, leaf[with.node], leaf[to], with.received);
     }
     touch_node(loads, from, -all.sent, -all.received);
     touch_node(loads, to, all.sent, all.received);
 }
 
-bool ta_loads_settle(struct ta_loads *loads, double allowed)
+bool ta_congestion_accept(struct ta_congestion *loads, double allowed)
 {
     double rise = 0;
 
@@ -264,7 +270,7 @@ bool ta_loads_settle(struct ta_loads *loads, double allowed)
 
         rise += power_of(loads, link->seconds + link->change) - link->power;
     }
-    bool accepted = rise < allowed * loads->sum * (1U << loads->squarings);
+    bool accepted = rise < allowed * loads->sum * (1U << loads->log2_p);
 
     for (size_t i = 0; i < loads->touches; i++) {
         struct link *link = &loads->link[loads->touched[i]];
@@ -283,9 +289,9 @@ bool ta_loads_settle(struct ta_loads *loads, double allowed)
     return accepted;
 }
 
-double ta_loads_take_work(struct ta_loads *loads)
+double ta_congestion_take_work(struct ta_congestion *loads)
 {
-    double misses = fmin(loads->routes.site->ports / PORTS_IN_CACHE, 2);
+    double misses = fmin(loads->routes.target->leaves / LEAVES_IN_CACHE, 2);
     double work = WORK_PER_STEP * (1 + misses) * (double)loads->steps +
                   loads->routes.work;
 

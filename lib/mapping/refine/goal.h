@@ -8,7 +8,7 @@
  * busiest link is worth `congestion` times 1% of the hop-bytes. Passing a
  * ceiling costs far more than either. */
 struct ta_goal {
-    double congestion;
+    double congestion_weight;
     double max_hop_bytes; /* may be INFINITY */
     double max_seconds;
 };
@@ -25,8 +25,8 @@ static inline double ta_goal_rate(const struct ta_goal *goal, double hop_bytes,
     /* The search sums in single precision, so a tie may seem a little more. */
     double over = fmax(hop_bytes / goal->max_hop_bytes - 1 - 1e-6, 0);
 
-    if (goal->congestion > 0) {
-        rating += goal->congestion * log(seconds);
+    if (goal->congestion_weight > 0) {
+        rating += goal->congestion_weight * log(seconds);
         over += fmax(seconds / goal->max_seconds - 1 - 1e-6, 0);
     }
     return over > 0 ? rating + TA_GOAL_CEILING_COST * (1 + log1p(over))

@@ -9,16 +9,16 @@
 #define WORK_PER_ARC_WITH_NO_TABLE 45
 #define NODES_IN_CACHE 1000
 
-double ta_moves_work_per_arc(const struct ta_site *site)
+double ta_moves_work_per_arc(const struct ta_target *target)
 {
-    return site->table
-               ? WORK_PER_ARC * (1 + (double)site->nodes / NODES_IN_CACHE)
+    return target->table
+               ? WORK_PER_ARC * (1 + (double)target->nodes / NODES_IN_CACHE)
                : WORK_PER_ARC_WITH_NO_TABLE;
 }
 
-static float luck(const struct ta_mover *mover, uint64_t bits)
+static float threshold(const struct ta_mover *mover, uint64_t bits)
 {
-    return mover->luck[bits % TA_LUCK_VALUES];
+    return mover->threshold[bits % TA_THRESHOLD_VALUES];
 }
 
 /* Uses the high half of bits. A vertex with no neighbour gives itself. */
@@ -35,7 +35,7 @@ static uint32_t any_neighbour(const struct ta_graph *graph, uint32_t v,
 /* Each order of magnitude of distance in numbers is equally likely. */
 static uint32_t any_node_near(struct ta_mover *mover, uint32_t node)
 {
-    uint32_t nodes = mover->seating.site->nodes;
+    uint32_t nodes = mover->assignment.target->nodes;
     uint32_t magnitudes = 32 - (uint32_t)__builtin_clz(nodes);
     uint32_t reach = 1U << ta_random_below(&mover->random, magnitudes);
     uint32_t low = node > reach ? node - reach : 0;
@@ -46,112 +46,117 @@ static uint32_t any_node_near(struct ta_mover *mover, uint32_t node)
 
 static inline float change_of(struct ta_mover *mover, uint32_t v, uint32_t to)
 {
-    const struct ta_seating *seating = &mover->seating;
-    size_t degree = seating->graph->first[v + 1] - seating->graph->first[v];
+    const struct ta_assignment *assignment = &mover->assignment;
+    size_t degree =
+        assignment->graph->first[v + 1] - assignment->graph->first[v];
 
     mover->work += WORK_PER_CHANGE + (double)degree * mover->work_per_arc;
-    return ta_seating_change(seating, v, to);
+    return ta_assignment_change(assignment, v, to);
 }
 
-static float hope_of(const struct ta_mover *mover, uint32_t v)
+static float bound_of(const struct ta_mover *mover, uint32_t v)
 {
-    return mover->loads ? mover->hope[v] : 0;
+    return mover->loads ? mover->gain_bound[v] : 0;
 }
 
 /* Mostly a neighbour's node. The rest lets a vertex reach nodes where it knows
  * nobody, which silent ranks need. */
-static uint32_t any_target(struct ta_mover *mover, uint32_t v, uint64_t bits)
+static uint32_t any_destination(struct ta_mover *mover, uint32_t v,
+                                uint64_t bits)
 {
-    const struct ta_seating *seating = &mover->seating;
-    uint32_t to = seating->node_of[any_neighbour(seating->graph, v, bits)];
+    const struct ta_assignment *assignment = &mover->assignment;
+    uint32_t to =
+        assignment->node_of[any_neighbour(assignment->graph, v, bits)];
 
     return (bits >> 8) % 32 ? to : any_node_near(mover, to);
 }
 
 void ta_moves_shift(struct ta_mover *mover, uint32_t first, uint32_t end)
 {
-    struct ta_seating *seating = &mover->seating;
+    struct ta_assignment *assignment = &mover->assignment;
 
     mover->work += WORK_PER_TRY * (end - first);
     for (uint32_t v = first; v < end; v++) {
         uint64_t bits = ta_random_next(&mover->random);
-        uint32_t from = seating->node_of[v];
-        uint32_t to = any_target(mover, v, bits);
+        uint32_t from = assignment->node_of[v];
+        uint32_t to = any_destination(mover, v, bits);
 
-        if (to == from || ta_seating_pinned(seating, v))
+        if (to == from || ta_assignment_pinned(assignment, v))
             continue;
-        float spare = luck(mover, bits) + mover->rent[from] - mover->rent[to] -
-                      mover->crowding * (float)(seating->excess[to] + 1 -
-                                                seating->excess[from]) -
-                      change_of(mover, v, to);
+        float spare =
+            threshold(mover, bits) + mover->price[from] - mover->price[to] -
+            mover->penalty *
+                (float)(assignment->excess[to] + 1 - assignment->excess[from]) -
+            change_of(mover, v, to);
 
-        if (spare + hope_of(mover, v) <= 0)
+        if (spare + bound_of(mover, v) <= 0)
             continue;
         if (mover->loads) {
-            ta_loads_propose(mover->loads, seating, v, to);
-            if (!ta_loads_settle(mover->loads, spare / mover->strain_cost))
+            ta_congestion_propose(mover->loads, assignment, v, to);
+            if (!ta_congestion_accept(mover->loads, spare / mover->norm_cost))
                 continue;
         }
-        ta_seating_move(seating, v, to);
+        ta_assignment_move(assignment, v, to);
         mover->work += WORK_PER_CHANGE;
     }
 }
 
-/* Exchange v and w if the strain allows, given the cost that is spare after
+/* Exchange v and w if the norm allows, given the cost that is spare after
  * their change in hop-bytes. */
 static void exchange(struct ta_mover *mover, uint32_t v, uint32_t w,
                      float spare)
 {
-    struct ta_seating *seating = &mover->seating;
-    uint32_t from = seating->node_of[v];
-    uint32_t to = seating->node_of[w];
+    struct ta_assignment *assignment = &mover->assignment;
+    uint32_t from = assignment->node_of[v];
+    uint32_t to = assignment->node_of[w];
 
-    if (spare + hope_of(mover, v) + hope_of(mover, w) <= 0)
+    if (spare + bound_of(mover, v) + bound_of(mover, w) <= 0)
         return;
     if (mover->loads) {
-        ta_loads_propose(mover->loads, seating, v, to);
-        seating->node_of[v] = to;
-        ta_loads_propose(mover->loads, seating, w, from);
-        seating->node_of[v] = from;
-        if (!ta_loads_settle(mover->loads, spare / mover->strain_cost))
+        ta_congestion_propose(mover->loads, assignment, v, to);
+        assignment->node_of[v] = to;
+        ta_congestion_propose(mover->loads, assignment, w, from);
+        assignment->node_of[v] = from;
+        if (!ta_congestion_accept(mover->loads, spare / mover->norm_cost))
             return;
     }
-    ta_seating_move(seating, v, to);
-    ta_seating_move(seating, w, from);
+    ta_assignment_move(assignment, v, to);
+    ta_assignment_move(assignment, w, from);
 }
 
 void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
 {
-    struct ta_seating *seating = &mover->seating;
+    struct ta_assignment *assignment = &mover->assignment;
 
     mover->work += WORK_PER_TRY * (end - first);
     for (uint32_t v = first; v < end; v++) {
         uint64_t bits = ta_random_next(&mover->random);
-        uint32_t from = seating->node_of[v];
-        uint32_t to = any_target(mover, v, bits);
+        uint32_t from = assignment->node_of[v];
+        uint32_t to = any_destination(mover, v, bits);
 
-        if (to == from || ta_seating_pinned(seating, v))
+        if (to == from || ta_assignment_pinned(assignment, v))
             continue;
         float change = change_of(mover, v, to);
 
         /* Of two moves that pay together, one pays for its half alone. */
-        if (change - hope_of(mover, v) >= luck(mover, bits) / 2)
+        if (change - bound_of(mover, v) >= threshold(mover, bits) / 2)
             continue;
-        uint32_t partner = TA_NOBODY;
+        uint32_t partner = TA_NO_VERTEX;
         float partner_change = 0;
         float least = INFINITY;
 
-        seating->node_of[v] = to;
-        for (uint32_t w = seating->head[to]; w != TA_NOBODY;
-             w = seating->next[w]) {
-            if (ta_seating_pinned(seating, w))
+        assignment->node_of[v] = to;
+        for (uint32_t w = assignment->head[to]; w != TA_NO_VERTEX;
+             w = assignment->next[w]) {
+            if (ta_assignment_pinned(assignment, w))
                 continue;
             float back = change_of(mover, w, from);
-            float rating = back - luck(mover, ta_random_next(&mover->random));
+            float rating =
+                back - threshold(mover, ta_random_next(&mover->random));
 
-            /* Noise lets the strain have a say in the partner. */
+            /* Noise lets the norm have a say in the partner. */
             if (mover->loads)
-                rating -= (mover->hope[w] + mover->hope[v]) *
+                rating -= (mover->gain_bound[w] + mover->gain_bound[v]) *
                           (float)ta_random_unit(&mover->random);
             if (rating < least) {
                 least = rating;
@@ -159,44 +164,45 @@ void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
                 partner_change = back;
             }
         }
-        seating->node_of[v] = from;
-        if (partner != TA_NOBODY)
+        assignment->node_of[v] = from;
+        if (partner != TA_NO_VERTEX)
             exchange(mover, v, partner,
-                     luck(mover, bits) - change - partner_change);
+                     threshold(mover, bits) - change - partner_change);
     }
 }
 
 void ta_moves_swap_nodes(struct ta_mover *mover, uint32_t first, uint32_t end)
 {
-    struct ta_seating *seating = &mover->seating;
-    const uint32_t *slots = seating->site->slots;
+    struct ta_assignment *assignment = &mover->assignment;
+    const uint32_t *slots = assignment->target->slots;
 
     mover->work += 3 * WORK_PER_TRY * (end - first);
     for (uint32_t v = first; v < end; v++) {
         uint64_t bits = ta_random_next(&mover->random);
-        uint32_t from = seating->node_of[v];
-        uint32_t u = any_neighbour(seating->graph, v, bits);
+        uint32_t from = assignment->node_of[v];
+        uint32_t u = any_neighbour(assignment->graph, v, bits);
         unsigned kind = (bits >> 8) % 8;
 
         /* Mostly a node near a neighbour's; at times that of a neighbour, or of
          * a neighbour's neighbour. */
         if (kind == 0)
-            u = any_neighbour(seating->graph, u,
+            u = any_neighbour(assignment->graph, u,
                               ta_random_next(&mover->random));
-        uint32_t to = kind < 2 ? seating->node_of[u]
-                               : any_node_near(mover, seating->node_of[u]);
-        uint32_t w = seating->head[to];
+        uint32_t to = kind < 2 ? assignment->node_of[u]
+                               : any_node_near(mover, assignment->node_of[u]);
+        uint32_t w = assignment->head[to];
 
         if (to == from || slots[to] != slots[from] ||
-            ta_seating_pinned(seating, v) || ta_seating_pinned(seating, w))
+            ta_assignment_pinned(assignment, v) ||
+            ta_assignment_pinned(assignment, w))
             continue;
-        float spare = luck(mover, bits) - change_of(mover, v, to);
+        float spare = threshold(mover, bits) - change_of(mover, v, to);
 
-        if (spare + hope_of(mover, v) < luck(mover, bits) / 2)
+        if (spare + bound_of(mover, v) < threshold(mover, bits) / 2)
             continue;
-        seating->node_of[v] = to;
+        assignment->node_of[v] = to;
         spare -= change_of(mover, w, from);
-        seating->node_of[v] = from;
+        assignment->node_of[v] = from;
         exchange(mover, v, w, spare);
     }
 }

@@ -5,35 +5,36 @@
 #include <stdint.h>
 
 #include "lib/base/random.h"
-#include "lib/mapping/refine/congestion.h"
 #include "lib/mapping/refine/assignment.h"
+#include "lib/mapping/refine/congestion.h"
 
-#define TA_LUCK_VALUES 256
+#define TA_THRESHOLD_VALUES 256
 
-/* Costs are hop-bytes in the site's units, plus strain_cost times the strain.
+/* Costs are hop-bytes in the target's units, plus norm_cost times the norm.
  */
 struct ta_mover {
-    struct ta_seating seating;
+    struct ta_assignment assignment;
     struct ta_random random;
-    float luck[TA_LUCK_VALUES]; /* rises in cost that the temperature allows */
+    float threshold[TA_THRESHOLD_VALUES]; /* rises in cost that the temperature
+                                             allows */
 
-    struct ta_loads *loads; /* NULL when only hop-bytes count */
-    double strain_cost;
-    /* The fall in strain cost that each vertex's move can be hoped to bring.
+    struct ta_congestion *loads; /* NULL when only hop-bytes count */
+    double norm_cost;
+    /* The fall in norm cost that each vertex's move can be hoped to bring.
      * Moves that lose more than that in hop-bytes are not routed. */
-    float *hope;
+    float *gain_bound;
 
     /* For shifts: a node with e vertices too many costs crowding * e * e / 2,
-     * and each vertex on node n pays rent[n]. */
-    float crowding;
-    float *rent;
+     * and each vertex on node n pays price[n]. */
+    float penalty;
+    float *price;
 
     double work;
     double work_per_arc; /* from ta_moves_work_per_arc() */
 };
 
 /* The work of costing one arc of a move: more as the table outgrows caches. */
-double ta_moves_work_per_arc(const struct ta_site *site);
+double ta_moves_work_per_arc(const struct ta_target *target);
 
 /* Each tries one move for every vertex from first up to end. */
 

@@ -5,30 +5,31 @@
 
 #include "lib/base/alloc.h"
 
-#define MAX_WAYS (1U << 19)
-#define LEGS_PER_WAY 8
-#define MIN_LEGS (1U << 20)
+#define MAX_ROUTES (1U << 19)
+#define HOPS_PER_ROUTE 8
+#define MIN_HOPS (1U << 20)
 #define AT_NODE UINT32_MAX
 
-int ta_routes_init(struct ta_routes *routes, const struct ta_site *site,
+int ta_routes_init(struct ta_routes *routes, const struct ta_target *target,
                    struct ta_error *err)
 {
-    const struct ta_allocation *allocation = site->allocation;
-    size_t ways = 1;
+    const struct ta_allocation *allocation = target->allocation;
+    size_t entries = 1;
 
-    while (ways < MAX_WAYS && ways < (size_t)site->ports * site->ports)
-        ways *= 2;
+    while (entries < MAX_ROUTES &&
+           entries < (size_t)target->leaves * target->leaves)
+        entries *= 2;
     *routes = (struct ta_routes){
-        .site = site,
-        .links = 2 * site->nodes,
-        .way = ta_alloc(ways, sizeof(*routes->way), err),
-        .way_mask = ways - 1,
-        .leg_capacity =
-            MIN_LEGS + LEGS_PER_WAY * ways +
+        .target = target,
+        .links = 2 * target->nodes,
+        .cached = ta_alloc(entries, sizeof(*routes->cached), err),
+        .cache_mask = entries - 1,
+        .hop_capacity =
+            MIN_HOPS + HOPS_PER_ROUTE * entries +
             (allocation->network ? allocation->network->max_route : 0),
         .known = ta_alloc(allocation->links, sizeof(*routes->known), err)};
-    routes->leg = ta_alloc(routes->leg_capacity, sizeof(*routes->leg), err);
-    if (routes->way && routes->known && routes->leg &&
+    routes->hop = ta_alloc(routes->hop_capacity, sizeof(*routes->hop), err);
+    if (routes->cached && routes->known && routes->hop &&
         !ta_route_init(&routes->route, allocation, err))
         return 0;
     ta_routes_clear(routes);
@@ -37,42 +38,46 @@ int ta_routes_init(struct ta_routes *routes, const struct ta_site *site,
 
 void ta_routes_clear(struct ta_routes *routes)
 {
-    free(routes->way);
-    free(routes->leg);
+    free(routes->cached);
+    free(routes->hop);
     free(routes->known);
     ta_route_clear(&routes->route);
     *routes = (struct ta_routes){0};
 }
 
-void ta_routes_fetch(struct ta_routes *routes, uint64_t ports,
-                     struct ta_way *way)
+void ta_routes_fetch(struct ta_routes *routes, uint64_t leaves,
+                     struct ta_cached_route *cached)
 {
-    const struct ta_site *site = routes->site;
-    const uint32_t *order = site->halving.order;
+    const struct ta_target *target = routes->target;
+    const uint32_t *order = target->deco.order;
     struct ta_route *route = &routes->route;
 
-    ta_route_find(route, site->allocation,
-                  order[site->port_node[ports / site->ports]],
-                  order[site->port_node[ports % site->ports]]);
-    if (routes->legs + route->count > routes->leg_capacity) {
-        memset(routes->way, 0, (routes->way_mask + 1) * sizeof(*routes->way));
-        routes->legs = 0;
+    ta_route_find(route, target->allocation,
+                  order[target->leaf_node[leaves / target->leaves]],
+                  order[target->leaf_node[leaves % target->leaves]]);
+    if (routes->hops + route->count > routes->hop_capacity) {
+        memset(routes->cached, 0,
+               (routes->cache_mask + 1) * sizeof(*routes->cached));
+        routes->hops = 0;
     }
-    *way = (struct ta_way){.ports = ports, .first = (uint32_t)routes->legs};
+    *cached = (struct ta_cached_route){.leaves = leaves,
+                                       .first = (uint32_t)routes->hops};
     for (size_t i = 0; i < route->count; i++) {
         struct ta_known_link *known = &routes->known[route->shares[i].link];
 
         if (!known->number) {
             struct ta_link link =
-                ta_allocation_link(site->allocation, route->shares[i].link);
+                ta_allocation_link(target->allocation, route->shares[i].link);
 
             known->number = link.at_node ? AT_NODE : routes->links++;
             known->seconds = (float)(1 / link.bandwidth);
         }
         if (known->number != AT_NODE)
-            routes->leg[routes->legs + way->count++] = (struct ta_leg){
-                known->number, known->seconds * (float)route->shares[i].part};
+            routes->hop[routes->hops + cached->count++] =
+                (struct ta_route_link){known->number,
+                                       known->seconds *
+                                           (float)route->shares[i].part};
     }
-    routes->legs += way->count;
+    routes->hops += cached->count;
     routes->work += 60 + 6 * (double)route->count;
 }

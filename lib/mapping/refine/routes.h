@@ -1,4 +1,4 @@
-/* routes.h - a cache of the ways through the fabric. One a thread. */
+/* routes.h - a cache of the routes through the fabric. One a thread. */
 #ifndef TA_MAPPING_REFINE_ROUTES_H
 #define TA_MAPPING_REFINE_ROUTES_H
 
@@ -10,25 +10,25 @@
 
 /* Links are numbered as they are met, after two for each node: 2n leaves node
  * n and 2n + 1 enters it. A node's rails count as one link. */
-struct ta_leg {
+struct ta_route_link {
     uint32_t link;
     float seconds; /* for each byte of the flow */
 };
 
-struct ta_way {
-    uint64_t ports; /* 0 in an empty place */
-    uint32_t first; /* in leg */
+struct ta_cached_route {
+    uint64_t leaves; /* 0 in an empty place */
+    uint32_t first;  /* in hop */
     uint32_t count;
 };
 
 struct ta_routes {
-    const struct ta_site *site;
+    const struct ta_target *target;
     uint32_t links; /* met so far */
-    struct ta_way *way;
-    size_t way_mask;
-    struct ta_leg *leg;
-    size_t legs;
-    size_t leg_capacity;
+    struct ta_cached_route *cached;
+    size_t cache_mask;
+    struct ta_route_link *hop;
+    size_t hops;
+    size_t hop_capacity;
     struct ta_known_link {
         uint32_t number; /* 0 if not met, UINT32_MAX for a node link */
         float seconds;
@@ -37,25 +37,26 @@ struct ta_routes {
     double work; /* spent on misses */
 };
 
-int ta_routes_init(struct ta_routes *routes, const struct ta_site *site,
+int ta_routes_init(struct ta_routes *routes, const struct ta_target *target,
                    struct ta_error *err);
 
 /* Accepts one that is all zeros. */
 void ta_routes_clear(struct ta_routes *routes);
 
-void ta_routes_fetch(struct ta_routes *routes, uint64_t ports,
-                     struct ta_way *way);
+void ta_routes_fetch(struct ta_routes *routes, uint64_t leaves,
+                     struct ta_cached_route *cached);
 
-/* The legs between two different ports, valid until the next call. */
-static inline struct ta_way ta_routes_get(struct ta_routes *routes,
-                                          uint32_t from, uint32_t to)
+/* The links between two different leaves, valid until the next call. */
+static inline struct ta_cached_route ta_routes_get(struct ta_routes *routes,
+                                                   uint32_t from, uint32_t to)
 {
-    uint64_t ports = (uint64_t)from * routes->site->ports + to;
-    struct ta_way *way = &routes->way[ports & routes->way_mask];
+    uint64_t leaves = (uint64_t)from * routes->target->leaves + to;
+    struct ta_cached_route *cached =
+        &routes->cached[leaves & routes->cache_mask];
 
-    if (way->ports != ports)
-        ta_routes_fetch(routes, ports, way);
-    return *way;
+    if (cached->leaves != leaves)
+        ta_routes_fetch(routes, leaves, cached);
+    return *cached;
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* decomposition.h - an allocation cut in two, again and again, down to nodes. */
+/* decomposition.h - an allocation cut in two, again and again, down to nodes.
+ */
 #ifndef TA_MAPPING_TARGET_DECOMPOSITION_H
 #define TA_MAPPING_TARGET_DECOMPOSITION_H
 
@@ -9,43 +10,44 @@
 #include "lib/machine/allocation.h"
 
 /* Axis 0 sets apart the nodes that the machine lacks; the rest are its own. */
-#define TA_HALVING_AXES (TA_MAX_AXES + 1)
+#define TA_DECOMPOSITION_AXES (TA_MAX_AXES + 1)
 
 /* The nodes order[first] up to order[first + count]. */
 struct ta_domain {
     uint32_t first;
     uint32_t count;
     uint32_t half; /* domains half and half + 1 make this one; 0 for a node */
-    float centre[TA_HALVING_AXES]; /* on a lattice */
+    float centre[TA_DECOMPOSITION_AXES]; /* on a lattice */
 };
 
 /* A lattice is cut where the halves are tightest, any other network between
  * its outermost groups of switches. Domain 0 is the whole, and every domain
  * comes before those of the next level. */
-struct ta_halving {
+struct ta_decomposition {
     uint32_t *order; /* the allocation's nodes, neighbours together */
     struct ta_domain *domain;
     uint32_t domains;
     bool lattice;
     unsigned axes;
     /* Of each of the allocation's nodes. A ring is opened at its widest gap. */
-    uint32_t (*place)[TA_HALVING_AXES];
-    uint32_t ring[TA_HALVING_AXES]; /* the length of an axis that wraps, or 0 */
+    uint32_t (*place)[TA_DECOMPOSITION_AXES];
+    uint32_t ring[TA_DECOMPOSITION_AXES]; /* the length of an axis that wraps,
+                                             or 0 */
 };
 
-int ta_halving_init(struct ta_halving *halving,
-                    const struct ta_allocation *allocation,
-                    struct ta_error *err);
+int ta_decomposition_init(struct ta_decomposition *deco,
+                          const struct ta_allocation *allocation,
+                          struct ta_error *err);
 
 /* Accepts one that is all zeros. */
-void ta_halving_clear(struct ta_halving *halving);
+void ta_decomposition_clear(struct ta_decomposition *deco);
 
 /* The usual hops between two domains of a lattice, node links included. */
-float ta_halving_distance(const struct ta_halving *halving, uint32_t a,
-                          uint32_t b);
+float ta_decomposition_distance(const struct ta_decomposition *deco, uint32_t a,
+                                uint32_t b);
 
 /* On how many axes, from the first, the nodes order[i] and order[j] agree. */
-unsigned ta_halving_shared_axes(const struct ta_halving *halving, uint32_t i,
-                                uint32_t j);
+unsigned ta_decomposition_shared_axes(const struct ta_decomposition *deco,
+                                      uint32_t i, uint32_t j);
 
 #endif

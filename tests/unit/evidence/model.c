@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "lib/base/random.h"
-#include "lib/metrics/fit.h"
 #include "lib/mapping/map.h"
+#include "lib/metrics/fit.h"
 #include "tests/unit/evidence/cases.h"
 
 #define RUNS 120

@@ -151,8 +151,8 @@ static double leaving(const uint32_t *group_of, const uint32_t *partner,
 }
 
 /* A node's link carries 10, a leaf's uplink 50, and a parent's uplink 5. */
-static void flood_uneven(void *context, const uint32_t *partner,
-                         double *bandwidth)
+static void saturate_uneven(void *context, const uint32_t *partner,
+                            double *bandwidth)
 {
     (void)context;
     for (uint32_t n = 0; n < UNEVEN_NODES; n++) {
@@ -180,8 +180,8 @@ START_TEST(uplinks_are_filled_however_uneven_the_groups)
         .count = 2, .groups = {6, 3}, .group_of = {leaf_of, parent_of}};
     double *uplink[TA_SURVEY_MAX_LEVELS] = {0};
 
-    ck_assert(!ta_floods_measure(&levels, UNEVEN_NODES, flood_uneven, NULL,
-                                 uplink, NULL));
+    ck_assert(!ta_saturation_measure(&levels, UNEVEN_NODES, saturate_uneven,
+                                     NULL, uplink, NULL));
     for (uint32_t g = 0; g < 6; g++)
         ck_assert_double_eq_tol(uplink[0][g], leaves[g], 1e-9);
     for (uint32_t g = 0; g < 3; g++)

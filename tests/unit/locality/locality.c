@@ -121,7 +121,7 @@ START_TEST(a_chain_keeps_its_order_and_is_cut_once)
         flows[r] = (struct ta_flow){r, r + 1, 100, 0};
     struct ta_traffic *chain = ta_traffic_from_flows(6, flows, 5, NULL);
 
-    ck_assert(!ta_locality_order(chain, node_of, 1, 1, place, NULL));
+    ck_assert(!ta_binding_order(chain, node_of, 1, 1, place, NULL));
     for (uint32_t r = 0; r < 6; r++)
         ck_assert_uint_eq(place[r], r);
     ck_assert(!ta_crossing_count(chain, node_of, 1, hardware, 2, &got, NULL));
@@ -146,10 +146,10 @@ START_TEST(sets_are_taken_in_the_order_of_the_hardware)
 
     for (size_t t = 0; t < 4; t++)
         ta_cpu_set_add(&sets[t], held[t]);
-    ck_assert(!ta_locality_match(sets, place, 4, cpus, 4, donor, NULL));
+    ck_assert(!ta_binding_match(sets, place, 4, cpus, 4, donor, NULL));
     for (size_t t = 0; t < 4; t++)
         ck_assert_uint_eq(donor[t], (t + 1) % 4);
-    ck_assert(ta_locality_match(sets, place, 4, cpus, 3, donor, NULL));
+    ck_assert(ta_binding_match(sets, place, 4, cpus, 3, donor, NULL));
 }
 END_TEST
 
@@ -163,13 +163,14 @@ START_TEST(a_plan_of_version_1_is_written_and_read)
     struct ta_buffer plan = {0};
     uint32_t place[3];
 
-    ck_assert(!ta_plan_write(ranks, counts, 3, &plan, NULL));
+    ck_assert(!ta_binding_plan_write(ranks, counts, 3, &plan, NULL));
     ck_assert_str_eq(plan.data, "1;0,1,0;1,0,2;0,1");
-    ck_assert(!ta_plan_read(ta_span_of(plan.data), 2, 3, place, NULL));
+    ck_assert(!ta_binding_plan_read(ta_span_of(plan.data), 2, 3, place, NULL));
     ck_assert(place[0] == 1 && place[1] == 0 && place[2] == 2);
-    ck_assert(ta_plan_read(ta_span_of(plan.data), 3, 3, place, NULL));
+    ck_assert(ta_binding_plan_read(ta_span_of(plan.data), 3, 3, place, NULL));
     for (size_t i = 0; i < TA_COUNT(unfit); i++)
-        ck_assert(ta_plan_read(ta_span_of(unfit[i]), 0, 3, place, NULL));
+        ck_assert(
+            ta_binding_plan_read(ta_span_of(unfit[i]), 0, 3, place, NULL));
     ta_buffer_clear(&plan);
 }
 END_TEST
@@ -182,8 +183,8 @@ START_TEST(the_order_does_not_depend_on_threads)
     double best[TA_LEVELS] = {0};
     struct ta_traffic *traffic = plant(hardware, 1, node_of, best);
 
-    ck_assert(!ta_locality_order(traffic, node_of, NODES, 1, place[0], NULL));
-    ck_assert(!ta_locality_order(traffic, node_of, NODES, 3, place[1], NULL));
+    ck_assert(!ta_binding_order(traffic, node_of, NODES, 1, place[0], NULL));
+    ck_assert(!ta_binding_order(traffic, node_of, NODES, 3, place[1], NULL));
     ck_assert_mem_eq(place[0], place[1], sizeof(place[0]));
     ta_traffic_destroy(traffic);
     ta_hardware_destroy(hardware);

@@ -5,11 +5,11 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
+#include "lib/mapping/initial/start.h"
+#include "lib/mapping/initial/tile.h"
 #include "lib/mapping/partition.h"
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
-#include "lib/mapping/initial/start.h"
-#include "lib/mapping/initial/tile.h"
 #include "tests/unit/mapper/cases.h"
 #include "tests/unit/papers/fixture.h"
 
@@ -21,8 +21,8 @@ static const char *const machines[] = {TORUS, RING, TREE, DRAGONFLY("direct"),
 struct bench {
     struct fixture fixture;
     struct ta_graph *graph;
-    struct ta_site *site;
-    uint32_t *node_of; /* on the site's nodes */
+    struct ta_target *target;
+    uint32_t *node_of; /* on the target's nodes */
 };
 
 static void bench_init(struct bench *bench, struct ta_traffic *traffic,
@@ -36,15 +36,15 @@ static void bench_init(struct bench *bench, struct ta_traffic *traffic,
     for (uint32_t r = 0; r < traffic->ranks; r++)
         slots[bench->node_of[r]]++;
     bench->graph = ta_graph_from_traffic(traffic, NULL);
-    bench->site =
-        ta_site_create(bench->fixture.allocation, slots, table_steps, NULL);
+    bench->target =
+        ta_target_create(bench->fixture.allocation, slots, table_steps, NULL);
     for (uint32_t r = 0; r < traffic->ranks; r++)
-        bench->node_of[r] = bench->site->number[bench->node_of[r]];
+        bench->node_of[r] = bench->target->number[bench->node_of[r]];
 }
 
 static void bench_clear(struct bench *bench)
 {
-    ta_site_destroy(bench->site);
+    ta_target_destroy(bench->target);
     ta_graph_destroy(bench->graph);
     fixture_clear(&bench->fixture);
 }
@@ -58,46 +58,46 @@ static struct ta_score score_of(const struct bench *bench)
     struct ta_score score;
 
     for (uint32_t r = 0; r < bench->graph->vertices; r++) {
-        placement[r] = bench->site->halving.order[bench->node_of[r]];
+        placement[r] = bench->target->deco.order[bench->node_of[r]];
         counts[bench->node_of[r]]++;
     }
-    ck_assert_mem_eq(counts, bench->site->slots,
-                     bench->site->nodes * sizeof(*counts));
+    ck_assert_mem_eq(counts, bench->target->slots,
+                     bench->target->nodes * sizeof(*counts));
     ta_score_placement(bench->fixture.traffic, bench->fixture.allocation,
                        placement, &score, NULL);
     free(placement);
     return score;
 }
 
-START_TEST(the_site_and_its_loads_agree_with_the_model)
+START_TEST(the_target_and_its_loads_agree_with_the_model)
 {
     for (size_t m = 0; m < TA_COUNT(machines); m++) {
         struct bench bench;
 
         bench_init(&bench, random_traffic(70, 400, m), machines[m], SCATTERED,
                    SIZE_MAX);
-        struct ta_loads *loads = ta_loads_create(bench.site, NULL);
+        struct ta_congestion *loads = ta_congestion_create(bench.target, NULL);
         struct ta_score score = score_of(&bench);
 
-        for (uint32_t a = 0; a < bench.site->nodes; a++)
-            for (uint32_t b = 0; b < bench.site->nodes; b++)
-                ck_assert_int_eq(ta_site_distance(bench.site, a, b),
-                                 ta_site_measure(bench.site, a, b));
+        for (uint32_t a = 0; a < bench.target->nodes; a++)
+            for (uint32_t b = 0; b < bench.target->nodes; b++)
+                ck_assert_int_eq(ta_target_distance(bench.target, a, b),
+                                 ta_target_measure(bench.target, a, b));
         ck_assert_double_eq_tol(
-            ta_seating_cost(bench.graph, bench.site, bench.node_of) /
-                bench.site->hop / score.hop_bytes,
+            ta_assignment_cost(bench.graph, bench.target, bench.node_of) /
+                bench.target->hop / score.hop_bytes,
             1, 0.01);
         ck_assert_double_eq_tol(
-            ta_loads_measure(loads, bench.graph, bench.node_of, 2) /
+            ta_congestion_measure(loads, bench.graph, bench.node_of, 2) /
                 score.max_congestion,
             1, 1e-5);
-        ta_loads_destroy(loads);
+        ta_congestion_destroy(loads);
         bench_clear(&bench);
     }
 }
 END_TEST
 
-START_TEST(a_table_of_ports_gives_the_machines_distances)
+START_TEST(a_table_of_leaves_gives_the_machines_distances)
 {
     static const char *const large[] = {
         "network: tree\nfanout: [16, 16, 32]\nbandwidth: [2, 4]\n"
@@ -118,25 +118,25 @@ START_TEST(a_table_of_ports_gives_the_machines_distances)
 
         fixture_init(&fixture, random_traffic(NODES, 0, 0), large[m],
                      "n[5-2004,3001,5000-7200],stranger[1-2]", NULL);
-        struct ta_site *fast =
-            ta_site_create(fixture.allocation, slots, SIZE_MAX, NULL);
-        struct ta_site *slow =
-            ta_site_create(fixture.allocation, slots, 0, NULL);
+        struct ta_target *fast =
+            ta_target_create(fixture.allocation, slots, SIZE_MAX, NULL);
+        struct ta_target *slow =
+            ta_target_create(fixture.allocation, slots, 0, NULL);
         int wrong = 0;
 
-        ck_assert(fast->port_table && !slow->port_table);
+        ck_assert(fast->leaf_table && !slow->leaf_table);
         for (uint32_t i = 0; i < 8 * NODES; i++) {
             uint32_t a = i / 8;
             uint32_t b =
                 (a + (i % 8 < 3 ? i % 8 : ta_random_below(&random, NODES))) %
                 NODES;
 
-            wrong +=
-                ta_site_distance(fast, a, b) != ta_site_distance(slow, a, b);
+            wrong += ta_target_distance(fast, a, b) !=
+                     ta_target_distance(slow, a, b);
         }
         ck_assert_int_eq(wrong, 0);
-        ta_site_destroy(fast);
-        ta_site_destroy(slow);
+        ta_target_destroy(fast);
+        ta_target_destroy(slow);
         fixture_clear(&fixture);
     }
 }
@@ -153,17 +153,17 @@ START_TEST(a_wide_split_is_as_good_and_the_same_on_any_threads)
     bench_init(&bench, pattern_traffic("stencil:32x30,shuffle=1"), TREE,
                "n[1-22,30-50,63]", SIZE_MAX);
     struct ta_start start = {.graph = bench.graph,
-                             .site = bench.site,
+                             .target = bench.target,
                              .tries = 4,
                              .deadline_s = TA_NO_DEADLINE};
 
-    ck_assert_int_eq(ta_start_split(&start, bench.node_of, NULL), 1);
+    ck_assert_int_eq(ta_start_bipartition(&start, bench.node_of, NULL), 1);
     double in_turn = score_of(&bench).hop_bytes;
 
     start.threads = 1;
-    ck_assert_int_eq(ta_start_split(&start, alone, NULL), 1);
+    ck_assert_int_eq(ta_start_bipartition(&start, alone, NULL), 1);
     start.threads = 5;
-    ck_assert_int_eq(ta_start_split(&start, bench.node_of, NULL), 1);
+    ck_assert_int_eq(ta_start_bipartition(&start, bench.node_of, NULL), 1);
     ck_assert_mem_eq(bench.node_of, alone, sizeof(alone));
     ck_assert_double_lt(score_of(&bench).hop_bytes, 1.1 * in_turn);
     bench_clear(&bench);
@@ -175,39 +175,41 @@ START_TEST(loads_kept_up_through_moves_equal_fresh_ones)
 {
     for (size_t m = 0; m < TA_COUNT(machines); m++) {
         struct ta_random random = {m};
-        struct ta_seating seating;
+        struct ta_assignment assignment;
         struct bench bench;
 
         bench_init(&bench, random_traffic(70, 400, m), machines[m], SCATTERED,
                    0);
-        struct ta_loads *kept = ta_loads_create(bench.site, NULL);
-        struct ta_loads *fresh = ta_loads_create(bench.site, NULL);
-        double cost = ta_seating_cost(bench.graph, bench.site, bench.node_of);
+        struct ta_congestion *kept = ta_congestion_create(bench.target, NULL);
+        struct ta_congestion *fresh = ta_congestion_create(bench.target, NULL);
+        double cost =
+            ta_assignment_cost(bench.graph, bench.target, bench.node_of);
 
-        ta_seating_init(&seating, bench.graph, bench.site, NULL, bench.node_of,
-                        NULL);
-        ta_loads_measure(kept, bench.graph, bench.node_of, 2);
+        ta_assignment_init(&assignment, bench.graph, bench.target, NULL,
+                           bench.node_of, NULL);
+        ta_congestion_measure(kept, bench.graph, bench.node_of, 2);
         for (int i = 0; i < 300; i++) {
             uint32_t v = ta_random_below(&random, 70);
             uint32_t to =
                 (bench.node_of[v] + 1 + ta_random_below(&random, 15)) % 16;
 
-            ta_loads_propose(kept, &seating, v, to);
-            if (ta_loads_settle(kept, 0.01)) {
-                cost += ta_seating_change(&seating, v, to);
-                ta_seating_move(&seating, v, to);
+            ta_congestion_propose(kept, &assignment, v, to);
+            if (ta_congestion_accept(kept, 0.01)) {
+                cost += ta_assignment_change(&assignment, v, to);
+                ta_assignment_move(&assignment, v, to);
             }
         }
         ck_assert_double_eq_tol(
-            cost / ta_seating_cost(bench.graph, bench.site, bench.node_of), 1,
-            1e-5);
-        ta_loads_measure(fresh, bench.graph, bench.node_of, 2);
+            cost / ta_assignment_cost(bench.graph, bench.target, bench.node_of),
+            1, 1e-5);
+        ta_congestion_measure(fresh, bench.graph, bench.node_of, 2);
         for (uint32_t v = 0; v < 70; v++)
-            ck_assert_float_eq_tol(ta_loads_blame(kept, &seating, v),
-                                   ta_loads_blame(fresh, &seating, v), 1e-5F);
-        ta_seating_clear(&seating);
-        ta_loads_destroy(kept);
-        ta_loads_destroy(fresh);
+            ck_assert_float_eq_tol(
+                ta_congestion_gradient(kept, &assignment, v),
+                ta_congestion_gradient(fresh, &assignment, v), 1e-5F);
+        ta_assignment_clear(&assignment);
+        ta_congestion_destroy(kept);
+        ta_congestion_destroy(fresh);
         bench_clear(&bench);
     }
 }
@@ -221,7 +223,7 @@ START_TEST(balance_passes_an_extra_rank_along_a_chain)
     bench_init(&bench, pattern_traffic("stencil:8,periodic=no"), TREE, "n[0-3]",
                SIZE_MAX);
     memcpy(bench.node_of, lopsided, sizeof(lopsided));
-    ck_assert_int_eq(ta_balance(bench.graph, bench.site, NULL, TA_NO_DEADLINE,
+    ck_assert_int_eq(ta_balance(bench.graph, bench.target, NULL, TA_NO_DEADLINE,
                                 bench.node_of, NULL),
                      0);
     for (uint32_t r = 0; r < 8; r++)
@@ -232,8 +234,8 @@ END_TEST
 
 START_TEST(every_start_and_move_beats_a_shuffle)
 {
-    ta_start_fn *const starts[] = {ta_start_split, ta_start_scotch, NULL, NULL,
-                                   NULL};
+    ta_start_fn *const starts[] = {ta_start_bipartition, ta_start_scotch, NULL,
+                                   NULL, NULL};
 
     for (size_t i = 0; i < TA_COUNT(starts); i++) {
         struct bench bench;
@@ -241,11 +243,11 @@ START_TEST(every_start_and_move_beats_a_shuffle)
         bench_init(&bench, pattern_traffic("stencil:10x9,bytes=1G,shuffle=1"),
                    RING, SCATTERED, SIZE_MAX);
         struct ta_start start = {.graph = bench.graph,
-                                 .site = bench.site,
+                                 .target = bench.target,
                                  .tries = 2,
                                  .deadline_s = TA_NO_DEADLINE};
         struct ta_anneal anneal = {.graph = bench.graph,
-                                   .site = bench.site,
+                                   .target = bench.target,
                                    .goal = {0, INFINITY, INFINITY},
                                    .moves = (enum ta_moves)(i % 3),
                                    .hot = 2,
@@ -327,8 +329,8 @@ void add_part_tests(Suite *suite)
 {
     add_tests(
         suite, "parts",
-        (const TTest *const[]){the_site_and_its_loads_agree_with_the_model,
-                               a_table_of_ports_gives_the_machines_distances,
+        (const TTest *const[]){the_target_and_its_loads_agree_with_the_model,
+                               a_table_of_leaves_gives_the_machines_distances,
                                loads_kept_up_through_moves_equal_fresh_ones,
                                balance_passes_an_extra_rank_along_a_chain,
                                every_start_and_move_beats_a_shuffle,
