@@ -1,8 +1,9 @@
-/* The table of metrics. Names and keys are part of the interface. */
+/* Names and keys are part of the interface. */
+#include "lib/machine/metric_names.h"
+
 #include <strings.h>
 
 #include "lib/base/buffer.h"
-#include "lib/metrics/metrics.h"
 
 static const struct ta_metric_info table[TA_METRICS] = {
     [TA_METRIC_WH] = {"WH", "hop_bytes", "bytes",

@@ -4,7 +4,7 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/error.h"
-#include "lib/metrics/metrics.h"
+#include "lib/machine/metric_names.h"
 
 #define TA_TIME_MODEL_VERSION 1
 

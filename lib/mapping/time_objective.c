@@ -10,6 +10,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
 #include "lib/machine/time_model.h"
+#include "lib/metrics/metrics.h"
 
 /* The climb's effort, in entries and links looked at. */
 #define NORMAL_WORK 2e7

@@ -4,6 +4,7 @@
 #include "lib/base/random.h"
 #include "lib/mapping/map.h"
 #include "lib/metrics/fit.h"
+#include "lib/metrics/metrics.h"
 #include "tests/unit/evidence/cases.h"
 
 #define RUNS 120
