@@ -5,26 +5,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/metrics/bandwidth.h"
-
-/* What each link, or each node, takes. */
-struct tally {
-    double *bytes;
-    double *messages;
-};
-
-static int tally_init(struct tally *tally, size_t count, struct ta_error *err)
-{
-    tally->bytes = ta_alloc(count, sizeof(double), err);
-    tally->messages = ta_alloc(count, sizeof(double), err);
-    return tally->bytes && tally->messages ? 0 : -1;
-}
-
-static void tally_clear(struct tally *tally)
-{
-    free(tally->bytes);
-    free(tally->messages);
-}
+#include "lib/metrics/link_loads.h"
 
 static void keep_max(double *most, double value)
 {
@@ -57,35 +38,33 @@ static void measure_ranks(const struct ta_traffic *traffic,
     }
 }
 
-static void measure_flows(const struct ta_traffic *flows,
-                          struct ta_bandwidths *bandwidths, struct tally *links,
-                          struct tally *received, double *value)
+static int measure_flows(const struct ta_link_loads *loads,
+                         const struct ta_allocation *allocation, double *value,
+                         struct ta_error *err)
 {
-    const struct ta_route *route = &bandwidths->route;
+    const struct ta_traffic *flows = loads->flows;
+    struct ta_flow *into = ta_alloc(flows->ranks, sizeof(*into), err);
 
+    if (!into)
+        return -1;
+    value[TA_METRIC_WH] = loads->hop_bytes;
+    value[TA_METRIC_ICV] = loads->internode_bytes;
     for (uint32_t a = 0; a < flows->ranks; a++) {
         for (size_t e = flows->first[a]; e < flows->first[a + 1]; e++) {
             uint32_t b = flows->peer[e];
             double bytes = flows->bytes[e];
             double messages = flows->messages[e];
-            double hops = ta_allocation_distance(bandwidths->allocation, a, b);
 
-            value[TA_METRIC_WH] += bytes * hops;
-            value[TA_METRIC_TH] += messages * hops;
-            value[TA_METRIC_ICV] += bytes;
+            value[TA_METRIC_TH] +=
+                messages * ta_allocation_distance(allocation, a, b);
             value[TA_METRIC_ICM] += messages;
-            value[TA_METRIC_BOB] +=
-                bytes * ta_bandwidths_seconds_per_byte(bandwidths, a, b);
-            keep_max(&value[TA_METRIC_MNRV], received->bytes[b] += bytes);
-            keep_max(&value[TA_METRIC_MNRM], received->messages[b] += messages);
-            for (size_t i = 0; i < route->count; i++) {
-                struct ta_share share = route->shares[i];
-
-                links->bytes[share.link] += bytes * share.part;
-                links->messages[share.link] += messages * share.part;
-            }
+            value[TA_METRIC_BOB] += bytes * loads->seconds_per_byte[e];
+            keep_max(&value[TA_METRIC_MNRV], into[b].bytes += bytes);
+            keep_max(&value[TA_METRIC_MNRM], into[b].messages += messages);
         }
     }
+    free(into);
+    return 0;
 }
 
 static void add_to_class(struct ta_class_load *load, double bytes,
@@ -131,7 +110,8 @@ static int name_classes(struct ta_metrics *metrics,
 
 static int measure_links(struct ta_metrics *metrics,
                          const struct ta_allocation *allocation,
-                         const struct tally *links, struct ta_error *err)
+                         const struct ta_link_loads *links,
+                         struct ta_error *err)
 {
     const struct ta_network *network = allocation->network;
     unsigned spare = metrics->classes - 1;
@@ -175,32 +155,24 @@ struct ta_metrics *ta_metrics_create(const struct ta_traffic *traffic,
                                      const uint32_t *node_of,
                                      struct ta_error *err)
 {
-    struct ta_metrics *result = NULL;
     struct ta_metrics *metrics = ta_alloc(1, sizeof(*metrics), err);
-    struct ta_traffic *flows =
-        ta_traffic_fold(traffic, node_of, allocation->nodes, err);
     struct ta_bandwidths bandwidths = {0};
-    struct tally links = {0};
-    struct tally received = {0};
+    struct ta_link_loads loads = {0};
+    bool failed = !metrics || name_classes(metrics, allocation->network, err) ||
+                  ta_bandwidths_init(&bandwidths, allocation, err) ||
+                  ta_link_loads_init(&loads, traffic, allocation, node_of,
+                                     &bandwidths, err);
 
-    if (!metrics || !flows || name_classes(metrics, allocation->network, err) ||
-        ta_bandwidths_init(&bandwidths, allocation, err) ||
-        tally_init(&links, allocation->links, err) ||
-        tally_init(&received, allocation->nodes, err))
-        goto out;
-    measure_ranks(traffic, node_of, &bandwidths, metrics->value);
-    measure_flows(flows, &bandwidths, &links, &received, metrics->value);
-    if (measure_links(metrics, allocation, &links, err))
-        goto out;
-    result = metrics;
-    metrics = NULL;
-out:
-    ta_metrics_destroy(metrics);
-    ta_traffic_destroy(flows);
+    if (!failed)
+        measure_ranks(traffic, node_of, &bandwidths, metrics->value);
+    if (failed || measure_flows(&loads, allocation, metrics->value, err) ||
+        measure_links(metrics, allocation, &loads, err)) {
+        ta_metrics_destroy(metrics);
+        metrics = NULL;
+    }
+    ta_link_loads_clear(&loads);
     ta_bandwidths_clear(&bandwidths);
-    tally_clear(&links);
-    tally_clear(&received);
-    return result;
+    return metrics;
 }
 
 void ta_metrics_destroy(struct ta_metrics *metrics)

@@ -24,10 +24,4 @@ int ta_score_placement(const struct ta_traffic *traffic,
                        const uint32_t *node_of, struct ta_score *score,
                        struct ta_error *err);
 
-/* Add the traffic between nodes, from ta_traffic_fold(), to the load of each
- * of the allocation's links. messages may be NULL. */
-int ta_score_link_loads(const struct ta_traffic *between_nodes,
-                        const struct ta_allocation *allocation, double *bytes,
-                        double *messages, struct ta_error *err);
-
 #endif
