@@ -58,7 +58,10 @@ Afterwards, *topoaware_score*() gives *hop_bytes*, *internode_bytes*,
 *max_congestion* or *max_fabric_congestion* for the old order and the new, and
 *topoaware_cut_short*() is 1 if the time limit ended the search.
 
-The library never prints or exits. One thread at a time may use a mapper.
+The library never prints or exits, and no thread of its own outlives a call. So
+*topoaware_map*() may pass its time limit by the rest of one call of Scotch,
+which cannot be interrupted; *auto* with the effort *fast* makes none. One
+thread at a time may use a mapper.
 
 # RETURN VALUE
 

@@ -51,6 +51,10 @@ struct ta_map_options {
     unsigned threads;
     uint64_t seed;
     double deadline_s; /* as in clock.h */
+    /* Scotch cannot be interrupted, so a call that has begun may overrun the
+     * deadline. With this it is left running on a thread instead, which only a
+     * program that soon exits can afford. */
+    bool abandon_scotch;
     enum ta_move move;
     const struct ta_time_model *time_model; /* for TA_OBJECTIVE_TIME */
     /* Settings of a named algorithm, as "KEY=VALUE,KEY=VALUE", or NULL. */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/clock.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/initial/start.h"
 #include "lib/mapping/settings.h"
@@ -22,13 +23,14 @@ static int run_scotch(struct ta_run *run, struct ta_error *err)
     struct ta_start start = {.graph = graph,
                              .target = target,
                              .seed = run->options->seed,
-                             .deadline_s = run->options->deadline_s};
+                             .deadline_s = run->options->deadline_s,
+                             .abandon_scotch = run->options->abandon_scotch};
     int made =
         graph && target && node_of ? ta_start_scotch(&start, node_of, err) : -1;
 
     for (uint32_t r = 0; made > 0 && r < ranks; r++)
         run->node_of[r] = target->deco.order[node_of[r]];
-    run->cut_short = made == 0;
+    run->cut_short = ta_clock_passed(start.deadline_s);
     free(node_of);
     ta_target_destroy(target);
     ta_graph_destroy(graph);

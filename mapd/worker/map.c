@@ -68,6 +68,7 @@ static int set_options(struct work *work, struct ta_map_options *options,
     options->deadline_s =
         now_s + SEARCH_SHARE * (work->task->deadline_s - now_s);
     options->time_model = ta_machine_time_model(work->inputs.machine);
+    options->abandon_scotch = true;
     options->better = send_better;
     options->context = work;
     if (ta_objective_parse(request->objective, &options->objective, err))

@@ -61,6 +61,7 @@ int mapping_options(struct mapping_args *args, struct ta_map_options *options)
         options->settings = args->joined_settings;
     if (args->time_limit_s > 0)
         options->deadline_s = ta_clock_now_s() + args->time_limit_s;
+    options->abandon_scotch = true;
     options->seed = args->seed;
     options->threads = args->threads;
     if (options->threads == 0)

@@ -254,7 +254,8 @@ static int search_graph(struct ta_run *run, const struct ta_graph *graph,
                              .grid = found ? &grid : NULL,
                              .cell_of = cell_of,
                              .seed = run->options->seed,
-                             .deadline_s = run->options->deadline_s};
+                             .deadline_s = run->options->deadline_s,
+                             .abandon_scotch = run->options->abandon_scotch};
 
     if (!status)
         status = search_from(run, &start, err);

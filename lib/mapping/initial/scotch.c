@@ -1,5 +1,5 @@
-#include "lib/mapping/initial/scotch.h"
-
+/* ta_start_scotch(): the one module that calls Scotch. It maps with the default
+ * strategy onto the target's decomposition and true distances. */
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -12,6 +12,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/buffer.h"
 #include "lib/base/clock.h"
+#include "lib/mapping/initial/start.h"
 
 /* Scotch sums weight times distance in 32 bits, and overflows silently. */
 #define MAX_COST 1e9
@@ -199,7 +200,8 @@ static void *run_and_let_go(void *job)
     return NULL;
 }
 
-/* Returns 1 if the job ended in time, 0 if not, and -1 if it did not start. */
+/* Returns 1 if the job ended in time, -1 if it did not start, and 0 if it was
+ * left running on a thread, with its own copies of the inputs. */
 static int run_until(struct job *job, double deadline_s, struct ta_error *err)
 {
     pthread_t thread;
@@ -239,9 +241,8 @@ static int read_answer(const struct job *job, uint32_t *node_of,
     return 1;
 }
 
-int ta_scotch_map(const struct ta_graph *graph, const struct ta_target *target,
-                  uint64_t seed, double deadline_s, uint32_t *node_of,
-                  struct ta_error *err)
+int ta_start_scotch(const struct ta_start *start, uint32_t *node_of,
+                    struct ta_error *err)
 {
     /* Libraries with 32-bit and 64-bit numbers share one name. */
     if (SCOTCH_numSizeof() != sizeof(SCOTCH_Num))
@@ -249,23 +250,25 @@ int ta_scotch_map(const struct ta_graph *graph, const struct ta_target *target,
                        "the Scotch library has %d-byte numbers, but this "
                        "program was built for %zu",
                        SCOTCH_numSizeof(), sizeof(SCOTCH_Num));
-    if (ta_clock_passed(deadline_s))
+    if (ta_clock_passed(start->deadline_s))
         return 0;
+    double deadline_s =
+        start->abandon_scotch ? start->deadline_s : TA_NO_DEADLINE;
     struct job *job = ta_alloc(1, sizeof(*job), err);
     int status = -1;
 
     if (!job)
         return -1;
     atomic_init(&job->holders, 1);
-    job->nodes = (SCOTCH_Num)target->nodes;
-    job->seed = (SCOTCH_Num)(1 + seed % 1000000007);
-    int longest = describe(target, &job->arch);
+    job->nodes = (SCOTCH_Num)start->target->nodes;
+    job->seed = (SCOTCH_Num)(1 + start->seed % 1000000007);
+    int longest = describe(start->target, &job->arch);
 
     if (!ta_buffer_check(&job->arch, err) &&
-        !copy_graph(job, graph, longest, err))
+        !copy_graph(job, start->graph, longest, err))
         status = run_until(job, deadline_s, err);
     if (status > 0)
         status = read_answer(job, node_of, err);
     let_go(job);
-    return status;
+    return status > 0 && ta_start_balance(start, node_of, err) ? -1 : status;
 }

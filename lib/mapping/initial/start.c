@@ -4,7 +4,6 @@
 
 #include "lib/base/alloc.h"
 #include "lib/mapping/initial/bipartition.h"
-#include "lib/mapping/initial/scotch.h"
 #include "lib/mapping/initial/wrap.h"
 #include "lib/mapping/refine/balance.h"
 
@@ -69,13 +68,4 @@ int ta_start_wrap(const struct ta_start *start, uint32_t *node_of,
                      ta_start_balance(start, node_of, err)))
         return -1;
     return made;
-}
-
-int ta_start_scotch(const struct ta_start *start, uint32_t *node_of,
-                    struct ta_error *err)
-{
-    int made = ta_scotch_map(start->graph, start->target, start->seed,
-                             start->deadline_s, node_of, err);
-
-    return made > 0 && ta_start_balance(start, node_of, err) ? -1 : made;
 }

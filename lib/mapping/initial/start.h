@@ -22,6 +22,7 @@ struct ta_start {
     unsigned threads; /* as in split.h */
     uint64_t seed;
     double deadline_s;
+    bool abandon_scotch; /* as in map.h */
 };
 
 /* Each writes a placement that keeps every count and pin, and returns 1; or

@@ -1,7 +1,9 @@
 #include "tests/unit/runner.h"
 
+#include <glob.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,6 +117,44 @@ START_TEST(mappers_are_independent)
 }
 END_TEST
 
+static size_t count_threads(void)
+{
+    glob_t tasks;
+
+    ck_assert_int_eq(glob("/proc/self/task/*", 0, NULL, &tasks), 0);
+    size_t count = tasks.gl_pathc;
+
+    globfree(&tasks);
+    return count;
+}
+
+/* The limit doubles until it is enough, so some limit ends inside Scotch. */
+START_TEST(no_thread_outlives_a_time_limit)
+{
+    static const char *hosts[4096];
+    static uint32_t new_rank[4096];
+    struct topoaware *mapper = topoaware_create();
+    size_t threads = count_threads();
+    unsigned limit_us = 1;
+
+    for (uint32_t r = 0; r < 4096; r++)
+        hosts[r] = names[r % 4];
+    ck_assert(!topoaware_set_hosts(mapper, hosts, 4096));
+    ck_assert(!topoaware_add_profile(mapper, "stencil:16x16x16"));
+    ck_assert(!topoaware_set_option(mapper, "algorithm", "scotch"));
+    do {
+        char limit[32];
+
+        snprintf(limit, sizeof(limit), "%f", (limit_us *= 2) * 1e-6);
+        ck_assert(!topoaware_set_option(mapper, "time-limit", limit));
+        ck_assert(!topoaware_map(mapper, new_rank));
+        ck_assert_uint_eq(count_threads(), threads);
+    } while (topoaware_cut_short(mapper));
+    ck_assert_uint_gt(limit_us, 2);
+    topoaware_destroy(mapper);
+}
+END_TEST
+
 int main(void)
 {
     Suite *suite = suite_create("library");
@@ -124,7 +164,8 @@ int main(void)
     add_tests(
         suite, "interface",
         (const TTest *[]){new_ranks_are_a_permutation_with_the_stated_score,
-                          misuse_is_an_error_and_loses_nothing, NULL});
+                          misuse_is_an_error_and_loses_nothing,
+                          no_thread_outlives_a_time_limit, NULL});
     add_tests(suite, "threads",
               (const TTest *[]){mappers_are_independent, NULL});
     return run_suite(suite);
