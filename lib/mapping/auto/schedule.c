@@ -25,73 +25,79 @@
 /* With less work for each arc, more than two chains could not settle. */
 #define MIN_WORK_FOR_BREADTH 8000
 
+/* A stage that starts at this exponent picks its chains by the busiest link. */
 #define LOG2_P_FOR_PEAK 3
 
 /* Off a lattice, no move of a node costs more than a few hops. */
 #define HEAT_OFF_LATTICE 0.55
 
-/* A step's work is a part of the whole, before it is shared among chains. */
+/* One pass of a recipe, which ends with a row of zeros. The numbers in this
+ * file are empirical. Judge a change by `make bench`: stencils, halos,
+ * multigrid and meshes, on scattered nodes of a torus, a tree and a dragonfly.
+ */
 struct step {
-    unsigned chains; /* above 0 to open a stage */
-    struct ta_schedule_pass pass;
+    enum ta_moves moves;
+    unsigned chains;    /* above 0 to open a stage with so many */
+    double work;        /* a part of the recipe's, shared among the chains */
+    double heat[2];     /* the first and last temperature, as in anneal.h */
+    unsigned log2_p[2]; /* likewise the norm's exponent; 0 to ignore links */
 };
 
-struct recipe {
-    const struct step *step;
-    size_t steps;
-};
-
-#define RECIPE(steps)                                                          \
-    {                                                                          \
-        steps, TA_COUNT(steps)                                                 \
-    }
+#define NODES TA_MOVES_NODES
+#define SHIFTS TA_MOVES_SHIFTS
+#define SWAPS TA_MOVES_SWAPS
 
 static const struct step quick_hops[] = {
-    {1, {TA_MOVES_NODES, 0.35, 0.6, 0.1, 0, 0}},
-    {0, {TA_MOVES_SHIFTS, 0.65, 1.2, 0.2, 0, 0}},
+    {NODES, .chains = 1, .work = 0.35, .heat = {0.6, 0.1}},
+    {SHIFTS, .work = 0.65, .heat = {1.2, 0.2}},
+    {0},
 };
 
 static const struct step quick_links[] = {
-    {1, {TA_MOVES_NODES, 0.5, 0.1, 0.03, 3, 4}},
-    {0, {TA_MOVES_SWAPS, 0.5, 0.1, 0.03, 4, 4}},
+    {NODES, .chains = 1, .work = 0.5, .heat = {0.1, 0.03}, .log2_p = {3, 4}},
+    {SWAPS, .work = 0.5, .heat = {0.1, 0.03}, .log2_p = {4, 4}},
+    {0},
 };
 
-/* Shifts fit the ranks on a node to its place, after which it has a better
- * place; so the two alternate. */
+/* Shifts change what a node holds, and so where that is best placed. Hence
+ * the two kinds of pass alternate. */
 static const struct step mesh_hops[] = {
-    {6, {TA_MOVES_NODES, 0.10, 1.5, 0.2, 0, 0}},
-    {0, {TA_MOVES_SHIFTS, 0.15, 1.5, 0.3, 0, 0}},
-    {2, {TA_MOVES_NODES, 0.15, 1.0, 0.2, 0, 0}},
-    {0, {TA_MOVES_SHIFTS, 0.45, 1.5, 0.25, 0, 0}},
-    {0, {TA_MOVES_NODES, 0.05, 0.5, 0.1, 0, 0}},
-    {2, {TA_MOVES_SWAPS, 0.10, 0.3, 0.05, 0, 0}},
+    {NODES, .chains = 6, .work = 0.10, .heat = {1.5, 0.2}},
+    {SHIFTS, .work = 0.15, .heat = {1.5, 0.3}},
+    {NODES, .chains = 2, .work = 0.15, .heat = {1.0, 0.2}},
+    {SHIFTS, .work = 0.45, .heat = {1.5, 0.25}},
+    {NODES, .work = 0.05, .heat = {0.5, 0.1}},
+    {SWAPS, .chains = 2, .work = 0.10, .heat = {0.3, 0.05}},
+    {0},
 };
 
 /* Tiles have good shapes already, so most goes to placing them. */
 static const struct step grid_hops[] = {
-    {4, {TA_MOVES_NODES, 0.40, 1.4, 0.25, 0, 0}},
-    {2, {TA_MOVES_NODES, 0.20, 1.0, 0.2, 0, 0}},
-    {2, {TA_MOVES_SHIFTS, 0.28, 1.3, 0.25, 0, 0}},
-    {0, {TA_MOVES_NODES, 0.04, 0.5, 0.1, 0, 0}},
-    {2, {TA_MOVES_SWAPS, 0.08, 0.3, 0.05, 0, 0}},
+    {NODES, .chains = 4, .work = 0.40, .heat = {1.4, 0.25}},
+    {NODES, .chains = 2, .work = 0.20, .heat = {1.0, 0.2}},
+    {SHIFTS, .chains = 2, .work = 0.28, .heat = {1.3, 0.25}},
+    {NODES, .work = 0.04, .heat = {0.5, 0.1}},
+    {SWAPS, .chains = 2, .work = 0.08, .heat = {0.3, 0.05}},
+    {0},
 };
 
-/* A low power first spreads the load; a high one then shaves the peak. */
+/* A low exponent first spreads the load; a high one then lowers the peak. */
 static const struct step links[] = {
-    {2, {TA_MOVES_NODES, 0.30, 0.5, 0.05, 2, 4}},
-    {2, {TA_MOVES_SHIFTS, 0.30, 0.5, 0.15, 2, 4}},
-    {0, {TA_MOVES_SWAPS, 0.10, 0.2, 0.05, 4, 4}},
-    {2, {TA_MOVES_SWAPS, 0.22, 0.2, 0.02, 4, 5}},
-    {0, {TA_MOVES_NODES, 0.08, 0.1, 0.02, 5, 5}},
+    {NODES, .chains = 2, .work = 0.30, .heat = {0.5, 0.05}, .log2_p = {2, 4}},
+    {SHIFTS, .chains = 2, .work = 0.30, .heat = {0.5, 0.15}, .log2_p = {2, 4}},
+    {SWAPS, .work = 0.10, .heat = {0.2, 0.05}, .log2_p = {4, 4}},
+    {SWAPS, .chains = 2, .work = 0.22, .heat = {0.2, 0.02}, .log2_p = {4, 5}},
+    {NODES, .work = 0.08, .heat = {0.1, 0.02}, .log2_p = {5, 5}},
+    {0},
 };
 
 /* Work grows with the graph, up to what a launch can wait for. */
 static const struct effort {
     double work_per_arc;
     double max_work;
-    unsigned tries;
-    unsigned splits;
-    unsigned tilings;
+    unsigned tries;   /* for each cut */
+    unsigned splits;  /* starts by recursive bipartitioning, at most */
+    unsigned tilings; /* starts by tiling a grid */
     unsigned breadth; /* multiplies the chains */
 } efforts[] = {
     [TA_EFFORT_FAST] = {250, 3e8, 2, 1, 1, 1},
@@ -145,18 +151,17 @@ static bool applies(const struct step *step, bool first, double work,
                     const struct ta_problem_shape *shape,
                     const struct ta_map_options *options)
 {
-    double work_per_arc = work * step->pass.work / (double)shape->arcs;
+    double work_per_arc = work * step->work / (double)shape->arcs;
 
-    if (step->pass.moves == TA_MOVES_NODES)
+    if (step->moves == TA_MOVES_NODES)
         return !shape->flat && (first || work_per_arc >= MIN_WORK_FOR_NODES);
-    double least =
-        step->pass.last_log2_p ? MIN_WORK_FOR_LINKS : MIN_WORK_FOR_RANKS;
+    double least = step->log2_p[1] ? MIN_WORK_FOR_LINKS : MIN_WORK_FOR_RANKS;
 
     return options->move == TA_MOVE_RANKS && shape->ranks > shape->nodes &&
            (shape->flat || work_per_arc >= least);
 }
 
-static void add_steps(struct ta_schedule *schedule, struct recipe recipe,
+static void add_steps(struct ta_schedule *schedule, const struct step *recipe,
                       double work, unsigned max_chains,
                       const struct ta_problem_shape *shape,
                       const struct ta_map_options *options)
@@ -165,12 +170,14 @@ static void add_steps(struct ta_schedule *schedule, struct recipe recipe,
     unsigned chains = 0;
     bool opens = false;
 
-    for (size_t i = 0; i < recipe.steps; i++)
-        if (applies(&recipe.step[i], i == 0, work, shape, options))
-            parts += recipe.step[i].pass.work;
-    for (size_t i = 0; work > 0 && i < recipe.steps; i++) {
-        const struct step *step = &recipe.step[i];
-        struct ta_schedule_pass pass = step->pass;
+    for (size_t i = 0; recipe[i].work > 0; i++)
+        if (applies(&recipe[i], i == 0, work, shape, options))
+            parts += recipe[i].work;
+    for (size_t i = 0; work > 0 && recipe[i].work > 0; i++) {
+        const struct step *step = &recipe[i];
+        struct ta_schedule_pass pass = {step->moves,     step->work,
+                                        step->heat[0],   step->heat[1],
+                                        step->log2_p[0], step->log2_p[1]};
 
         if (step->chains) {
             chains = step->chains * efforts[options->effort].breadth;
@@ -214,9 +221,8 @@ void ta_schedule_make(struct ta_schedule *schedule,
     double link_work = work * link_parts[options->objective];
     unsigned max_chains =
         work / size < MIN_WORK_FOR_BREADTH ? 2 : TA_SCHEDULE_MAX_STARTS;
-    struct recipe hops = shape->grid ? (struct recipe)RECIPE(grid_hops)
-                                     : (struct recipe)RECIPE(mesh_hops);
-    struct recipe rest = RECIPE(links);
+    const struct step *hops = shape->grid ? grid_hops : mesh_hops;
+    const struct step *rest = links;
 
     *schedule = (struct ta_schedule){
         .goal = ta_objective_goal(options->objective, &shape->before),
@@ -225,8 +231,8 @@ void ta_schedule_make(struct ta_schedule *schedule,
         choose_starts(schedule, shape, effort, work / size);
     add_starts(schedule, NULL, 1);
     if (options->effort == TA_EFFORT_FAST) {
-        hops = (struct recipe)RECIPE(quick_hops);
-        rest = (struct recipe)RECIPE(quick_links);
+        hops = quick_hops;
+        rest = quick_links;
         link_work *= 4;
         work += link_work;
     }
