@@ -8,12 +8,12 @@
 #include "lib/binding/order.h"
 #include "lib/graph/groups.h"
 
-/* A seat is the index in hardware->cpus where a task's cores start. */
+/* A task's first CPU is given as an index into hardware->cpus. */
 struct node_type {
     const struct ta_hardware *hardware;
     uint32_t tasks;     /* that fit */
     uint32_t *numbers;  /* of the CPUs */
-    uint32_t *in_block; /* each task's seat */
+    uint32_t *in_block; /* each task's first CPU */
     uint32_t *in_turn;
     struct ta_cpu_set *sets; /* of in_turn; the first CPU stands for all */
     uint32_t *place;         /* these two are scratch for one node */

@@ -1,4 +1,4 @@
-/* saturation.h - which nodes send to which at once, to measure the uplinks. */
+/* saturation.h - measure uplinks by making whole groups send at once. */
 #ifndef TA_PROBE_SATURATION_H
 #define TA_PROBE_SATURATION_H
 

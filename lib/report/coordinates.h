@@ -11,8 +11,8 @@ struct ta_coordinates {
     uint32_t index;           /* into positions */
 };
 
-/* The coordinates of count positions, by ascending coordinates; free() them.
- * NULL positions means 0, 1, 2 and so on. network may be NULL. */
+/* The coordinates of count positions, in ascending order; free() them. NULL
+ * positions means 0, 1, 2 and so on. network may be NULL. */
 struct ta_coordinates *ta_coordinates_sort(const struct ta_network *network,
                                            const uint32_t *positions,
                                            uint32_t count,

@@ -5,9 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/base/alloc.h"
 #include "lib/base/hostlist.h"
-#include "tools/common/cli.h"
 #include "tools/mpi/world.h"
 
 struct entry {
@@ -15,22 +13,6 @@ struct entry {
     uint32_t process;
     char name[TA_HOST_BYTES];
 };
-
-_Noreturn void world_fail(const struct ta_error *err)
-{
-    cli_fail(err);
-    world_abort();
-}
-
-void *world_alloc(size_t count, size_t size)
-{
-    struct ta_error err;
-    void *items = ta_alloc(count, size, &err);
-
-    if (!items)
-        world_fail(&err);
-    return items;
-}
 
 static bool read_variable(const char *name, uint64_t *value)
 {

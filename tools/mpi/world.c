@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "lib/base/alloc.h"
+#include "tools/common/cli.h"
+
 enum {
     BLOCKING_TAG,
     BATCH_TAG
@@ -34,8 +37,9 @@ void world_finish(void)
     MPI_Finalize();
 }
 
-_Noreturn void world_abort(void)
+_Noreturn void world_fail(const struct ta_error *err)
 {
+    cli_fail(err);
     MPI_Abort(MPI_COMM_WORLD, 1);
     _Exit(1);
 }
@@ -142,4 +146,14 @@ void world_batch_wait(struct world_batch *batch)
     for (int i = 0; i < batch->count; i++)
         MPI_Wait(&batch->requests[i], MPI_STATUS_IGNORE);
     batch->count = 0;
+}
+
+void *world_alloc(size_t count, size_t size)
+{
+    struct ta_error err;
+    void *items = ta_alloc(count, size, &err);
+
+    if (!items)
+        world_fail(&err);
+    return items;
 }

@@ -7,10 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lib/base/error.h"
+
 void world_start(void);
 void world_finish(void);
-/* End every process, with exit status 1. */
-_Noreturn void world_abort(void);
+
+/* A process cannot back out of what the others have begun, so these end every
+ * process with a message and exit status 1. */
+_Noreturn void world_fail(const struct ta_error *err);
+void *world_alloc(size_t count, size_t size);
 
 uint32_t world_rank(void);
 uint32_t world_size(void);

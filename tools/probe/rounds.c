@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/mpi/host_table.h"
-
 #define LATENCY_BYTES 8
 #define LATENCY_TRIPS_A_REPEAT 10
 

@@ -11,7 +11,7 @@
 #include "lib/base/hostlist.h"
 #include "lib/base/random.h"
 #include "lib/mapping/compare.h"
-#include "tools/mpi/host_table.h"
+#include "tools/mpi/world.h"
 
 /* Block order on the nodes that we run on, however we were launched. */
 static int load_problem(struct problem_args args,

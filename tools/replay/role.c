@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "lib/graph/groups.h"
-#include "tools/mpi/host_table.h"
 
 static struct ta_groups group(const uint32_t *group_of, size_t members,
                               uint32_t count)

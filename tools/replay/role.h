@@ -16,7 +16,7 @@ struct role {
     struct ta_burst *bursts; /* free() it */
 };
 
-/* Process 0 deals, while all others collect. */
+/* Process 0 sends each process its role, while all others receive theirs. */
 void role_send(const struct ta_script *script, const struct ta_placement *hosts,
                const uint32_t *node_of, struct role *own);
 void role_receive(struct role *own);

@@ -1,5 +1,4 @@
-/* loader.h - what the readers of machine files share. Private to lib/machine.
- */
+/* loader.h - what the readers of machine files share; private. */
 #ifndef TA_MACHINE_FORMATS_LOADER_H
 #define TA_MACHINE_FORMATS_LOADER_H
 

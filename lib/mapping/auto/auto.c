@@ -21,6 +21,7 @@
  * that still leave nodes. */
 #define LEAST_SEEN_PART 0.85
 
+/* One placement that is annealed, independently of the others of its stage. */
 struct chain {
     uint32_t *node_of;
     struct ta_rating ratings;
@@ -121,7 +122,8 @@ static int refine_chain(void *context, size_t index, struct ta_error *err)
                           start->graph->vertices * sizeof(uint32_t)) != 0)
         status = ta_incumbent_offer(&search->incumbent, fresh.node_of,
                                     fresh.serial, &fresh.ratings, err);
-    /* Heat can melt a placement that was better than what sets again. */
+    /* Annealing can end worse than it began; then the chain keeps its old
+     * state. */
     if (!status && rating_of(search, &fresh) < chain->rating) {
         struct chain old = *chain;
 

@@ -1,5 +1,4 @@
-/* incumbent.h - keep the best placement by the true score, and tell the caller.
- */
+/* incumbent.h - the best placement so far, by the full cost model. */
 #ifndef TA_MAPPING_AUTO_INCUMBENT_H
 #define TA_MAPPING_AUTO_INCUMBENT_H
 
@@ -11,7 +10,7 @@
 #include "lib/mapping/target/target.h"
 
 /* The search works on a pruned graph and a simplified machine. Nothing reaches
- * the user unless the full cost model finds it better than the order to beat,
+ * the user unless the full cost model finds it better than the baseline,
  * so this is where auto keeps its promise. */
 struct ta_incumbent {
     struct ta_run *run;
@@ -32,7 +31,7 @@ struct ta_rating {
 
 /* Score a placement on the target's nodes, write its rating by the goal, and
  * put it in the run if it is the best. Any thread may call. A tie goes to the
- * lower ticket, which is above 0, so the order of the calls does not matter. */
+ * lower serial, which is above 0, so the order of the calls does not matter. */
 int ta_incumbent_offer(struct ta_incumbent *incumbent, const uint32_t *node_of,
                        uint64_t serial, struct ta_rating *rating,
                        struct ta_error *err);

@@ -14,7 +14,7 @@
 #define TA_SCHEDULE_MAX_STAGES 8
 
 struct ta_schedule_start {
-    ta_start_fn *make; /* NULL for the order to beat */
+    ta_start_fn *make; /* NULL for the baseline */
     unsigned variant;
 };
 
@@ -31,7 +31,7 @@ struct ta_schedule_pass {
 /* The best placements so far go through the passes, side by side. */
 struct ta_schedule_stage {
     unsigned chains;
-    bool by_peak; /* it works on the busiest link, not on all of them */
+    bool by_peak; /* chains are chosen by ta_rating's peak, not its norm */
     size_t passes;
     struct ta_schedule_pass pass[TA_SCHEDULE_MAX_PASSES];
 };
@@ -62,7 +62,7 @@ void ta_schedule_make(struct ta_schedule *schedule,
                       const struct ta_problem_shape *shape,
                       const struct ta_map_options *options);
 
-/* The distances that a target may spend on its table. */
+/* How many distances a target may compute in advance, for its table. */
 size_t ta_schedule_table_steps(size_t arcs, enum ta_effort effort);
 
 #endif

@@ -39,8 +39,8 @@ static uint32_t slots_of(const struct splitter *splitter, uint32_t d)
            splitter->slots_before[domain->first];
 }
 
-/* The pull on a vertex of domain d from a byte sent to domain other, where a
- * byte across the cut costs 1. */
+/* The external gain of a vertex of domain d for each byte that it exchanges
+ * with domain other, where a byte across the cut costs 1. */
 static float bias(struct splitter *splitter, uint32_t d, uint32_t other)
 {
     const struct ta_decomposition *deco = splitter->split->deco;

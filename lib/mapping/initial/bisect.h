@@ -15,7 +15,7 @@ struct ta_subgraph {
     uint32_t *peer;
     float *weight;
     uint32_t *size;
-    float *external_gain; /* what a vertex saves on side 1, against side 0 */
+    float *external_gain; /* what a vertex saves by being on side 1 */
     uint8_t *side;        /* the answer */
 };
 
@@ -29,8 +29,8 @@ struct ta_bisection {
     unsigned tries; /* at the coarsest level */
 };
 
-/* Fill piece->side, for a low sum of cut weight and ignored pull. With sizes
- * of 1, side 1 ends within the slack of what is wanted. */
+/* Fill sub->side, for a low cut weight less the external gains of side 1. With
+ * sizes of 1, side 1 ends within the slack of what is wanted. */
 int ta_bisect(struct ta_subgraph *sub, const struct ta_bisection *wanted,
               struct ta_random *random, struct ta_error *err);
 

@@ -4,7 +4,6 @@
 
 #include "lib/base/alloc.h"
 #include "lib/mapping/initial/bipartition.h"
-#include "lib/mapping/initial/wrap.h"
 #include "lib/mapping/refine/balance.h"
 
 #define SLACK 0.02
@@ -56,16 +55,4 @@ int ta_start_bipartition(const struct ta_start *start, uint32_t *node_of,
         ta_start_balance(start, node_of, err))
         return -1;
     return 1;
-}
-
-int ta_start_wrap(const struct ta_start *start, uint32_t *node_of,
-                  struct ta_error *err)
-{
-    int made =
-        start->grid ? ta_wrap(start->grid, start->target, node_of, err) : 0;
-
-    if (made > 0 && (ta_start_to_vertices(start, node_of, err) ||
-                     ta_start_balance(start, node_of, err)))
-        return -1;
-    return made;
 }

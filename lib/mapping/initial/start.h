@@ -15,11 +15,10 @@ struct ta_start {
     const struct ta_target *target;
     const uint32_t *pin;        /* as in assignment.h */
     const struct ta_grid *grid; /* NULL if the graph is none */
-    const uint32_t
-        *cell_of;     /* in the grid; NULL if that is the vertex's number */
-    unsigned variant; /* 0 is the likeliest to be good */
-    unsigned tries;   /* for each cut */
-    unsigned threads; /* as in split.h */
+    const uint32_t *cell_of;    /* in the grid; NULL for the identity */
+    unsigned variant;           /* 0 is the likeliest to be good */
+    unsigned tries;             /* for each cut */
+    unsigned threads;           /* as in bipartition.h */
     uint64_t seed;
     double deadline_s;
     bool abandon_scotch; /* as in map.h */
@@ -30,7 +29,7 @@ struct ta_start {
 typedef int ta_start_fn(const struct ta_start *start, uint32_t *node_of,
                         struct ta_error *err);
 
-/* Cut the graph and the target in halves, again and again. */
+/* Dual recursive bipartitioning of the graph and the target. */
 ta_start_fn ta_start_bipartition;
 
 /* A box of the grid for each node, and boxes of those for its switches. */

@@ -92,8 +92,8 @@ static int by_size(const void *a, const void *b, void *slots)
     return (m > n) - (m < n);
 }
 
-/* Deal the tiles that are on a node of another size out again, then send
- * pinned tiles home. Keep the trial if it is the best. */
+/* Reassign the tiles that are on a node of another size, then put pinned tiles
+ * on their nodes. Keep the trial if it is the best. */
 static void consider_trial(struct placer *placer)
 {
     const struct ta_target *target = placer->start->target;

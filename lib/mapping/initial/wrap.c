@@ -1,15 +1,16 @@
-#include "lib/mapping/initial/wrap.h"
-
+/* ta_start_wrap(): if the target is a full box of equal nodes on a lattice, and
+ * its sides can be shared out so that they divide the grid's, put neighbouring
+ * tiles on neighbouring routers. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/mapping/initial/start.h"
 #include "lib/mapping/initial/tile.h"
 
 #define NODE_LINKS 2
 
-/* Side 0 runs over the nodes of one router; the others are the decomposition's.
- */
+/* Side 0 runs over one router's nodes; the others are the lattice's axes. */
 struct box {
     unsigned sides;
     uint32_t low[TA_DECOMPOSITION_AXES];
@@ -130,8 +131,8 @@ static uint32_t tile_of(const struct ta_grid *grid,
     return tile;
 }
 
-int ta_wrap(const struct ta_grid *grid, const struct ta_target *target,
-            uint32_t *node_of, struct ta_error *err)
+static int wrap(const struct ta_grid *grid, const struct ta_target *target,
+                uint32_t *node_of, struct ta_error *err)
 {
     struct box box;
     struct wrapping wrapping = {0};
@@ -149,4 +150,15 @@ int ta_wrap(const struct ta_grid *grid, const struct ta_target *target,
         node_of[v] = node_of_tile[node_of[v]];
     free(node_of_tile);
     return 1;
+}
+
+int ta_start_wrap(const struct ta_start *start, uint32_t *node_of,
+                  struct ta_error *err)
+{
+    int made = start->grid ? wrap(start->grid, start->target, node_of, err) : 0;
+
+    if (made > 0 && (ta_start_to_vertices(start, node_of, err) ||
+                     ta_start_balance(start, node_of, err)))
+        return -1;
+    return made;
 }

@@ -1,5 +1,7 @@
-/* ordering.h - order the traffic graph and the node graph, and match the two:
- * the scheme of a study of task mapping on Titan (Oak Ridge, 2015). */
+/* ordering.h - order the traffic graph and the node graph, and match the two.
+ * This is "the Titan study": Sreepathi, D'Azevedo, Philip and Worley,
+ * "Communication Characterization and Optimization of Applications Using
+ * Topology-Aware Task Mapping on Large Supercomputers" (2016). */
 #ifndef TA_MAPPING_PAPERS_ORDERING_H
 #define TA_MAPPING_PAPERS_ORDERING_H
 

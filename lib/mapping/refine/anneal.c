@@ -1,7 +1,6 @@
 #include "lib/mapping/refine/anneal.h"
 
 #include <math.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +24,7 @@
 #define LAST_PENALTY 1.5
 #define PRICE_PER_PENALTY 0.05F
 
-/* The part of a vertex's blame that one move is expected to remove. */
+/* The part of ta_congestion_gradient() that one move is expected to gain. */
 #define EXPECTED_GAIN 0.4
 /* Over a ceiling, the norm's weight changes by e to this power in a pass. */
 #define WEIGHT_DRIFT 4
@@ -36,8 +35,7 @@ struct annealer {
     float unit_threshold[TA_THRESHOLD_VALUES];
     double unit; /* of temperature */
     double hot;
-    double congestion_weight; /* the goal's, raised or lowered to get under a
-                                 ceiling */
+    double congestion_weight; /* the goal's, adjusted to meet its ceilings */
     uint32_t cursor;
     double hop_bytes;
     double seconds;
@@ -106,8 +104,8 @@ static void weigh_norm(struct annealer *annealer, double progress, double step)
     mover->work += ta_congestion_take_work(mover->loads);
 }
 
-/* With few sweeps, what the heat melts would not set again in time. With
- * plenty, the norm's steep ridges are worth more heat than was planned. */
+/* With few sweeps, start cooler, since a hot start could not converge in time.
+ * With many, start hotter if links count: the norm has deep local minima. */
 static double first_temperature(const struct ta_anneal *anneal,
                                 const struct ta_mover *mover)
 {
@@ -139,7 +137,7 @@ static void set_temperature(struct annealer *annealer, double progress)
                              pow(LAST_PENALTY / FIRST_PENALTY, progress));
 }
 
-/* Rents rise where there is crowding, until the crowds move on. */
+/* A subgradient step: raise the price of overfull nodes, and lower the rest. */
 static void update_prices(struct ta_mover *mover)
 {
     float step = PRICE_PER_PENALTY * mover->penalty;
@@ -180,8 +178,8 @@ static bool work_until(struct annealer *annealer, double work)
     return true;
 }
 
-/* Each round has one temperature and starts by taking stock, which is held to
- * a small part of the work. */
+/* Each round has one temperature. It starts with an exact evaluation, and is
+ * long enough to make that a small part of its work. */
 static void cool(struct annealer *annealer)
 {
     const struct ta_anneal *anneal = annealer->anneal;

@@ -10,8 +10,7 @@
 
 enum ta_moves {
     TA_MOVES_NODES,  /* exchange the whole contents of nodes */
-    TA_MOVES_SHIFTS, /* move single ranks under a soft balance, then repair it
-                      */
+    TA_MOVES_SHIFTS, /* move single ranks under a soft balance; repair it */
     TA_MOVES_SWAPS,  /* exchange ranks */
 };
 

@@ -1,4 +1,4 @@
-/* assignment.h - who is on which node, and what a move would cost. */
+/* assignment.h - each vertex's node, each node's vertices, and move costs. */
 #ifndef TA_MAPPING_REFINE_ASSIGNMENT_H
 #define TA_MAPPING_REFINE_ASSIGNMENT_H
 
@@ -15,7 +15,7 @@
 struct ta_assignment {
     const struct ta_graph *graph;
     const struct ta_target *target;
-    const uint32_t *pin; /* of each pinned vertex, else TA_NO_NODE; or NULL */
+    const uint32_t *pin; /* each vertex's fixed node or TA_NO_NODE; or NULL */
     uint32_t *node_of;   /* the caller's */
     uint32_t *head;      /* each node's list of vertices */
     uint32_t *next;

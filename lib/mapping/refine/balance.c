@@ -108,7 +108,8 @@ static uint32_t cheapest_vertex(const struct ta_assignment *assignment,
     return best;
 }
 
-/* Close numbers are close nodes. One has room, since source has too many. */
+/* The node with room that is nearest in number, and so roughly in distance.
+ * There is one, since source has too many. */
 static uint32_t nearest_room(const struct ta_assignment *assignment,
                              uint32_t source)
 {

@@ -8,9 +8,9 @@
 #include "lib/graph/graph.h"
 #include "lib/mapping/target/target.h"
 
-/* Send pinned vertices home, then pass each extra vertex along the cheapest
- * path of moves that ends on a node with room. Past the deadline, paths
- * are one move long. home is as in assignment.h. */
+/* Put pinned vertices on their nodes, then pass each extra vertex along the
+ * cheapest path of moves that ends on a node with room. Past the deadline,
+ * paths are one move long. home is as in assignment.h. */
 int ta_balance(const struct ta_graph *graph, const struct ta_target *target,
                const uint32_t *pin, double deadline_s, uint32_t *node_of,
                struct ta_error *err);

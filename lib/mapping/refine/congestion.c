@@ -192,7 +192,8 @@ static double link_gradient(const struct ta_congestion *loads, uint32_t number)
     return link->seconds > 0 ? link->power / link->seconds : 0;
 }
 
-/* The slope of the sum of powers, over p, for a byte between two nodes. */
+/* The derivative of the sum of powers by the bytes from one node to another,
+ * divided by p. */
 static double route_gradient(struct ta_congestion *loads, uint32_t from,
                              uint32_t to)
 {

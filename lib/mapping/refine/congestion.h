@@ -7,8 +7,8 @@
 #include "lib/base/error.h"
 #include "lib/mapping/refine/assignment.h"
 
-/* The busiest link alone gives a search no slope, so the search lowers the
- * norm: the logarithm of a p-norm of all links' times. One a thread. */
+/* Few moves change the busiest link, so the search lowers "the norm" instead:
+ * the logarithm of the p-norm of all links' seconds. One for each thread. */
 struct ta_congestion;
 
 struct ta_congestion *ta_congestion_create(const struct ta_target *target,
@@ -16,24 +16,26 @@ struct ta_congestion *ta_congestion_create(const struct ta_target *target,
 /* Accepts NULL. */
 void ta_congestion_destroy(struct ta_congestion *loads);
 
-/* Start afresh from a placement, with p = 2 to the power `squarings`.
- * Returns the seconds on the busiest link. */
+/* Route a whole placement, and set p to 2^log2_p. Returns the seconds on the
+ * busiest link. */
 double ta_congestion_measure(struct ta_congestion *loads,
                              const struct ta_graph *graph,
                              const uint32_t *node_of, unsigned log2_p);
 
-/* The most by which the norm would fall if v fell silent. */
+/* The norm's derivative by each of v's flows, times that flow's bytes, summed:
+ * to first order, what removing all of v's traffic would take off the norm. */
 float ta_congestion_gradient(struct ta_congestion *loads,
                              const struct ta_assignment *assignment,
                              uint32_t v);
 
-/* Propose that v moves. Proposals add up until they are settled, and the
- * assignment must show each earlier one. */
+/* Add the move of v to the pending change of the loads. The assignment must
+ * already show the moves that are pending. */
 void ta_congestion_propose(struct ta_congestion *loads,
                            const struct ta_assignment *assignment, uint32_t v,
                            uint32_t to);
 
-/* Accept the proposals if they raise the norm by less than `allowed`. */
+/* Apply the pending change if it raises the norm by less than `allowed`, or
+ * else drop it. Returns whether it was applied. */
 bool ta_congestion_accept(struct ta_congestion *loads, double allowed);
 
 /* The work done since the last call, in the units of anneal.h. */

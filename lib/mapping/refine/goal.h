@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Lower the hop-bytes and the busiest link, each in proportion: 1% of the
- * busiest link is worth `congestion` times 1% of the hop-bytes. Passing a
+ * busiest link is worth congestion_weight times 1% of the hop-bytes. Passing a
  * ceiling costs far more than either. */
 struct ta_goal {
     double congestion_weight;

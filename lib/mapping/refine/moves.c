@@ -59,8 +59,8 @@ static float bound_of(const struct ta_mover *mover, uint32_t v)
     return mover->loads ? mover->gain_bound[v] : 0;
 }
 
-/* Mostly a neighbour's node. The rest lets a vertex reach nodes where it knows
- * nobody, which silent ranks need. */
+/* A neighbour's node, or one time in 32 a node near that. Without the latter,
+ * a vertex with no traffic could never move. */
 static uint32_t any_destination(struct ta_mover *mover, uint32_t v,
                                 uint64_t bits)
 {
@@ -101,8 +101,8 @@ void ta_moves_shift(struct ta_mover *mover, uint32_t first, uint32_t end)
     }
 }
 
-/* Exchange v and w if the norm allows, given the cost that is spare after
- * their change in hop-bytes. */
+/* Exchange v and w unless that adds more norm cost than `spare`, which is the
+ * threshold less their change in hop-bytes. */
 static void exchange(struct ta_mover *mover, uint32_t v, uint32_t w,
                      float spare)
 {
@@ -138,7 +138,8 @@ void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
             continue;
         float change = change_of(mover, v, to);
 
-        /* Of two moves that pay together, one pays for its half alone. */
+        /* If a swap passes the threshold, one of its moves passes half of it.
+         */
         if (change - bound_of(mover, v) >= threshold(mover, bits) / 2)
             continue;
         uint32_t partner = TA_NO_VERTEX;
@@ -154,7 +155,7 @@ void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
             float rating =
                 back - threshold(mover, ta_random_next(&mover->random));
 
-            /* Noise lets the norm have a say in the partner. */
+            /* Favour, at random, partners whose move may lower the norm. */
             if (mover->loads)
                 rating -= (mover->gain_bound[w] + mover->gain_bound[v]) *
                           (float)ta_random_unit(&mover->random);

@@ -10,21 +10,21 @@
 
 #define TA_THRESHOLD_VALUES 256
 
-/* Costs are hop-bytes in the target's units, plus norm_cost times the norm.
- */
+/* Costs are hop-bytes in the target's units, plus norm_cost times the norm. */
 struct ta_mover {
     struct ta_assignment assignment;
     struct ta_random random;
-    float threshold[TA_THRESHOLD_VALUES]; /* rises in cost that the temperature
-                                             allows */
+    /* Quantiles of -T ln(u) at temperature T. A move is accepted if it adds
+     * less cost than a random one of them, which is Metropolis's rule. */
+    float threshold[TA_THRESHOLD_VALUES];
 
     struct ta_congestion *loads; /* NULL when only hop-bytes count */
     double norm_cost;
-    /* The fall in norm cost that each vertex's move can be hoped to bring.
-     * Moves that lose more than that in hop-bytes are not routed. */
+    /* For each vertex, an estimate of the most norm cost that moving it saves.
+     * A move that loses more in hop-bytes is refused without being routed. */
     float *gain_bound;
 
-    /* For shifts: a node with e vertices too many costs crowding * e * e / 2,
+    /* For shifts: a node with e vertices too many costs penalty * e * e / 2,
      * and each vertex on node n pays price[n]. */
     float penalty;
     float *price;

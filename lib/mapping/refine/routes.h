@@ -16,7 +16,7 @@ struct ta_route_link {
 };
 
 struct ta_cached_route {
-    uint64_t leaves; /* 0 in an empty place */
+    uint64_t leaves; /* from * leaves + to; 0 if empty */
     uint32_t first;  /* in hop */
     uint32_t count;
 };

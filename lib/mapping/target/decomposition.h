@@ -1,5 +1,4 @@
-/* decomposition.h - an allocation cut in two, again and again, down to nodes.
- */
+/* decomposition.h - an allocation bisected recursively, down to nodes. */
 #ifndef TA_MAPPING_TARGET_DECOMPOSITION_H
 #define TA_MAPPING_TARGET_DECOMPOSITION_H
 

@@ -27,7 +27,8 @@ int ta_target_measure(const struct ta_target *target, uint32_t a, uint32_t b)
                                     target->leaf[b]];
 }
 
-/* A sum that tells one way through the fabric from another. */
+/* A checksum of the links between switches on the route; 0 if there are none.
+ */
 static double fingerprint(const struct ta_target *target,
                           struct ta_route *route, uint32_t from, uint32_t to)
 {

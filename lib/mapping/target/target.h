@@ -1,4 +1,4 @@
-/* target.h - an allocation, laid out for fast search. Immutable. */
+/* target.h - an allocation as Scotch's target architecture. Immutable. */
 #ifndef TA_MAPPING_TARGET_TARGET_H
 #define TA_MAPPING_TARGET_TARGET_H
 
@@ -18,7 +18,8 @@ struct ta_target {
     uint32_t nodes;
     uint32_t *number; /* the target's, for each of the allocation's nodes */
     uint32_t *slots;
-    /* Nodes with the same routes through the fabric share a leaf. */
+    /* Each node's leaf: nodes with the same routes through the fabric, such as
+     * those of one switch, share one. */
     uint32_t *leaf;
     uint32_t *leaf_node; /* the first node of each leaf */
     uint32_t leaves;
