@@ -4,9 +4,11 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 
-/* The largest key is on top. The caller provides both arrays, with room for
- * every item, and zeroes place. */
+#include "lib/base/alloc.h"
+
+/* The largest key is on top. Both arrays have room for every item. */
 struct ta_heap {
     struct ta_heap_entry {
         float key;
@@ -15,6 +17,22 @@ struct ta_heap {
     uint32_t *place; /* one more than each item's index, or 0 if absent */
     uint32_t count;
 };
+
+/* An empty heap for the items below count. Clear it even after a failure. */
+static inline int ta_heap_init(struct ta_heap *heap, uint32_t count,
+                               struct ta_error *err)
+{
+    heap->entry = ta_alloc(count, sizeof(*heap->entry), err);
+    heap->place = ta_alloc(count, sizeof(*heap->place), err);
+    heap->count = 0;
+    return heap->entry && heap->place ? 0 : -1;
+}
+
+static inline void ta_heap_clear(struct ta_heap *heap)
+{
+    free(heap->entry);
+    free(heap->place);
+}
 
 static inline void ta_heap_settle(struct ta_heap *heap, uint32_t at,
                                   struct ta_heap_entry moving)

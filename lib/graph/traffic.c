@@ -8,8 +8,8 @@
 #include "lib/base/sort.h"
 #include "lib/graph/groups.h"
 
-struct ta_traffic *ta_traffic_create(uint32_t ranks, size_t entries,
-                                     int with_messages, struct ta_error *err)
+static struct ta_traffic *create(uint32_t ranks, size_t entries,
+                                 int with_messages, struct ta_error *err)
 {
     if (ranks > TA_MAX_RANKS || entries > TA_MAX_ENTRIES) {
         ta_error_set(err, TA_ELIMIT,
@@ -61,7 +61,7 @@ static int row_sum_init(struct row_sum *row, uint32_t ranks, size_t entries,
 {
     if (entries > (size_t)ranks * ranks)
         entries = (size_t)ranks * ranks;
-    row->out = ta_traffic_create(ranks, entries, with_messages, err);
+    row->out = create(ranks, entries, with_messages, err);
     row->to = row->out ? ta_alloc(ranks, sizeof(*row->to), err) : NULL;
     if (row->to)
         return 0;

@@ -25,10 +25,6 @@ struct ta_flow {
     double messages;
 };
 
-/* Zeroed rows with room for `entries`, for a caller who has them in order. */
-struct ta_traffic *ta_traffic_create(uint32_t ranks, size_t entries,
-                                     int with_messages, struct ta_error *err);
-
 /* From flows in any order. Repeats add up and self-sends are dropped. If no
  * flow has messages, neither has the result. */
 struct ta_traffic *ta_traffic_from_flows(uint32_t ranks,

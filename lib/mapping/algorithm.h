@@ -39,4 +39,7 @@ const struct ta_algorithm *ta_algorithm_find(const char *name,
 extern const struct ta_algorithm ta_algorithm_auto;
 extern const struct ta_algorithm ta_algorithm_scotch;
 
+/* Has the deadline passed? A yes marks the run as cut short. */
+bool ta_run_expired(struct ta_run *run);
+
 #endif

@@ -167,3 +167,10 @@ out:
     free(slots);
     return status;
 }
+
+bool ta_run_expired(struct ta_run *run)
+{
+    if (ta_clock_passed(run->options->deadline_s))
+        run->cut_short = true;
+    return run->cut_short;
+}

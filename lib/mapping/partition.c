@@ -32,10 +32,9 @@ int ta_partition(const struct ta_graph *graph, const uint32_t *sizes,
             .graph = graph,
             .target = target,
             .goal = {0, INFINITY, INFINITY},
-            .moves = TA_MOVES_SHIFTS,
-            .hot = 1.5,
-            .cold = 0.3,
-            .work = POLISH_PER_ARC * (double)graph->first[graph->vertices],
+            .pass = {TA_MOVES_SHIFTS, .hot = 1.5, .cold = 0.3,
+                     .work = POLISH_PER_ARC *
+                             (double)graph->first[graph->vertices]},
             .seed = seed,
             .deadline_s = deadline_s};
 

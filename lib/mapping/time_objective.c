@@ -3,11 +3,11 @@
  * model's own blend of bytes and messages, and climb on from the best. */
 #include "lib/mapping/time_objective.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/clock.h"
 #include "lib/base/random.h"
 #include "lib/machine/time_model.h"
 #include "lib/metrics/metrics.h"
@@ -63,13 +63,6 @@ static int announce(struct search *search, double earlier_s,
     return 0;
 }
 
-static bool out_of_time(struct ta_run *run)
-{
-    if (ta_clock_passed(run->options->deadline_s))
-        run->cut_short = true;
-    return run->cut_short;
-}
-
 static int try_objectives(struct search *search,
                           const struct ta_traffic *traffic,
                           struct ta_error *err)
@@ -84,7 +77,7 @@ static int try_objectives(struct search *search,
     options.algorithm = "auto";
     options.better = NULL;
     options.progress = NULL;
-    for (size_t i = 0; i < TA_COUNT(objectives) && !out_of_time(run); i++) {
+    for (size_t i = 0; i < TA_COUNT(objectives) && !ta_run_expired(run); i++) {
         struct ta_map_result result;
         double earlier_s = search->best_s;
 
@@ -182,7 +175,7 @@ static int climb(struct search *search, struct ta_error *err)
     struct ta_random random = ta_random_stream(run->options->seed, 0);
     double earlier_s = search->best_s;
 
-    for (size_t i = 0; i < trials && search->best_s > 0 && !out_of_time(run);
+    for (size_t i = 0; i < trials && search->best_s > 0 && !ta_run_expired(run);
          i++)
         if (propose(search, &random) && consider(search, err))
             return -1;

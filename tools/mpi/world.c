@@ -118,13 +118,8 @@ struct world_batch {
 
 struct world_batch *world_batch_create(size_t capacity)
 {
-    return calloc(1,
-                  sizeof(struct world_batch) + capacity * sizeof(MPI_Request));
-}
-
-void world_batch_destroy(struct world_batch *batch)
-{
-    free(batch);
+    return world_alloc(1, sizeof(struct world_batch) +
+                              capacity * sizeof(MPI_Request));
 }
 
 void world_batch_send(struct world_batch *batch, uint32_t peer,

@@ -38,9 +38,8 @@ void world_receive(uint32_t peer, void *bytes, size_t size);
 /* Messages under way together. */
 struct world_batch;
 
-/* NULL if there is no memory. */
+/* Release it with free(). */
 struct world_batch *world_batch_create(size_t capacity);
-void world_batch_destroy(struct world_batch *batch);
 void world_batch_send(struct world_batch *batch, uint32_t peer,
                       const void *bytes, size_t size);
 void world_batch_receive(struct world_batch *batch, uint32_t peer, void *bytes,

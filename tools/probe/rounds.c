@@ -17,8 +17,6 @@ void rounds_init(struct rounds *rounds, const struct probe_args *args)
 {
     *rounds = (struct rounds){args, world_batch_create(2),
                               world_alloc(2, args->bytes), NULL, NULL};
-    if (!rounds->batch)
-        world_fail(&(struct ta_error){TA_ENOMEM, "out of memory"});
     memset(rounds->buffer, 1, 2 * (size_t)args->bytes);
     if (world_rank() == 0) {
         rounds->partner_of = world_alloc(world_size(), sizeof(uint32_t));
@@ -29,7 +27,7 @@ void rounds_init(struct rounds *rounds, const struct probe_args *args)
 
 void rounds_clear(struct rounds *rounds)
 {
-    world_batch_destroy(rounds->batch);
+    free(rounds->batch);
     free(rounds->buffer);
     free(rounds->partner_of);
     free(rounds->result_of);

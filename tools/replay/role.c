@@ -131,8 +131,6 @@ void buffers_init(struct buffers *buffers, const struct role *roles,
     for (size_t i = 0; i < count; i++)
         add_needs(&roles[i], &needs);
     buffers->batch = world_batch_create(needs.messages);
-    if (!buffers->batch)
-        world_fail(&(struct ta_error){TA_ENOMEM, "out of memory"});
     /* Writing to them keeps page faults out of the first round. */
     buffers->outgoing =
         memset(world_alloc(needs.outgoing, 1), 1, needs.outgoing);
@@ -142,7 +140,7 @@ void buffers_init(struct buffers *buffers, const struct role *roles,
 
 void buffers_clear(struct buffers *buffers)
 {
-    world_batch_destroy(buffers->batch);
+    free(buffers->batch);
     free(buffers->outgoing);
     free(buffers->incoming);
 }

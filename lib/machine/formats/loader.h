@@ -99,7 +99,7 @@ static inline int ta_loader_at_line(const struct ta_loader *loader, size_t line)
     return -1;
 }
 
-/* For `return TA_FAIL_LINE(reading, line, "cause")`. */
+/* For `return TA_FAIL_LINE(loader, line, "cause")`. */
 #define TA_FAIL_LINE(loader, line, ...)                                        \
     (ta_error_set((loader)->err, TA_EINPUT, __VA_ARGS__),                      \
      ta_loader_at_line(loader, line))

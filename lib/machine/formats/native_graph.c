@@ -2,7 +2,7 @@
 #include "lib/machine/formats/native.h"
 #include "lib/machine/networks/switched.h"
 
-struct graph_reading {
+struct graph_loader {
     struct ta_loader *loader;
     const struct ta_yaml *root;
     struct ta_fabric *fabric;
@@ -23,7 +23,7 @@ static struct ta_hostlist *read_names(const struct ta_yaml *value,
     return NULL;
 }
 
-static int default_bandwidth(struct graph_reading *graph, bool is_port,
+static int default_bandwidth(struct graph_loader *graph, bool is_port,
                              double *bandwidth)
 {
     const struct ta_yaml *given = ta_yaml_get(graph->root, "link_bandwidth");
@@ -39,7 +39,7 @@ static int default_bandwidth(struct graph_reading *graph, bool is_port,
     return 0;
 }
 
-static int read_cable(struct graph_reading *graph, const struct ta_yaml *count,
+static int read_cable(struct graph_loader *graph, const struct ta_yaml *count,
                       const struct ta_yaml *bandwidth, bool is_port,
                       struct ta_cable *cable)
 {
@@ -72,7 +72,7 @@ static int add_switches(struct ta_fabric *fabric,
     return 0;
 }
 
-static int read_switch(struct graph_reading *graph, const struct ta_yaml *item)
+static int read_switch(struct graph_loader *graph, const struct ta_yaml *item)
 {
     const struct ta_yaml *value = ta_yaml_get(item, "nodes");
     struct ta_error *err = graph->loader->err;
@@ -141,7 +141,7 @@ static int join_all(struct ta_fabric *fabric, const struct ta_hostlist *from,
     return 0;
 }
 
-static int read_link(struct graph_reading *graph, const struct ta_yaml *item)
+static int read_link(struct graph_loader *graph, const struct ta_yaml *item)
 {
     const struct ta_yaml *node = ta_yaml_get(item, "node");
     struct ta_error *err = graph->loader->err;
@@ -170,7 +170,7 @@ static int read_graph(struct ta_loader *loader, const struct ta_yaml *root)
 {
     const struct ta_yaml *switches = ta_yaml_get(root, "switches");
     const struct ta_yaml *links = ta_yaml_get(root, "links");
-    struct graph_reading graph = {.loader = loader, .root = root};
+    struct graph_loader graph = {.loader = loader, .root = root};
     struct ta_error *err = loader->err;
 
     if (ta_yaml_keys(root, "switches",

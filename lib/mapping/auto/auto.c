@@ -103,27 +103,20 @@ static int refine_chain(void *context, size_t index, struct ta_error *err)
         status = -1;
 
     for (size_t i = 0; !status && i < search->stage->passes; i++) {
-        const struct ta_schedule_pass *pass = &search->stage->pass[i];
-
-        anneal.moves = pass->moves;
-        anneal.work = pass->work;
-        anneal.hot = pass->hot;
-        anneal.cold = pass->cold;
-        anneal.first_log2_p = pass->first_log2_p;
-        anneal.last_log2_p = pass->last_log2_p;
+        anneal.pass = search->stage->pass[i];
         anneal.goal.congestion_weight =
-            pass->last_log2_p ? search->schedule.goal.congestion_weight : 0;
+            anneal.pass.last_log2_p ? search->schedule.goal.congestion_weight
+                                    : 0;
         anneal.seed = ta_random_next(&seeds);
         status = ta_anneal(&anneal, fresh.node_of, err);
-        ta_incumbent_advance(&search->incumbent, pass->work);
+        ta_incumbent_advance(&search->incumbent, anneal.pass.work);
     }
     ta_congestion_destroy(anneal.loads);
     if (!status && memcmp(fresh.node_of, chain->node_of,
                           start->graph->vertices * sizeof(uint32_t)) != 0)
         status = ta_incumbent_offer(&search->incumbent, fresh.node_of,
                                     fresh.serial, &fresh.ratings, err);
-    /* Annealing can end worse than it began; then the chain keeps its old
-     * state. */
+    /* A chain keeps its old state if annealing made it worse. */
     if (!status && rating_of(search, &fresh) < chain->rating) {
         struct chain old = *chain;
 
@@ -203,23 +196,38 @@ static uint32_t *find_pins(const struct ta_problem *problem,
     return pin;
 }
 
-static int search_from(struct ta_run *run, const struct ta_start *start,
-                       struct ta_error *err)
+static int search_graph(struct ta_run *run, const struct ta_graph *graph,
+                        const struct ta_target *target, const uint32_t *pin,
+                        struct ta_error *err)
 {
     const struct ta_map_options *options = run->options;
-    const struct ta_graph *graph = start->graph;
-    const struct ta_target *target = start->target;
+    struct ta_grid grid;
+    bool found = ta_grid_recognise(graph, &grid);
+    uint32_t *cell_of = NULL;
+
+    if (!found &&
+        (!(cell_of = ta_alloc(graph->vertices, sizeof(*cell_of), err)) ||
+         ta_hidden_grid_find(graph, &grid, cell_of, &found, err))) {
+        free(cell_of);
+        return -1;
+    }
     struct ta_problem_shape shape = {.arcs = graph->first[graph->vertices],
                                      .ranks = graph->vertices,
                                      .nodes = target->nodes,
-                                     .grid = start->grid,
+                                     .grid = found,
                                      .lattice = target->deco.lattice,
                                      .flat = target->leaves == 1,
                                      .before = run->before};
-    struct search search = {.start = *start,
-                            .incumbent = {.run = run,
-                                          .target = target,
-                                          .lock = PTHREAD_MUTEX_INITIALIZER}};
+    struct search search = {
+        .start = {.graph = graph,
+                  .target = target,
+                  .pin = pin,
+                  .grid = found ? &grid : NULL,
+                  .cell_of = cell_of,
+                  .seed = options->seed,
+                  .deadline_s = options->deadline_s,
+                  .abandon_scotch = options->abandon_scotch},
+        .incumbent = {run, target, .lock = PTHREAD_MUTEX_INITIALIZER}};
 
     ta_schedule_make(&search.schedule, &shape, options);
     search.start.tries = search.schedule.tries;
@@ -231,36 +239,6 @@ static int search_from(struct ta_run *run, const struct ta_start *start,
     for (size_t i = 0; i < TA_SCHEDULE_MAX_STARTS; i++)
         free(search.chain[i].node_of);
     pthread_mutex_destroy(&search.incumbent.lock);
-    return status;
-}
-
-/* Look for a grid in the graph, and search. */
-static int search_graph(struct ta_run *run, const struct ta_graph *graph,
-                        const struct ta_target *target, const uint32_t *pin,
-                        struct ta_error *err)
-{
-    struct ta_grid grid;
-    bool found = ta_grid_recognise(graph, &grid);
-    uint32_t *cell_of = NULL;
-    int status = 0;
-
-    if (!found) {
-        cell_of = ta_alloc(graph->vertices, sizeof(*cell_of), err);
-        status = cell_of
-                     ? ta_hidden_grid_find(graph, &grid, cell_of, &found, err)
-                     : -1;
-    }
-    struct ta_start start = {.graph = graph,
-                             .target = target,
-                             .pin = pin,
-                             .grid = found ? &grid : NULL,
-                             .cell_of = cell_of,
-                             .seed = run->options->seed,
-                             .deadline_s = run->options->deadline_s,
-                             .abandon_scotch = run->options->abandon_scotch};
-
-    if (!status)
-        status = search_from(run, &start, err);
     free(cell_of);
     return status;
 }

@@ -31,10 +31,9 @@
 /* Off a lattice, no move of a node costs more than a few hops. */
 #define HEAT_OFF_LATTICE 0.55
 
-/* One pass of a recipe, which ends with a row of zeros. The numbers in this
- * file are empirical. Judge a change by `make bench`: stencils, halos,
- * multigrid and meshes, on scattered nodes of a torus, a tree and a dragonfly.
- */
+/* One pass of a recipe, which ends with a row of zeros. This file's numbers are
+ * empirical. Judge a change by `make bench`: stencils, halos, multigrid and
+ * meshes, on scattered nodes of a torus, a tree and a dragonfly. */
 struct step {
     enum ta_moves moves;
     unsigned chains;    /* above 0 to open a stage with so many */
@@ -175,9 +174,12 @@ static void add_steps(struct ta_schedule *schedule, const struct step *recipe,
             parts += recipe[i].work;
     for (size_t i = 0; work > 0 && recipe[i].work > 0; i++) {
         const struct step *step = &recipe[i];
-        struct ta_schedule_pass pass = {step->moves,     step->work,
-                                        step->heat[0],   step->heat[1],
-                                        step->log2_p[0], step->log2_p[1]};
+        struct ta_pass pass = {.moves = step->moves,
+                               .hot = step->heat[0],
+                               .cold = step->heat[1],
+                               .first_log2_p = step->log2_p[0],
+                               .last_log2_p = step->log2_p[1],
+                               .work = step->work};
 
         if (step->chains) {
             chains = step->chains * efforts[options->effort].breadth;

@@ -18,22 +18,12 @@ struct ta_schedule_start {
     unsigned variant;
 };
 
-struct ta_schedule_pass {
-    enum ta_moves moves;
-    double work; /* for each placement */
-    double hot;
-    double cold;
-    /* Both 0 for a pass that sees only hop-bytes, whatever the goal. */
-    unsigned first_log2_p;
-    unsigned last_log2_p;
-};
-
 /* The best placements so far go through the passes, side by side. */
 struct ta_schedule_stage {
     unsigned chains;
     bool by_peak; /* chains are chosen by ta_rating's peak, not its norm */
     size_t passes;
-    struct ta_schedule_pass pass[TA_SCHEDULE_MAX_PASSES];
+    struct ta_pass pass[TA_SCHEDULE_MAX_PASSES];
 };
 
 struct ta_schedule {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/clock.h"
 
 uint32_t *ta_indices_create(uint32_t count, struct ta_error *err)
 {
@@ -57,26 +56,4 @@ int ta_indices_sort(uint32_t *items, uint32_t count, const double *key,
         items[i] = keyed[i].item;
     free(keyed);
     return 0;
-}
-
-int ta_queue_init(struct ta_heap *heap, uint32_t count, struct ta_error *err)
-{
-    *heap =
-        (struct ta_heap){.entry = ta_alloc(count, sizeof(*heap->entry), err),
-                         .place = ta_alloc(count, sizeof(*heap->place), err)};
-    return heap->entry && heap->place ? 0 : -1;
-}
-
-void ta_queue_clear(struct ta_heap *heap)
-{
-    free(heap->entry);
-    free(heap->place);
-    *heap = (struct ta_heap){0};
-}
-
-bool ta_run_expired(struct ta_run *run)
-{
-    if (ta_clock_passed(run->options->deadline_s))
-        run->cut_short = true;
-    return run->cut_short;
 }

@@ -2,10 +2,8 @@
 #ifndef TA_MAPPING_PAPERS_COMMON_H
 #define TA_MAPPING_PAPERS_COMMON_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
-#include "lib/base/heap.h"
 #include "lib/mapping/algorithm.h"
 
 /* The numbers from 0 to count - 1. Release them with free(). */
@@ -15,16 +13,9 @@ uint32_t *ta_indices_create(uint32_t count, struct ta_error *err);
 int ta_indices_sort(uint32_t *items, uint32_t count, const double *key,
                     struct ta_error *err);
 
-/* An empty heap for the items below count. Clear it even after a failure. */
-int ta_queue_init(struct ta_heap *heap, uint32_t count, struct ta_error *err);
-void ta_queue_clear(struct ta_heap *heap);
-
 /* Give each of nodes in turn its count of the next ranks, in run->node_of.
  * Both are permutations; NULL stands for ascending order. */
 void ta_run_fill(struct ta_run *run, const uint32_t *ranks,
                  const uint32_t *nodes);
-
-/* Has the deadline passed? A yes marks the run as cut short. */
-bool ta_run_expired(struct ta_run *run);
 
 #endif

@@ -1,5 +1,6 @@
 /* Algorithm 2 of Deveci et al. (2015): the tasks, those with most weighted
  * hops first, each take the first swap near their neighbours that gains. */
+#include "lib/base/heap.h"
 #include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/greedy.h"
 #include "lib/mapping/papers/papers.h"
@@ -58,7 +59,7 @@ static int refine_hops(struct ta_tasks *tasks, const struct ta_refinement *how,
                        struct ta_error *err)
 {
     struct ta_heap heap;
-    int status = ta_queue_init(&heap, tasks->count, err);
+    int status = ta_heap_init(&heap, tasks->count, err);
     double after = ta_tasks_total_hops(tasks);
 
     for (bool again = !status; again;) {
@@ -71,7 +72,7 @@ static int refine_hops(struct ta_tasks *tasks, const struct ta_refinement *how,
         after = ta_tasks_total_hops(tasks);
         again = heap.count == 0 && after < before * (1 - how->min_gain);
     }
-    ta_queue_clear(&heap);
+    ta_heap_clear(&heap);
     return status;
 }
 

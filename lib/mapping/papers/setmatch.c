@@ -156,16 +156,16 @@ static int run_setmatch(struct ta_run *run, struct ta_error *err)
     int status = -1;
 
     if (graph && sets.set_of && sets.rank && sets.first &&
-        !ta_queue_init(&waiting, ranks, err) &&
-        !ta_queue_init(&nodes, run->problem->allocation->nodes, err)) {
+        !ta_heap_init(&waiting, ranks, err) &&
+        !ta_heap_init(&nodes, run->problem->allocation->nodes, err)) {
         sets.least = least_weight(graph, threshold);
         make_sets(&sets);
         status = merge_sets(&sets, err);
     }
     if (!status)
         match_sets(run, &sets, &waiting, &nodes);
-    ta_queue_clear(&waiting);
-    ta_queue_clear(&nodes);
+    ta_heap_clear(&waiting);
+    ta_heap_clear(&nodes);
     ta_graph_destroy(graph);
     free(sets.set_of);
     free(sets.rank);

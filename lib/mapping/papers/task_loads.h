@@ -1,5 +1,4 @@
-/* task_loads.h - the load of placed tasks on each link, and trial changes to
- * it. */
+/* task_loads.h - placed tasks' load on each link, and trial changes to it. */
 #ifndef TA_MAPPING_PAPERS_TASK_LOADS_H
 #define TA_MAPPING_PAPERS_TASK_LOADS_H
 

@@ -112,14 +112,15 @@ static double first_temperature(const struct ta_anneal *anneal,
     const struct ta_graph *graph = anneal->graph;
     double sweep = WORK_PER_VERTEX * graph->vertices +
                    mover->work_per_arc * (double)graph->first[graph->vertices];
-    double sweeps = anneal->work / sweep / (mover->loads ? WORK_WITH_LINKS : 1);
-    double enough = anneal->moves == TA_MOVES_NODES ? ENOUGH_NODE_SWEEPS
-                                                    : ENOUGH_RANK_SWEEPS;
+    double sweeps =
+        anneal->pass.work / sweep / (mover->loads ? WORK_WITH_LINKS : 1);
+    double enough = anneal->pass.moves == TA_MOVES_NODES ? ENOUGH_NODE_SWEEPS
+                                                         : ENOUGH_RANK_SWEEPS;
 
     if (sweeps < enough)
-        return anneal->cold * pow(anneal->hot / anneal->cold,
-                                  log(fmax(sweeps, 1)) / log(enough));
-    return anneal->hot *
+        return anneal->pass.cold * pow(anneal->pass.hot / anneal->pass.cold,
+                                       log(fmax(sweeps, 1)) / log(enough));
+    return anneal->pass.hot *
            (mover->loads ? fmin(sweeps / enough, MAX_EXTRA_HEAT) : 1);
 }
 
@@ -129,7 +130,7 @@ static void set_temperature(struct annealer *annealer, double progress)
     struct ta_mover *mover = &annealer->mover;
     double unit = annealer->unit * (1 + anneal->goal.congestion_weight);
     double temperature =
-        unit * annealer->hot * pow(anneal->cold / annealer->hot, progress);
+        unit * annealer->hot * pow(anneal->pass.cold / annealer->hot, progress);
 
     for (int i = 0; i < TA_THRESHOLD_VALUES; i++)
         mover->threshold[i] = (float)temperature * annealer->unit_threshold[i];
@@ -168,7 +169,7 @@ static bool work_until(struct annealer *annealer, double work)
                 return false;
             next_clock = mover->work + WORK_BETWEEN_CLOCKS;
         }
-        sweeps[annealer->anneal->moves](mover, first, end);
+        sweeps[annealer->anneal->pass.moves](mover, first, end);
         if (mover->loads)
             mover->work += ta_congestion_take_work(mover->loads);
         annealer->cursor = end % vertices;
@@ -184,36 +185,37 @@ static void cool(struct annealer *annealer)
 {
     const struct ta_anneal *anneal = annealer->anneal;
     struct ta_mover *mover = &annealer->mover;
-    unsigned powers = anneal->last_log2_p - anneal->first_log2_p + 1;
+    unsigned powers = anneal->pass.last_log2_p - anneal->pass.first_log2_p + 1;
     bool in_time = true;
 
     for (double progress = 0, step = 0; in_time && progress < 1;) {
         double before = mover->work;
 
         evaluate(annealer,
-                 anneal->first_log2_p + (unsigned)(progress * powers));
+                 anneal->pass.first_log2_p + (unsigned)(progress * powers));
         if (annealer->hop_bytes == 0 && annealer->best)
             return;
         if (mover->loads)
             weigh_norm(annealer, progress, step);
-        step =
-            fmax(ROUND_PER_EVALUATION * (mover->work - before) / anneal->work,
-                 1.0 / MAX_ROUNDS);
+        step = fmax(ROUND_PER_EVALUATION * (mover->work - before) /
+                        anneal->pass.work,
+                    1.0 / MAX_ROUNDS);
         step = progress + 1.5 * step > 1 ? 1 - progress : step;
         set_temperature(annealer, progress + step);
 
-        in_time = work_until(annealer, mover->work + 0.9 * step * anneal->work);
+        in_time =
+            work_until(annealer, mover->work + 0.9 * step * anneal->pass.work);
         progress = progress + step > 1 - 1e-9 ? 1 : progress + step;
     }
     if (annealer->best)
-        evaluate(annealer, anneal->last_log2_p);
+        evaluate(annealer, anneal->pass.last_log2_p);
 }
 
 static int anneal_graph(const struct ta_anneal *anneal, uint32_t *node_of,
                         struct ta_error *err)
 {
     uint32_t vertices = anneal->graph->vertices;
-    bool shifts = anneal->moves == TA_MOVES_SHIFTS;
+    bool shifts = anneal->pass.moves == TA_MOVES_SHIFTS;
     struct annealer annealer = {
         .anneal = anneal,
         .mover = {.random = ta_random_stream(anneal->seed, 0),
@@ -289,8 +291,9 @@ out:
 int ta_anneal(const struct ta_anneal *anneal, uint32_t *node_of,
               struct ta_error *err)
 {
-    if (anneal->work <= 0 || ta_clock_passed(anneal->deadline_s))
+    if (anneal->pass.work <= 0 || ta_clock_passed(anneal->deadline_s))
         return 0;
-    return anneal->moves == TA_MOVES_NODES ? anneal_nodes(anneal, node_of, err)
-                                           : anneal_graph(anneal, node_of, err);
+    return anneal->pass.moves == TA_MOVES_NODES
+               ? anneal_nodes(anneal, node_of, err)
+               : anneal_graph(anneal, node_of, err);
 }

@@ -14,23 +14,27 @@ enum ta_moves {
     TA_MOVES_SWAPS,  /* exchange ranks */
 };
 
+struct ta_pass {
+    enum ta_moves moves;
+    /* The first and last temperature, as parts of a typical vertex's bytes
+     * over one hop. */
+    double hot;
+    double cold;
+    /* The first and last exponent of the norm. With 0, auto ignores links. */
+    unsigned first_log2_p;
+    unsigned last_log2_p;
+    /* Counted in steps of about a nanosecond, so the result does not depend
+     * on the clock. */
+    double work;
+};
+
 struct ta_anneal {
     const struct ta_graph *graph;
     const struct ta_target *target;
     const uint32_t *pin; /* as in assignment.h */
     struct ta_goal goal;
     struct ta_congestion *loads; /* needed if the goal has congestion */
-    enum ta_moves moves;
-    /* The first and last temperature, as parts of a typical vertex's bytes
-     * over one hop. */
-    double hot;
-    double cold;
-    /* The first and last p of the norm, as in ta_congestion_measure(). */
-    unsigned first_log2_p;
-    unsigned last_log2_p;
-    /* Counted in steps of about a nanosecond, so the result does not depend
-     * on the clock. */
-    double work;
+    struct ta_pass pass;
     uint64_t seed;
     double deadline_s;
 };

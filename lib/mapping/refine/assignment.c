@@ -4,7 +4,7 @@
 
 #include "lib/base/alloc.h"
 
-static void sit(struct ta_assignment *assignment, uint32_t v, uint32_t node)
+static void insert(struct ta_assignment *assignment, uint32_t v, uint32_t node)
 {
     uint32_t after = assignment->head[node];
 
@@ -41,7 +41,7 @@ int ta_assignment_init(struct ta_assignment *assignment,
         assignment->excess[n] = -(int32_t)target->slots[n];
     }
     for (uint32_t v = graph->vertices; v-- > 0;)
-        sit(assignment, v, node_of[v]);
+        insert(assignment, v, node_of[v]);
     return 0;
 }
 
@@ -66,7 +66,7 @@ void ta_assignment_move(struct ta_assignment *assignment, uint32_t v,
     if (after != TA_NO_VERTEX)
         assignment->previous[after] = before;
     assignment->excess[from]--;
-    sit(assignment, v, to);
+    insert(assignment, v, to);
 }
 
 double ta_assignment_cost(const struct ta_graph *graph,

@@ -207,11 +207,8 @@ int ta_balance(const struct ta_graph *graph, const struct ta_target *target,
     if (has_excess(&balancer.assignment)) {
         balancer.label = ta_alloc(target->nodes, sizeof(struct label), err);
         balancer.tried = ta_alloc(target->nodes, sizeof(uint32_t), err);
-        balancer.heap.entry =
-            ta_alloc(target->nodes, sizeof(struct ta_heap_entry), err);
-        balancer.heap.place = ta_alloc(target->nodes, sizeof(uint32_t), err);
-        if (!balancer.label || !balancer.tried || !balancer.heap.entry ||
-            !balancer.heap.place)
+        if (!balancer.label || !balancer.tried ||
+            ta_heap_init(&balancer.heap, target->nodes, err))
             goto out;
         for (uint32_t n = 0; n < target->nodes; n++) {
             if (balancer.assignment.excess[n] > 0 &&
@@ -226,7 +223,6 @@ out:
     ta_assignment_clear(&balancer.assignment);
     free(balancer.label);
     free(balancer.tried);
-    free(balancer.heap.entry);
-    free(balancer.heap.place);
+    ta_heap_clear(&balancer.heap);
     return status;
 }

@@ -10,7 +10,7 @@
 
 /* Put pinned vertices on their nodes, then pass each extra vertex along the
  * cheapest path of moves that ends on a node with room. Past the deadline,
- * paths are one move long. home is as in assignment.h. */
+ * paths are one move long. pin is as in assignment.h. */
 int ta_balance(const struct ta_graph *graph, const struct ta_target *target,
                const uint32_t *pin, double deadline_s, uint32_t *node_of,
                struct ta_error *err);

@@ -170,7 +170,7 @@ START_TEST(a_wide_split_is_as_good_and_the_same_on_any_threads)
 }
 END_TEST
 
-/* A vertex's blame reads the loads on all its routes. */
+/* A vertex's gradient reads the loads on all its routes. */
 START_TEST(loads_kept_up_through_moves_equal_fresh_ones)
 {
     for (size_t m = 0; m < TA_COUNT(machines); m++) {
@@ -249,13 +249,11 @@ START_TEST(every_start_and_move_beats_a_shuffle)
         struct ta_anneal anneal = {.graph = bench.graph,
                                    .target = bench.target,
                                    .goal = {0, INFINITY, INFINITY},
-                                   .moves = (enum ta_moves)(i % 3),
-                                   .hot = 2,
-                                   .cold = 0.1,
-                                   .work = 3e6,
+                                   .pass = {(enum ta_moves)(i % 3), .hot = 2,
+                                            .cold = 0.1, .work = 3e6},
                                    .deadline_s = TA_NO_DEADLINE};
         double before = score_of(&bench).hop_bytes;
-        bool nodes_only = !starts[i] && anneal.moves == TA_MOVES_NODES;
+        bool nodes_only = !starts[i] && anneal.pass.moves == TA_MOVES_NODES;
 
         if (starts[i])
             ck_assert_int_eq(starts[i](&start, bench.node_of, NULL), 1);
