@@ -89,9 +89,9 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
 {
     const struct ta_timed *first = timings->placements;
     double *p_values = ta_alloc(timings->count, sizeof(*p_values), err);
-    struct ta_reference reference = {0};
-    int status = !p_values || ta_reference_init(&reference, first->seconds,
-                                                first->rounds, err);
+    struct ta_control reference = {0};
+    int status = !p_values || ta_control_init(&reference, first->seconds,
+                                              first->rounds, err);
 
     for (size_t i = 0; !status && i < timings->count; i++) {
         struct ta_timed *timed = &timings->placements[i];

@@ -109,7 +109,7 @@ static int exact_p(const double *ranks, size_t count, size_t chosen,
     return 0;
 }
 
-static int test_exactly(const struct ta_reference *reference,
+static int test_exactly(const struct ta_control *reference,
                         const double *values, size_t count, double *p_value,
                         struct ta_error *err)
 {
@@ -138,12 +138,12 @@ static double ties_of(size_t equal)
     return pow((double)equal, 3) - (double)equal;
 }
 
-int ta_reference_init(struct ta_reference *reference, const double *values,
-                      size_t count, struct ta_error *err)
+int ta_control_init(struct ta_control *reference, const double *values,
+                    size_t count, struct ta_error *err)
 {
     double *sorted = sorted_copy(values, count, err);
 
-    *reference = (struct ta_reference){sorted, count, 0};
+    *reference = (struct ta_control){sorted, count, 0};
     for (size_t first = 0, end; sorted && first < count; first = end) {
         end = count_up_to(sorted, count, sorted[first]);
         reference->ties += ties_of(end - first);
@@ -151,8 +151,8 @@ int ta_reference_init(struct ta_reference *reference, const double *values,
     return sorted ? 0 : -1;
 }
 
-static double normal_p(const struct ta_reference *reference,
-                       const double *sorted, size_t count)
+static double normal_p(const struct ta_control *reference, const double *sorted,
+                       size_t count)
 {
     double pairs = (double)reference->count * (double)count;
     double n = (double)(reference->count + count);
@@ -176,9 +176,8 @@ static double normal_p(const struct ta_reference *reference,
     return distance > 0.5 ? erfc((distance - 0.5) / sqrt(2 * variance)) : 1;
 }
 
-int ta_stats_rank_test(const struct ta_reference *reference,
-                       const double *values, size_t count, double *p_value,
-                       struct ta_error *err)
+int ta_stats_rank_test(const struct ta_control *reference, const double *values,
+                       size_t count, double *p_value, struct ta_error *err)
 {
     if (reference->count + count <= EXACT_UP_TO)
         return test_exactly(reference, values, count, p_value, err);

@@ -9,10 +9,10 @@
 static double p_of(const double *a, size_t a_count, const double *b,
                    size_t b_count)
 {
-    struct ta_reference reference;
+    struct ta_control reference;
     double p = -1;
 
-    ck_assert(!ta_reference_init(&reference, a, a_count, NULL));
+    ck_assert(!ta_control_init(&reference, a, a_count, NULL));
     ck_assert(!ta_stats_rank_test(&reference, b, b_count, &p, NULL));
     free(reference.sorted);
     return p;
