@@ -2,94 +2,77 @@
 
 #include <errno.h>
 #include <grp.h>
-#include <linux/audit.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
+#include <iconv.h>
 #include <sched.h>
+#include <seccomp.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/limits.h"
 
 #define NOBODY 65534
 #define SPARE_CPU_S 60
 
-#if defined(__x86_64__) && !defined(__ILP32__)
-#define ARCHITECTURE AUDIT_ARCH_X86_64
-#elif defined(__aarch64__) && defined(__AARCH64EL__)
-#define ARCHITECTURE AUDIT_ARCH_AARCH64
-#elif defined(__powerpc64__) && defined(__LITTLE_ENDIAN__)
-#define ARCHITECTURE AUDIT_ARCH_PPC64LE
-#endif
-
-#ifdef ARCHITECTURE
-
-#define LOAD(field)                                                            \
-    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
-#define SKIP_UNLESS(value, count)                                              \
-    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, count)
-#define PERMIT BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
 /* ENOSYS makes the C library fall back, as from clone3 to clone. */
-#define DENY BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS)
-#define ALLOW(call) SKIP_UNLESS(SYS_##call, 1), PERMIT
+#define DENY SCMP_ACT_ERRNO(ENOSYS)
 
-static int filter_calls(struct ta_error *err)
+static int add_rules(scmp_filter_ctx filter)
 {
     /* clang-format off */
-    struct sock_filter rules[] = {
-        LOAD(arch),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0),
-        DENY,
-        LOAD(nr),
-        ALLOW(futex), ALLOW(mmap), ALLOW(munmap), ALLOW(mremap),
-        ALLOW(mprotect), ALLOW(madvise), ALLOW(brk), ALLOW(clock_gettime),
-        ALLOW(read), ALLOW(write), ALLOW(lseek), ALLOW(sendto),
-        ALLOW(recvfrom), ALLOW(ppoll), ALLOW(fsync), ALLOW(ftruncate),
-        ALLOW(close), ALLOW(getpid), ALLOW(gettid), ALLOW(getrandom),
-        ALLOW(getrusage), ALLOW(sched_getaffinity), ALLOW(sched_yield),
-        ALLOW(set_robust_list), ALLOW(rt_sigaction), ALLOW(rt_sigprocmask),
-        ALLOW(rt_sigreturn), ALLOW(restart_syscall), ALLOW(exit),
-        ALLOW(exit_group),
-#ifdef SYS_poll
-        ALLOW(poll),
-#endif
-#ifdef SYS_rseq
-        ALLOW(rseq),
-#endif
-#ifdef SYS_send
-        ALLOW(send), ALLOW(recv),
-#endif
-        /* abort() signals its own process. */
-        SKIP_UNLESS(SYS_tgkill, 4),
-        LOAD(args[0]), SKIP_UNLESS((unsigned)getpid(), 1), PERMIT, DENY,
-        /* Threads, but no processes. */
-        SKIP_UNLESS(SYS_clone, 3),
-        LOAD(args[0]), BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, CLONE_THREAD, 0, 1),
-        PERMIT,
-        DENY,
-    };
+    static const char *const calls[] = {
+        "futex", "mmap", "munmap", "mremap", "mprotect", "madvise", "brk",
+        "clock_gettime", "read", "write", "lseek", "send", "sendto", "recv",
+        "recvfrom", "poll", "ppoll", "fsync", "ftruncate", "close", "getpid",
+        "gettid", "getrandom", "getrusage", "sched_getaffinity", "sched_yield",
+        "set_robust_list", "rseq", "rt_sigaction", "rt_sigprocmask",
+        "rt_sigreturn", "restart_syscall", "exit", "exit_group"};
     /* clang-format on */
-    struct sock_fprog program = {sizeof(rules) / sizeof(rules[0]), rules};
+    int status = seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, DENY);
 
-    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program))
-        return TA_FAIL_SYSTEM(err, "mapd's worker cannot enter its sandbox");
-    return 0;
+    for (size_t i = 0; !status && i < TA_COUNT(calls); i++)
+        status = seccomp_rule_add(filter, SCMP_ACT_ALLOW,
+                                  seccomp_syscall_resolve_name(calls[i]), 0);
+    /* abort() signals its own process. */
+    if (!status)
+        status =
+            seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(tgkill), 1,
+                             SCMP_A0(SCMP_CMP_EQ, (scmp_datum_t)getpid(), 0));
+    /* Threads, but no processes. */
+    if (!status)
+        status = seccomp_rule_add(
+            filter, SCMP_ACT_ALLOW, SCMP_SYS(clone), 1,
+            SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD));
+    return status;
 }
-
-#else
 
 static int filter_calls(struct ta_error *err)
 {
-    return TA_FAIL(err, TA_EUNSUPPORTED,
-                   "mapd's worker has no sandbox for this processor; mapd.yaml "
-                   "can turn it off");
-}
+    uint32_t arch = seccomp_arch_native();
 
-#endif
+    /* Others need more calls, or have clone's arguments in another order. */
+    if (arch != SCMP_ARCH_X86_64 && arch != SCMP_ARCH_AARCH64 &&
+        arch != SCMP_ARCH_PPC64LE)
+        return TA_FAIL(
+            err, TA_EUNSUPPORTED,
+            "mapd's worker has no sandbox for this processor; mapd.yaml "
+            "can turn it off");
+    /* This loads a module that ta_text_decode() could not open later. */
+    (void)iconv_open("UTF-8", "UTF-16");
+    scmp_filter_ctx filter = seccomp_init(DENY);
+    int status = filter ? add_rules(filter) : -ENOMEM;
+
+    if (!status)
+        status = seccomp_load(filter);
+    seccomp_release(filter);
+    errno = -status;
+    return status
+               ? TA_FAIL_SYSTEM(err, "mapd's worker cannot enter its sandbox")
+               : 0;
+}
 
 /* A limit that is lower already stays. */
 static void lower_limit(int resource, rlim_t value)

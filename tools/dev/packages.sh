@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkgconf scdoc check
     libyaml-dev libjansson-dev zlib1g-dev nettle-dev libhwloc-dev libscotch-dev
-    libslurm-dev libopenmpi-dev libmpich-dev)
+    libseccomp-dev libslurm-dev libopenmpi-dev libmpich-dev)
 CLUSTER_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 util-linux procps
     libpmix-dev libpmi2-0 openmpi-bin mpich lammps jq)
 TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd

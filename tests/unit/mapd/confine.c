@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "lib/base/parallel.h"
+#include "lib/base/text.h"
 #include "mapd/worker/confine.h"
 #include "tests/unit/mapd/suites.h"
 
@@ -24,6 +25,7 @@ static int try_things(void)
     struct task task = {.threads = 2, .memory_bytes = 1 << 28, .sandbox = true};
     pid_t parent = getppid();
     bool ran[2] = {false, false};
+    struct ta_buffer text = {0};
 
     if (confine(&task, NULL))
         return 1;
@@ -35,7 +37,13 @@ static int try_things(void)
         return 4;
     if (kill(parent, 0) == 0 || errno != ENOSYS)
         return 5;
-    return fork() >= 0 ? 6 : 0;
+    if (fork() >= 0)
+        return 6;
+    if (tgkill(parent, parent, 0) == 0 || errno != ENOSYS ||
+        tgkill(getpid(), gettid(), 0))
+        return 7;
+    ta_buffer_add(&text, "\377\376a\0", 4);
+    return ta_text_decode(&text, "f", 4, NULL) || *text.data != 'a' ? 8 : 0;
 }
 
 START_TEST(a_confined_worker_can_compute_and_nothing_else)
