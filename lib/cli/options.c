@@ -1,11 +1,14 @@
 #include "lib/cli/options.h"
 
+#include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "lib/base/text.h"
 
+#define MAX_OPTIONS 128
+#define OPERAND 1 /* as getopt_long() returns one */
 #define HELP_COLUMN 28
 #define HELP_WIDTH 79
 
@@ -76,70 +79,68 @@ static int store(const struct ta_option *option, const char *value,
     return 0;
 }
 
-/* The option that word names, and the value that is joined to it, if any. */
-static const struct ta_option *find(const struct ta_option *options,
-                                    const char *word, const char **joined)
+/* What getopt_long() returns for an option. */
+static int code_of(const struct ta_option *options, int i)
 {
-    bool is_long = word[1] == '-';
-    const char *name = word + 2;
-    size_t size = strcspn(name, "=");
-
-    for (const struct ta_option *o = options; o && o->name; o++) {
-        if (!is_long && o->letter == word[1]) {
-            *joined = *name ? name : NULL;
-            return o;
-        }
-        if (is_long && strlen(o->name) == size &&
-            strncmp(o->name, name, size) == 0) {
-            *joined = name[size] ? name + size + 1 : NULL;
-            return o;
-        }
-    }
-    return NULL;
+    return options[i].letter ? options[i].letter : UCHAR_MAX + 1 + i;
 }
 
-/* Take the option at argv[*at], and its value if that is the next word. */
-static int take_option(const struct ta_usage *usage, int argc, char **argv,
-                       int *at, struct ta_error *err)
+static int take(const struct ta_option *options, int code, const char *word,
+                struct ta_error *err)
 {
-    const char *word = argv[*at];
-    const char *value = NULL;
-    const struct ta_option *option = find(usage->options, word, &value);
+    for (int i = 0; options && options[i].name; i++) {
+        const struct ta_option *option = &options[i];
 
-    if (!option)
-        return TA_FAIL(err, TA_EINPUT, "unknown option '%.60s'", word);
-    if (option->flag) {
-        if (value)
+        /* getopt_long() would let a name be abbreviated. */
+        if (code_of(options, i) != code ||
+            (word[1] == '-' && strcspn(word + 2, "=") != strlen(option->name)))
+            continue;
+        if (option->flag && optarg)
             return TA_FAIL(err, TA_EINPUT, "--%s takes no value", option->name);
-        *option->flag = true;
-        return 0;
+        if (option->flag)
+            *option->flag = true;
+        return option->flag ? 0 : store(option, optarg, err);
     }
-    /* A forgotten value must not swallow the next option. */
-    if (!value && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0)
-        value = argv[++*at];
-    return store(option, value, err);
+    return TA_FAIL(err, TA_EINPUT, "unknown option '%.60s'", word);
 }
 
 int ta_options_parse(const struct ta_usage *usage, int argc, char **argv,
                      struct ta_error *err)
 {
-    bool options_ended = false;
+    const struct ta_option *options = usage->options;
+    struct option names[MAX_OPTIONS + 1] = {0};
+    char letters[3 * MAX_OPTIONS + 3] = "-:";
     int count = 0;
+    int code;
 
-    for (int at = 1; at < argc; at++) {
-        char *word = argv[at];
-
-        if (options_ended || word[0] != '-' || word[1] == '\0') {
-            argv[count++] = word;
-            options_ended = options_ended || usage->runs_command;
-        } else if (strcmp(word, "--") == 0) {
-            options_ended = true;
-        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            return TA_OPTIONS_HELP;
-        } else if (take_option(usage, argc, argv, &at, err)) {
-            return -1;
-        }
+    /* A flag may have a value here, so that take() can object to it. */
+    for (int i = 0; i < MAX_OPTIONS && options && options[i].name; i++) {
+        names[i] = (struct option){options[i].name,
+                                   options[i].flag ? optional_argument
+                                                   : required_argument,
+                                   NULL, code_of(options, i)};
+        if (options[i].letter)
+            snprintf(strchr(letters, 0), 4, "%c:%s", options[i].letter,
+                     options[i].flag ? ":" : "");
     }
+    optind = 0;
+    for (int at = 1;
+         !(count && usage->runs_command) &&
+         (code = getopt_long(argc, argv, letters, names, NULL)) != -1;
+         at = optind) {
+        /* A forgotten value must not swallow the next option. */
+        if (code == ':' ||
+            (optind == at + 2 && !strncmp(argv[at + 1], "--", 2)))
+            optarg = NULL;
+        if (code == OPERAND)
+            argv[count++] = argv[at];
+        else if (!strcmp(argv[at], "--help") || !strcmp(argv[at], "-h"))
+            return TA_OPTIONS_HELP;
+        else if (take(options, code == ':' ? optopt : code, argv[at], err))
+            return -1;
+    }
+    while (optind < argc)
+        argv[count++] = argv[optind++];
     argv[count] = NULL;
     if (count < usage->min_operands)
         return TA_FAIL(err, TA_EINPUT, "expected %s", usage->operands);

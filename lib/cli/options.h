@@ -19,7 +19,7 @@ struct ta_option_list {
     const char *values[TA_MAX_OPTION_VALUES];
 };
 
-/* An entry with no name ends a table. */
+/* An entry with no name ends a table, which has at most 128 others. */
 struct ta_option {
     const char *name;  /* without the dashes */
     const char *value; /* its name in the help, such as "FILE" */
@@ -58,7 +58,8 @@ enum {
 /* Parse argv[1] onward: --name VALUE, --name=VALUE, -x VALUE or -xVALUE. Names
  * are never abbreviated, so that new options break no script. Returns the
  * number of operands, which move to argv[0] onward with a NULL after them; -1
- * for bad usage; or TA_OPTIONS_HELP for --help and -h. */
+ * for bad usage; or TA_OPTIONS_HELP for --help and -h. It uses getopt_long(),
+ * so only one thread may call it. */
 int ta_options_parse(const struct ta_usage *usage, int argc, char **argv,
                      struct ta_error *err);
 
