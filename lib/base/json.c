@@ -18,26 +18,16 @@ static struct ta_json_value *wrap(json_t *value)
     return (struct ta_json_value *)value;
 }
 
-/* The length of the UTF-8 character at text, or 0 if there is none. */
-static size_t character_size(const unsigned char *text)
+size_t ta_json_character_size(const char *text)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    for (size_t size = 1; size <= 4 && text[size - 1]; size++) {
+        json_t *string = json_stringn(text, size);
 
-    if (*text < 0x80)
-        return 1;
-    if (*text < 0xc0 || *text > 0xf4)
-        return 0;
-    size_t size = *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : 2;
-    uint32_t code = *text & (0x7fU >> size);
-
-    for (size_t i = 1; i < size; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fU);
+        json_decref(string);
+        if (string)
+            return size;
     }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-
-    return code < least[size] || code > 0x10ffff || surrogate ? 0 : size;
+    return 0;
 }
 
 static json_t *make_string(const char *text)
@@ -48,7 +38,7 @@ static json_t *make_string(const char *text)
     if (string)
         return string;
     while (*text) {
-        size_t size = character_size((const unsigned char *)text);
+        size_t size = ta_json_character_size(text);
 
         if (size)
             ta_buffer_add(&mended, text, size);

@@ -35,6 +35,9 @@ void ta_json_put_u64(struct ta_json *json, const char *key, uint64_t value);
 void ta_json_put_double(struct ta_json *json, const char *key, double value);
 void ta_json_put_bool(struct ta_json *json, const char *key, bool value);
 
+/* The length of the UTF-8 character at text, or 0 if there is none. */
+size_t ta_json_character_size(const char *text);
+
 enum ta_json_style {
     TA_JSON_INDENTED,
     TA_JSON_ONE_LINE

@@ -359,15 +359,3 @@ struct ta_yaml *ta_yaml_parse(struct ta_span text, const char *name,
     ta_yaml_destroy(&document->root);
     return NULL;
 }
-
-struct ta_yaml *ta_yaml_load(const char *path, uint64_t max_bytes,
-                             struct ta_error *err)
-{
-    struct ta_buffer text = {0};
-    struct ta_yaml *root = NULL;
-
-    if (!ta_text_load(path, max_bytes, &text, err))
-        root = ta_yaml_parse((struct ta_span){text.data, text.size}, path, err);
-    ta_buffer_clear(&text);
-    return root;
-}

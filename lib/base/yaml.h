@@ -36,8 +36,6 @@ struct ta_yaml {
  * key is an error. name is for messages, and is copied. */
 struct ta_yaml *ta_yaml_parse(struct ta_span text, const char *name,
                               struct ta_error *err);
-struct ta_yaml *ta_yaml_load(const char *path, uint64_t max_bytes,
-                             struct ta_error *err);
 /* Accepts NULL. */
 void ta_yaml_destroy(struct ta_yaml *root);
 

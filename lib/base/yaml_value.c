@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "lib/base/json.h"
+
 #define NO_WORD UINT_MAX
 #define BOOLEANS "false true no yes off on"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -195,26 +197,6 @@ int ta_yaml_choice(const struct ta_yaml *value, const char *words,
     return expected(value, what, err);
 }
 
-/* The length of the UTF-8 character at text, or 0 if it is not one. */
-static size_t decode(const unsigned char *text, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t size = 1 + (*text >= 0xc0) + (*text >= 0xe0) + (*text >= 0xf0);
-
-    *code = *text;
-    if (size == 1 || *text >= 0xf8)
-        return *text < 0x80;
-    *code &= 0x7fU >> size;
-    for (size_t i = 1; i < size; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (text[i] & 0x3f);
-    }
-    bool is_surrogate = *code >= 0xd800 && *code < 0xe000;
-
-    return *code < least[size] || *code > 0x10ffff || is_surrogate ? 0 : size;
-}
-
 void ta_yaml_write_string(struct ta_buffer *out, const char *text)
 {
     if (strspn(text, LETTERS "/") > 0 &&
@@ -225,9 +207,11 @@ void ta_yaml_write_string(struct ta_buffer *out, const char *text)
     }
     ta_buffer_puts(out, "\"");
     while (*text) {
-        uint32_t code;
-        size_t size = decode((const unsigned char *)text, &code);
+        size_t size = ta_json_character_size(text);
+        uint32_t code = *text & (0xffU >> size);
 
+        for (size_t i = 1; i < size; i++)
+            code = code << 6 | (text[i] & 0x3f);
         if (size == 0)
             ta_buffer_puts(out, "?");
         else if (code == '"' || code == '\\')
