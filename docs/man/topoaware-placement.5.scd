@@ -15,7 +15,8 @@ is that of *--nodes* or of the surrounding Slurm job, as given and never sorted.
 When *map* has only a hostfile, it is the order of first mention there.
 
 Outside JSON, *#* starts a comment, and blank lines are skipped. Files may have
-any line ends, be UTF-8 or UTF-16, and be compressed with gzip.
+any line ends, be UTF-8 or UTF-16 with a byte order mark, and be
+compressed with gzip.
 
 # HOSTFILE
 

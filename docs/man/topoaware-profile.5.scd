@@ -7,7 +7,8 @@ topoaware-profile - matrices, graphs, patterns and stored profiles
 # DESCRIPTION
 
 A profile's format is recognised by its content. Text may have any line ends, be
-UTF-8 or UTF-16, and be compressed with gzip. Amounts are bytes from the row's
+UTF-8 or UTF-16 with a byte order mark, and be
+compressed with gzip. Amounts are bytes from the row's
 rank to the column's, and repeats add up. What a rank sends to itself does not
 bear on a placement. If rounding to whole bytes would change more than 0.1% of
 the traffic, all amounts are multiplied by a power of ten, with a warning.

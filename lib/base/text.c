@@ -1,11 +1,13 @@
 #include "lib/base/text.h"
 
+#include <iconv.h>
 #include <string.h>
 
 #include "lib/base/file.h"
 #include "lib/base/gzip.h"
 
-#define CTRL_Z 0x1a
+/* Those of archives' marks, DOS's end of file and a terminal's colours. */
+#define CONTROLS "\1\2\3\4\5\6\16\17\20\21\22\23\24\25\26\27\30\31\32\33"
 
 static bool starts(const char *at, size_t size, const char *mark)
 {
@@ -31,56 +33,28 @@ static int gunzip(struct ta_buffer *bytes, const char *name, uint64_t max_bytes,
     return status;
 }
 
-static void add_utf8(struct ta_buffer *out, uint32_t code)
+static int convert_utf16(struct ta_buffer *bytes, const char *name,
+                         struct ta_error *err)
 {
-    static const unsigned char lead[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    unsigned char bytes[4];
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
 
-    for (unsigned i = more; i > 0; i--, code >>= 6)
-        bytes[i] = (unsigned char)(0x80 | (code & 0x3f));
-    bytes[0] = (unsigned char)(lead[more] | code);
-    ta_buffer_add(out, bytes, more + 1);
-}
-
-/* low is the index of each unit's less significant byte. */
-static int convert_utf16(struct ta_buffer *bytes, unsigned low,
-                         const char *name, struct ta_error *err)
-{
-    const unsigned char *at = (unsigned char *)bytes->data;
+    if ((intptr_t)converter == -1)
+        return TA_FAIL_SYSTEM(err, "%s: cannot convert UTF-16", name);
     struct ta_buffer plain = {0};
-    uint32_t high = 0;
+    char *from = bytes->data;
+    size_t left = bytes->size;
+    size_t room = left / 2 * 3;
+    char *to = ta_buffer_extend(&plain, room);
 
-    if (bytes->size % 2)
-        return TA_FAIL(err, TA_EINPUT, "%s: UTF-16 text is cut short", name);
-    for (size_t i = 0; i < bytes->size; i += 2) {
-        uint32_t unit = at[i + low] | (uint32_t)at[i + 1 - low] << 8;
-
-        if (unit >= 0xd800 && unit < 0xdc00)
-            high = unit - 0xd800;
-        else if (unit >= 0xdc00 && unit < 0xe000)
-            add_utf8(&plain, 0x10000 + (high << 10) + (unit - 0xdc00));
-        else
-            add_utf8(&plain, unit);
-    }
+    if (to)
+        iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    ta_buffer_truncate(&plain, plain.size - room);
     replace(bytes, &plain);
+    if (to && left)
+        return TA_FAIL(err, TA_EINPUT,
+                       "%s: UTF-16 text is cut short or damaged", name);
     return ta_buffer_check(bytes, err);
-}
-
-/* Which byte of a UTF-16 unit is the low one, or -1 for other text. */
-static int utf16_low_byte(const struct ta_buffer *bytes)
-{
-    const char *at = bytes->data;
-
-    if (starts(at, bytes->size, "\xff\xfe"))
-        return 0;
-    if (starts(at, bytes->size, "\xfe\xff"))
-        return 1;
-    for (int low = 0; low < 2 && bytes->size >= 4 && bytes->size % 2 == 0;
-         low++)
-        if (at[low] && at[2 + low] && !at[1 - low] && !at[3 - low])
-            return low;
-    return -1;
 }
 
 static void tidy(struct ta_buffer *bytes)
@@ -89,8 +63,6 @@ static void tidy(struct ta_buffer *bytes)
     size_t size = bytes->size;
     size_t kept = 0;
 
-    if (size && text[size - 1] == CTRL_Z)
-        ta_buffer_truncate(bytes, --size);
     if (!memchr(text, '\r', size) && !memchr(text, 0xef, size) &&
         !memchr(text, 0xc2, size))
         return;
@@ -118,20 +90,6 @@ static void tidy(struct ta_buffer *bytes)
     ta_buffer_truncate(bytes, kept);
 }
 
-static const char *packing_of(const struct ta_buffer *bytes)
-{
-    static const char *const marks[][2] = {
-        {"PK\3\4", "a zip or spreadsheet file"},
-        {"BZh91AY", "packed with bzip2"},
-        {"\3757zXZ", "packed with xz"},
-        {"\x28\xb5\x2f\xfd", "packed with zstd"}};
-
-    for (size_t i = 0; i < sizeof(marks) / sizeof(marks[0]); i++)
-        if (starts(bytes->data, bytes->size, marks[i][0]))
-            return marks[i][1];
-    return memchr(bytes->data, 0, bytes->size) ? "binary data" : NULL;
-}
-
 int ta_text_decode(struct ta_buffer *bytes, const char *name,
                    uint64_t max_bytes, struct ta_error *err)
 {
@@ -140,16 +98,21 @@ int ta_text_decode(struct ta_buffer *bytes, const char *name,
     if (starts(bytes->data, bytes->size, "\x1f\x8b") &&
         gunzip(bytes, name, max_bytes, err))
         return -1;
-    int low = utf16_low_byte(bytes);
-
-    if (low >= 0 && convert_utf16(bytes, (unsigned)low, name, err))
+    if ((starts(bytes->data, bytes->size, "\xff\xfe") ||
+         starts(bytes->data, bytes->size, "\xfe\xff")) &&
+        convert_utf16(bytes, name, err))
         return -1;
-    const char *packing = packing_of(bytes);
+    if (memchr(bytes->data, 0, bytes->size))
+        return TA_FAIL(
+            err, TA_EINPUT,
+            "%s: this is binary data; expected text, plain or gzipped", name);
+    const char *control = strpbrk(bytes->data, CONTROLS);
 
-    if (packing)
-        return TA_FAIL(err, TA_EINPUT,
-                       "%s: this is %s; expected text, plain or gzipped", name,
-                       packing);
+    if (control)
+        return TA_FAIL(
+            err, TA_EINPUT,
+            "%s: it holds a Ctrl-%c; expected text, plain or gzipped", name,
+            '@' + *control);
     tidy(bytes);
     return 0;
 }

@@ -10,7 +10,7 @@
 #include "lib/base/error.h"
 
 /* Turn a file's bytes into plain text, in place: unpack gzip up to max_bytes,
- * convert UTF-16, drop byte order marks and a final Ctrl-Z, turn no-break
+ * convert UTF-16 that has a byte order mark, drop such marks, turn no-break
  * spaces into spaces, and end lines with LF alone. Binary data is refused.
  * name is for messages. */
 int ta_text_decode(struct ta_buffer *bytes, const char *name,

@@ -30,10 +30,10 @@ START_TEST(every_way_of_saving_gives_the_same_text)
                                            BYTES("a\rb\r"),
                                            BYTES("a\r\r\nb\r\r\n"),
                                            BYTES("\357\273\277a\nb\n"),
-                                           BYTES("a\nb\n\032"),
+
                                            BYTES("\377\376a\0\r\0\n\0b\0\n\0"),
                                            BYTES("\376\377\0a\0\n\0b\0\n"),
-                                           BYTES("a\0\n\0b\0\n\0"),
+
                                            BYTES(PACKED),
                                            BYTES(PACKED "\0\0")};
 
@@ -54,8 +54,13 @@ START_TEST(what_is_not_text_is_named)
     expect((struct ta_span)BYTES(PACKED "junk"), 9,
            "f: the gzip data is damaged");
     expect((struct ta_span)BYTES("PK\3\4"), 9,
-           "f: this is a zip or spreadsheet file; expected text, plain or "
-           "gzipped");
+           "f: it holds a Ctrl-C; expected text, plain or gzipped");
+    expect((struct ta_span)BYTES("a\nb\n\032"), 9,
+           "f: it holds a Ctrl-Z; expected text, plain or gzipped");
+    expect((struct ta_span)BYTES("a\0\n\0b\0\n\0"), 9,
+           "f: this is binary data; expected text, plain or gzipped");
+    expect((struct ta_span)BYTES("\377\376a\0b"), 9,
+           "f: UTF-16 text is cut short or damaged");
     expect((struct ta_span)BYTES("ab\0"), 9,
            "f: this is binary data; expected text, plain or gzipped");
 }
