@@ -77,8 +77,9 @@ START_TEST(a_file_is_measured_and_unpacked_to_the_byte)
             ta_buffer_add(&whole, text.data, text.size);
             ta_buffer_clear(&text);
         }
-        ck_assert_uint_eq(ta_gzip_measure(packed.data, packed.size, UINT64_MAX),
-                          whole.size);
+        ck_assert(!whole.size ||
+                  ta_gzip_unpack(&packed, "f", whole.size - 1, &out, NULL));
+        ta_buffer_clear(&out);
         ck_assert(!ta_gzip_unpack(&packed, "f", whole.size, &out, NULL));
         ck_assert_uint_eq(out.size, whole.size);
         ck_assert_mem_eq(out.data, whole.data, whole.size);
@@ -109,11 +110,34 @@ START_TEST(a_file_past_the_limit_is_refused_before_it_is_unpacked)
 }
 END_TEST
 
+START_TEST(a_huge_file_is_refused_by_its_start)
+{
+    static const char blanks[1 << 20];
+    struct ta_buffer text = {0};
+    struct ta_buffer member = {0};
+    struct ta_buffer packed = {0};
+    struct ta_buffer out = {0};
+    struct ta_error err;
+    struct ta_random random = {1};
+
+    ta_buffer_add(&text, blanks, sizeof(blanks));
+    add_member(&random, &text, &member);
+    for (int i = 0; i < 600; i++)
+        ta_buffer_add(&packed, member.data, member.size);
+    ck_assert(ta_gzip_unpack(&packed, "f", 512 << 20, &out, &err));
+    ck_assert_ptr_nonnull(strstr(err.message, "judging by its start"));
+    ck_assert_uint_eq(out.size, 0);
+    ta_buffer_clear(&text);
+    ta_buffer_clear(&member);
+    ta_buffer_clear(&packed);
+}
+END_TEST
+
 void add_gzip_tests(Suite *suite)
 {
     add_tests(suite, "gzip",
               (const TTest *const[]){
                   a_file_is_measured_and_unpacked_to_the_byte,
                   a_file_past_the_limit_is_refused_before_it_is_unpacked,
-                  NULL});
+                  a_huge_file_is_refused_by_its_start, NULL});
 }
