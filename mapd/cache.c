@@ -15,8 +15,8 @@
 #include "lib/base/file.h"
 #include "lib/base/limits.h"
 #include "lib/protocol/frame.h"
+#include "mapd/checksum.h"
 #include "mapd/log.h"
-#include "mapd/seal.h"
 
 /* A private folder of its own, whatever the mode of the one that was named. */
 #define SUBFOLDER "v1"

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "lib/base/alloc.h"
-#include "lib/cli/options.h"
+#include "lib/text/options.h"
 #include "mapd/log.h"
 #include "mapd/notify.h"
 #include "mapd/server.h"

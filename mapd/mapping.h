@@ -3,7 +3,7 @@
 #ifndef TA_MAPD_MAPPING_H
 #define TA_MAPD_MAPPING_H
 
-#include "mapd/question.h"
+#include "mapd/request.h"
 #include "mapd/server.h"
 
 enum mapping_state {

@@ -1,6 +1,6 @@
 #include "mapd/outcome.h"
 
-#include "lib/base/units.h"
+#include "lib/text/units.h"
 #include "mapd/log.h"
 
 static double gain(double before, double after)

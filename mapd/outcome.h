@@ -3,7 +3,7 @@
 #define TA_MAPD_OUTCOME_H
 
 #include "lib/protocol/status.h"
-#include "mapd/question.h"
+#include "mapd/request.h"
 #include "mapd/users.h"
 
 struct outcome {

@@ -9,7 +9,7 @@
 #include "lib/protocol/status.h"
 #include "mapd/cache.h"
 #include "mapd/listener.h"
-#include "mapd/site.h"
+#include "mapd/topology.h"
 
 struct client;
 struct mapping;

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
-#include "lib/base/yaml.h"
+#include "lib/text/yaml.h"
 
 enum resource {
     RESOURCE_CONNECTIONS,

@@ -6,7 +6,7 @@
 #include <slurm/spank.h>
 
 #include "lib/protocol/message.h"
-#include "slurm_plugin/site.h"
+#include "slurm_plugin/config.h"
 
 /* In srun. mpi_type is the value of --mpi. */
 bool ta_cray_applies(enum ta_cray_mode mode, const char *mpi_type);

@@ -8,7 +8,7 @@
 #include <strings.h>
 
 #include "slurm_plugin/imports.h"
-#include "slurm_plugin/say.h"
+#include "slurm_plugin/log.h"
 
 #define WORD "topoaware"
 

@@ -14,9 +14,9 @@
 #include "slurm_plugin/job.h"
 #include "slurm_plugin/launch.h"
 #include "slurm_plugin/layout.h"
+#include "slurm_plugin/log.h"
 #include "slurm_plugin/move.h"
 #include "slurm_plugin/pmi.h"
-#include "slurm_plugin/say.h"
 #include "slurm_plugin/sequence.h"
 #include "slurm_plugin/verdict.h"
 

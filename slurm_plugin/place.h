@@ -5,7 +5,7 @@
 #include <slurm/slurm.h>
 
 #include "slurm_plugin/choose.h"
-#include "slurm_plugin/site.h"
+#include "slurm_plugin/config.h"
 
 struct ta_step {
     const struct ta_site *site;

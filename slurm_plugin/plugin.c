@@ -14,6 +14,7 @@ SPANK_PLUGIN(topoaware, 1)
 #include "lib/protocol/self_test.h"
 #include "slurm_plugin/bind.h"
 #include "slurm_plugin/choose.h"
+#include "slurm_plugin/config.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/internals.h"
@@ -21,7 +22,6 @@ SPANK_PLUGIN(topoaware, 1)
 #include "slurm_plugin/options.h"
 #include "slurm_plugin/pmi.h"
 #include "slurm_plugin/record.h"
-#include "slurm_plugin/site.h"
 #include "slurm_plugin/srun.h"
 
 static struct ta_site site;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/placement/pmi_map.h"
+#include "lib/slurm/pmi_map.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/internals.h"
 #include "slurm_plugin/layout.h"

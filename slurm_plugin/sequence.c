@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/hostlist.h"
 #include "lib/binding/plan.h"
+#include "lib/slurm/hostlist.h"
 #include "slurm_plugin/layout.h"
 
 static int write_names(struct ta_sequence *sequence, const char *node_list,

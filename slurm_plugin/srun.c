@@ -4,9 +4,9 @@
 
 #include "lib/protocol/self_test.h"
 #include "slurm_plugin/internals.h"
+#include "slurm_plugin/log.h"
 #include "slurm_plugin/place.h"
 #include "slurm_plugin/record.h"
-#include "slurm_plugin/say.h"
 #include "slurm_plugin/signals.h"
 
 static struct ta_step step;

@@ -4,7 +4,7 @@
 
 #include <slurm/spank.h>
 
-#include "slurm_plugin/site.h"
+#include "slurm_plugin/config.h"
 
 /* After each component's options. site must outlive the launch. */
 void ta_srun_add_component(spank_t spank, const struct ta_site *site);

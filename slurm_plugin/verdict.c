@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/base/units.h"
+#include "lib/text/units.h"
 
 struct gains {
     char text[128];

@@ -1,5 +1,5 @@
 /* The part of text.h that needs no other library: lines, words and numbers. */
-#include "lib/base/text.h"
+#include "lib/text/text.h"
 
 #include <locale.h>
 #include <math.h>

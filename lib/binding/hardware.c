@@ -7,8 +7,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
-#include "lib/base/text.h"
 #include "lib/binding/match.h"
+#include "lib/text/text.h"
 
 #define SYNTHETIC "synthetic:"
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "lib/base/file.h"
-#include "lib/base/hostlist.h"
 #include "lib/machine/rca.h"
+#include "lib/slurm/hostlist.h"
 
 #define MAX_ADAPTERS 8
 #define MAX_FILE_BYTES 65536 /* sysfs gives a page as the size of any file */

@@ -7,8 +7,8 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/error.h"
-#include "lib/base/hostlist.h"
 #include "lib/machine/network.h"
+#include "lib/slurm/hostlist.h"
 
 #define TA_NO_NODE UINT32_MAX
 

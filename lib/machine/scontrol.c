@@ -7,7 +7,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/program.h"
-#include "lib/base/text.h"
+#include "lib/text/text.h"
 
 /* SLURM_TOPO_LEN cuts long lines, and SCONTROL_* change the format. */
 static char **clean_environment(struct ta_error *err)

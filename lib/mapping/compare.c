@@ -7,9 +7,9 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/base/text.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/papers.h"
+#include "lib/text/text.h"
 
 /* Ranks times entries, the work of one pass: under a second. */
 #define MOST_MPIPP_WORK 5e7

@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #include "lib/base/limits.h"
+#include "lib/cost/metrics.h"
 #include "lib/mapping/map.h"
-#include "lib/metrics/metrics.h"
 
 #define TA_COMPARE_TIME_LIMIT_S 60
 

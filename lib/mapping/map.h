@@ -7,9 +7,9 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "lib/cost/score.h"
 #include "lib/graph/traffic.h"
 #include "lib/machine/allocation.h"
-#include "lib/metrics/score.h"
 
 /* A placement is an array with the allocation's node for each rank. */
 struct ta_problem {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/cost/objective.h"
 #include "lib/graph/groups.h"
-#include "lib/mapping/objective.h"
 
 /* Exchange each misplaced rank with a rank on its own node. */
 static int exchange_ranks(const struct ta_problem *problem, uint32_t *node_of,

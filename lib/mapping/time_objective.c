@@ -9,8 +9,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
+#include "lib/cost/metrics.h"
 #include "lib/machine/time_model.h"
-#include "lib/metrics/metrics.h"
 
 /* The climb's effort, in entries and links looked at. */
 #define NORMAL_WORK 2e7

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "lib/base/file.h"
-#include "lib/base/text.h"
 #include "lib/mpi/protect.h"
+#include "lib/text/text.h"
 
 #define MAX_FILE_BYTES (64 << 20)
 /* MPICH's MPI_MAX_LIBRARY_VERSION_STRING, which is the largest. */

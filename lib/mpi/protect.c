@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/text.h"
+#include "lib/text/text.h"
 
 /* Open MPI reads each parameter under two names, and prefers the long one. */
 #define SHORT_PREFIX "OMPI_MCA_"

@@ -15,7 +15,7 @@
 #include <stdbool.h>
 
 #include "lib/base/error.h"
-#include "lib/recording/settings.h"
+#include "lib/record/settings.h"
 
 /* The settings as a shell command, for people. */
 #define TA_PROTECT_COMMAND                                                     \

@@ -2,8 +2,8 @@
 #ifndef TA_PLACEMENT_CODEC_H
 #define TA_PLACEMENT_CODEC_H
 
-#include "lib/base/text.h"
 #include "lib/placement/formats.h"
+#include "lib/text/text.h"
 
 /* A file being read into `placement`, which starts empty. */
 struct ta_reading {

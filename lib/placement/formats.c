@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/hostlist.h"
 #include "lib/placement/ranks.h"
+#include "lib/slurm/hostlist.h"
 
 /* A task map takes at most five JSON values for a rank. */
 #define MAX_JSON_VALUES (5 * (size_t)TA_MAX_RANKS + 1)

@@ -6,8 +6,8 @@
 #include <stddef.h>
 
 #include "lib/base/buffer.h"
-#include "lib/base/json.h"
 #include "lib/placement/placement.h"
+#include "lib/text/json.h"
 
 enum ta_format {
     TA_FORMAT_HOSTFILE, /* SLURM_HOSTFILE, and mpirun's sequential mapper */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lib/base/hostlist.h"
+#include "lib/slurm/hostlist.h"
 
 #define SEPARATORS ",;\"'"
 

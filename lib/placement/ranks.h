@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
-#include "lib/base/text.h"
+#include "lib/text/text.h"
 
 /* Read one item: N, or LOW-HIGH with both ends included. */
 int ta_ranks_range(struct ta_span item, uint64_t *low, uint64_t *high,

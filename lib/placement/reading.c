@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/hostlist.h"
+#include "lib/slurm/hostlist.h"
 
 #define UNASSIGNED UINT32_MAX
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/yaml.h"
+#include "lib/text/yaml.h"
 
 #define GB 1e9
 

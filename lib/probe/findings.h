@@ -3,8 +3,8 @@
 #define TA_PROBE_FINDINGS_H
 
 #include "lib/base/buffer.h"
-#include "lib/base/json.h"
 #include "lib/probe/survey.h"
+#include "lib/text/json.h"
 
 /* Everything is borrowed. Bandwidths are bytes a second. */
 struct ta_findings {

@@ -8,7 +8,7 @@
 #include "lib/base/error.h"
 #include "lib/base/hash.h"
 #include "lib/base/limits.h"
-#include "lib/profile/matrix.h"
+#include "lib/graph/builder.h"
 
 /* Stored files hold these numbers: add new kinds at the end. */
 enum ta_kind {

@@ -22,7 +22,7 @@
 #include <stdint.h>
 
 #include "lib/base/hash.h"
-#include "lib/metrics/score.h"
+#include "lib/cost/score.h"
 #include "lib/protocol/fields.h"
 
 #define TA_CHILD_PATH TA_PKGLIBEXECDIR "/topoaware-child"

@@ -7,12 +7,12 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/cli/options.h"
 #include "lib/graph/groups.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mpi/exposure.h"
 #include "lib/placement/placement.h"
 #include "lib/profile/load.h"
+#include "lib/text/options.h"
 
 struct topoaware {
     struct ta_placement *placement;

@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
-#include "lib/base/json.h"
 #include "lib/base/limits.h"
-#include "lib/metrics/metrics.h"
+#include "lib/cost/metrics.h"
 #include "lib/stats/stats.h"
+#include "lib/text/json.h"
 
 #define TA_TIMINGS_FORMAT "topoaware-replay"
 #define TA_TIMINGS_VERSION 1

@@ -5,8 +5,8 @@
 #include "lib/base/alloc.h"
 #include "lib/base/file.h"
 #include "lib/base/names.h"
-#include "lib/base/text.h"
 #include "lib/replay/timings.h"
+#include "lib/text/text.h"
 
 /* Bounds within which no statistic overflows. */
 #define SHORTEST_S 1e-12

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/units.h"
 #include "lib/report/coordinates.h"
 #include "lib/report/figures.h"
 #include "lib/report/svg.h"
+#include "lib/text/units.h"
 
 #define MAX_CELLS 128
 #define MAX_MARKED_GROUPS 16

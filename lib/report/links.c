@@ -1,9 +1,9 @@
 /* Histograms of the bytes on each class of link. */
 #include <math.h>
 
-#include "lib/base/units.h"
 #include "lib/report/figures.h"
 #include "lib/report/svg.h"
+#include "lib/text/units.h"
 
 #define BINS 20
 #define MAX_PANELS 12

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/base/units.h"
 #include "lib/report/figures.h"
 #include "lib/report/svg.h"
+#include "lib/text/units.h"
 
 #define ROW 22
 /* Longer bars are cut, or one bad method would flatten the good ones. */

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/units.h"
 #include "lib/report/figures.h"
 #include "lib/report/svg.h"
 #include "lib/report/verdict.h"
+#include "lib/text/units.h"
 
 static const struct section {
     const char *name;

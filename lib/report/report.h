@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
-#include "lib/base/json.h"
 #include "lib/machine/time_model.h"
 #include "lib/mapping/compare.h"
 #include "lib/replay/timings.h"
+#include "lib/text/json.h"
 
 /* Everything is borrowed. Strings may hold any bytes. */
 struct ta_report {

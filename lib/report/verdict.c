@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/units.h"
+#include "lib/text/units.h"
 
 /* A change smaller than this is not worth a new order. */
 #define LEAST_CHANGE 0.02

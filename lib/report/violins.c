@@ -1,9 +1,9 @@
 /* Violin plots of replay times. */
 #include <math.h>
 
-#include "lib/base/units.h"
 #include "lib/report/figures.h"
 #include "lib/report/svg.h"
+#include "lib/text/units.h"
 
 #define MAX_VIOLINS 16
 #define POINTS 48

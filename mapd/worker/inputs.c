@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/hostlist.h"
 #include "lib/profile/encoding.h"
 #include "lib/profile/load.h"
-#include "mapd/seal.h"
+#include "lib/slurm/hostlist.h"
+#include "mapd/checksum.h"
 
 /* Workers share the machine's descriptor, and with it the offset: so files are
  * mapped, not read. */

@@ -6,10 +6,10 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/base/units.h"
 #include "lib/binding/order.h"
-#include "lib/mapping/within.h"
-#include "mapd/seal.h"
+#include "lib/mapping/pmi_limit.h"
+#include "lib/text/units.h"
+#include "mapd/checksum.h"
 #include "mapd/worker/inputs.h"
 #include "mapd/worker/worker.h"
 

@@ -10,9 +10,9 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/descriptors.h"
+#include "lib/history/steps.h"
 #include "lib/mpi/linkage.h"
 #include "lib/profile/store.h"
-#include "lib/protocol/steps.h"
 #include "slurm_plugin/child/consult.h"
 #include "slurm_plugin/child/first.h"
 

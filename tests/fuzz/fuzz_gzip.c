@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "lib/base/gzip.h"
+#include "lib/text/gzip.h"
 
 #define LIMIT_BYTES 65536
 

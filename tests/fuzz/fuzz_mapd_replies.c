@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "lib/protocol/status.h"
-#include "mapd/seal.h"
+#include "mapd/checksum.h"
 #include "mapd/task.h"
 #include "tests/fuzz/fuzz.h"
 

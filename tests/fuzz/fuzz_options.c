@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/base/json.h"
-#include "lib/cli/options.h"
 #include "lib/placement/ranks.h"
+#include "lib/text/json.h"
+#include "lib/text/options.h"
 
 #define MOST_WORDS 128
 #define RANKS 64

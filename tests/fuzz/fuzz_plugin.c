@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "slurm_plugin/command_line.c" /* NOLINT(bugprone-suspicious-include) */
-#include "slurm_plugin/site.c"         /* NOLINT(bugprone-suspicious-include) */
+#include "slurm_plugin/config.c"       /* NOLINT(bugprone-suspicious-include) */
 #include "tests/fuzz/fuzz.h"
 
 #define MAX_WORDS 64

@@ -2,9 +2,9 @@
  * sealed as the counts of every rank of a small job. */
 #include <stdlib.h>
 
-#include "lib/recording/collector.h"
-#include "lib/recording/dump.h"
-#include "lib/recording/tally.h"
+#include "lib/record/collector.h"
+#include "lib/record/dump.h"
+#include "lib/record/tally.h"
 #include "tests/fuzz/fuzz.h"
 
 #define RANKS 4

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "lib/protocol/steps.h"
+#include "lib/history/steps.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

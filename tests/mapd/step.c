@@ -8,9 +8,9 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/base/hostlist.h"
-#include "lib/placement/pmi_map.h"
 #include "lib/protocol/message.h"
+#include "lib/slurm/hostlist.h"
+#include "lib/slurm/pmi_map.h"
 #include "tools/common/cli.h"
 
 static void put_numbers(struct ta_json *json, const char *key,

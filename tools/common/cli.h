@@ -6,8 +6,8 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/error.h"
-#include "lib/base/json.h"
-#include "lib/cli/options.h"
+#include "lib/text/json.h"
+#include "lib/text/options.h"
 
 /* Exit statuses, which commands return. */
 enum {

@@ -5,10 +5,10 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/base/hostlist.h"
 #include "lib/machine/scontrol.h"
 #include "lib/placement/formats.h"
 #include "lib/profile/load.h"
+#include "lib/slurm/hostlist.h"
 
 #define SCONTROL_LIMIT_S 60
 

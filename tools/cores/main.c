@@ -5,10 +5,10 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
-#include "lib/base/units.h"
 #include "lib/binding/crossing.h"
 #include "lib/binding/match.h"
 #include "lib/placement/formats.h"
+#include "lib/text/units.h"
 #include "tools/common/problem.h"
 
 #define SHOWN_LEVELS TA_LEVEL_CORE

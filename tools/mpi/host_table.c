@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/base/hostlist.h"
+#include "lib/slurm/hostlist.h"
 #include "tools/mpi/world.h"
 
 struct entry {

@@ -2,7 +2,7 @@
  * through rank 0 of each group, and other data goes straight to its owner. */
 #include "tools/recorder/collectives.h"
 
-#include "lib/recording/collective.h"
+#include "lib/record/collective.h"
 #include "tools/recorder/comm.h"
 #include "tools/recorder/messages.h"
 

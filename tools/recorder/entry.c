@@ -11,7 +11,7 @@
 
 #include "lib/base/error.h"
 #include "lib/mpi/linkage.h"
-#include "lib/recording/settings.h"
+#include "lib/record/settings.h"
 #include "tools/recorder/image.h"
 
 _Thread_local bool ta_entry_guarded;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/recording/dump.h"
+#include "lib/record/dump.h"
 #include "tools/recorder/comm.h"
 #include "tools/recorder/layout.h"
 #include "tools/recorder/messages.h"

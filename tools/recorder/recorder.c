@@ -10,9 +10,9 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
-#include "lib/base/text.h"
-#include "lib/recording/dump.h"
-#include "lib/recording/settings.h"
+#include "lib/record/dump.h"
+#include "lib/record/settings.h"
+#include "lib/text/text.h"
 #include "tools/recorder/entry.h"
 #include "tools/recorder/writer.h"
 

@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lib/recording/tally.h"
+#include "lib/record/tally.h"
 
 /* Everything that the recorder keeps is guarded by one lock. It is never held
  * while MPI waits, and never taken from inside a guarded call. */

@@ -12,8 +12,8 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
-#include "lib/recording/dump.h"
-#include "lib/recording/settings.h"
+#include "lib/record/dump.h"
+#include "lib/record/settings.h"
 
 #define PATIENCE_S 30
 /* Snapshots grow rarer with the run's age: a kill loses at most its last

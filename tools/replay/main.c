@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/base/random.h"
-#include "lib/base/units.h"
+#include "lib/text/units.h"
 #include "tools/mpi/host_table.h"
 #include "tools/replay/plan.h"
 #include "tools/replay/role.h"

@@ -8,9 +8,9 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/base/hostlist.h"
 #include "lib/base/random.h"
 #include "lib/mapping/compare.h"
+#include "lib/slurm/hostlist.h"
 #include "tools/mpi/world.h"
 
 /* Block order on the nodes that we run on, however we were launched. */

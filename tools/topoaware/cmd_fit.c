@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/units.h"
-#include "lib/metrics/fit.h"
+#include "lib/cost/fit.h"
 #include "lib/replay/timings.h"
+#include "lib/text/units.h"
 #include "tools/common/problem.h"
 #include "tools/topoaware/commands.h"
 

@@ -4,11 +4,11 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/base/units.h"
+#include "lib/cost/score_json.h"
 #include "lib/mapping/algorithm.h"
-#include "lib/mapping/within.h"
-#include "lib/metrics/score_json.h"
+#include "lib/mapping/pmi_limit.h"
 #include "lib/placement/formats.h"
+#include "lib/text/units.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"
 

@@ -5,10 +5,10 @@
 #include <time.h>
 
 #include "lib/application/application.h"
-#include "lib/base/units.h"
 #include "lib/profile/store.h"
-#include "lib/recording/folder.h"
-#include "lib/recording/settings.h"
+#include "lib/record/folder.h"
+#include "lib/record/settings.h"
+#include "lib/text/units.h"
 #include "tools/topoaware/commands.h"
 #include "tools/topoaware/launcher.h"
 #include "tools/topoaware/profile_commands.h"

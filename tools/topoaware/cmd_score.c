@@ -1,8 +1,8 @@
 /* topoaware score: measure a placement, alone or against a baseline. */
 #include <stdio.h>
 
-#include "lib/base/units.h"
-#include "lib/metrics/metrics.h"
+#include "lib/cost/metrics.h"
+#include "lib/text/units.h"
 #include "tools/common/problem.h"
 #include "tools/topoaware/commands.h"
 #include "tools/topoaware/measures.h"

@@ -6,8 +6,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/base/units.h"
 #include "lib/protocol/client.h"
+#include "lib/text/units.h"
 #include "tools/topoaware/commands.h"
 
 #define ROW(key, type, label, help)                                            \

@@ -13,7 +13,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/buffer.h"
 #include "lib/mpi/linkage.h"
-#include "lib/recording/settings.h"
+#include "lib/record/settings.h"
 
 /* Open MPI refuses -x where this lists the variables to forward. */
 #define OPENMPI_LIST "OMPI_MCA_mca_base_env_list"

@@ -2,9 +2,9 @@
 #ifndef TA_TOOL_MEASURES_H
 #define TA_TOOL_MEASURES_H
 
-#include "lib/base/json.h"
-#include "lib/base/units.h"
-#include "lib/metrics/metrics.h"
+#include "lib/cost/metrics.h"
+#include "lib/text/json.h"
+#include "lib/text/units.h"
 
 #define MEASURES_BINS 8 /* in the histogram of a class of links */
 

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "lib/base/units.h"
 #include "lib/profile/load.h"
 #include "lib/profile/shape.h"
+#include "lib/text/units.h"
 #include "tools/topoaware/profile_commands.h"
 
 #define MAX_PRINTED_PINS 16

@@ -3,9 +3,9 @@
 #ifndef TA_MACHINE_FORMATS_NATIVE_H
 #define TA_MACHINE_FORMATS_NATIVE_H
 
-#include "lib/base/yaml.h"
 #include "lib/machine/formats/loader.h"
 #include "lib/machine/networks/attachment.h"
+#include "lib/text/yaml.h"
 
 /* Optional keys of every kind, and of every kind but the matrix. */
 #define TA_NATIVE_COMMON_KEYS                                                  \

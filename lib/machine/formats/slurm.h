@@ -3,8 +3,8 @@
 #ifndef TA_MACHINE_FORMATS_SLURM_H
 #define TA_MACHINE_FORMATS_SLURM_H
 
-#include "lib/base/yaml.h"
 #include "lib/machine/formats/loader.h"
+#include "lib/text/yaml.h"
 
 #define TA_SLURM_BLOCK_LEVELS 32
 

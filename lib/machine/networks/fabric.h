@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
-#include "lib/base/hostlist.h"
 #include "lib/base/names.h"
+#include "lib/slurm/hostlist.h"
 
 /* Parallel cables, which are one link each way. */
 struct ta_cable {

@@ -5,8 +5,8 @@
 #include <pthread.h>
 #include <stdint.h>
 
+#include "lib/cost/goal.h"
 #include "lib/mapping/algorithm.h"
-#include "lib/mapping/refine/goal.h"
 #include "lib/mapping/target/target.h"
 
 /* The search works on a pruned graph and a simplified machine. Nothing reaches

@@ -5,11 +5,11 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
+#include "lib/cost/bandwidth.h"
 #include "lib/graph/graph.h"
 #include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
-#include "lib/metrics/bandwidth.h"
 
 #define MOST_TABLED_NODES 2048
 #define RANKS_BETWEEN_CLOCKS 64

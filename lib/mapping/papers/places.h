@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/cost/bandwidth.h"
 #include "lib/graph/graph.h"
 #include "lib/mapping/algorithm.h"
-#include "lib/metrics/bandwidth.h"
 
 struct ta_places {
     struct ta_run *run;

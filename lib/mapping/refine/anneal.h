@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "lib/cost/goal.h"
 #include "lib/mapping/refine/congestion.h"
-#include "lib/mapping/refine/goal.h"
 
 enum ta_moves {
     TA_MOVES_NODES,  /* exchange the whole contents of nodes */

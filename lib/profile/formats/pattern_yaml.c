@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/yaml.h"
 #include "lib/profile/formats/format.h"
 #include "lib/profile/pattern.h"
 #include "lib/profile/pinning.h"
+#include "lib/text/yaml.h"
 
 #define FORMAT 1
 #define MAX_LINES 200 /* before the key "pattern" */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "lib/base/limits.h"
-#include "lib/cli/options.h"
+#include "lib/text/options.h"
 #include "tests/bench/papers/inputs.h"
 
 #define MOST_NUMBERS 5

@@ -3,8 +3,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "lib/base/gzip.h"
 #include "lib/base/random.h"
+#include "lib/text/gzip.h"
 #include "tests/unit/base/cases.h"
 
 #define ROUNDS 200

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/text.h"
+#include "lib/text/text.h"
 #include "tests/unit/base/cases.h"
 
 #define BYTES(literal)                                                         \

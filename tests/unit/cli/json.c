@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/base/json.h"
+#include "lib/text/json.h"
 
 static void assert_prints(struct ta_json *json, const char *expected)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/cli/options.h"
+#include "lib/text/options.h"
 
 static bool flag;
 static const char *text;

@@ -1,6 +1,6 @@
 #include "tests/unit/cli/cases.h"
 
-#include "lib/base/units.h"
+#include "lib/text/units.h"
 
 #define SHOWS(quantity, expected)                                              \
     do {                                                                       \

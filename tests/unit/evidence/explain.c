@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "lib/evidence/account.h"
+#include "lib/history/account.h"
 #include "tests/unit/evidence/cases.h"
 
 static struct ta_step_record reordered(void)

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "lib/base/random.h"
+#include "lib/cost/fit.h"
+#include "lib/cost/metrics.h"
 #include "lib/mapping/map.h"
-#include "lib/metrics/fit.h"
-#include "lib/metrics/metrics.h"
 #include "tests/unit/evidence/cases.h"
 
 #define RUNS 120

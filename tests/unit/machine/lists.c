@@ -7,7 +7,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
-#include "lib/base/yaml.h"
+#include "lib/text/yaml.h"
 
 START_TEST(hostlists_expand_as_in_slurm)
 {

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "mapd/cache.h"
-#include "mapd/seal.h"
+#include "mapd/checksum.h"
 #include "tests/unit/mapd/suites.h"
 #include "tests/unit/scratch.h"
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "lib/base/parallel.h"
-#include "lib/base/text.h"
+#include "lib/text/text.h"
 #include "mapd/worker/confine.h"
 #include "tests/unit/mapd/suites.h"
 

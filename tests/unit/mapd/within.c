@@ -4,10 +4,10 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
-#include "lib/mapping/within.h"
-#include "lib/placement/pmi_map.h"
+#include "lib/mapping/pmi_limit.h"
 #include "lib/profile/load.h"
 #include "lib/protocol/message.h"
+#include "lib/slurm/pmi_map.h"
 #include "tests/unit/mapd/suites.h"
 
 #define MAX_RANKS 2048

@@ -7,8 +7,8 @@
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
 #include "lib/mapping/algorithm.h"
-#include "lib/mapping/within.h"
-#include "lib/placement/pmi_map.h"
+#include "lib/mapping/pmi_limit.h"
+#include "lib/slurm/pmi_map.h"
 #include "tests/unit/mapper/cases.h"
 #include "tests/unit/papers/fixture.h"
 

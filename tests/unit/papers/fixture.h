@@ -3,8 +3,8 @@
 #ifndef TA_TEST_PAPERS_FIXTURE_H
 #define TA_TEST_PAPERS_FIXTURE_H
 
+#include "lib/cost/metrics.h"
 #include "lib/mapping/map.h"
-#include "lib/metrics/metrics.h"
 #include "lib/placement/placement.h"
 #include "tests/unit/papers/cases.h"
 

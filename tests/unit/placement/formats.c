@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/hostlist.h"
 #include "lib/base/random.h"
 #include "lib/placement/formats.h"
+#include "lib/slurm/hostlist.h"
 
 static const struct ta_job three_nodes = {"n[1-3]", NULL, false};
 static struct ta_error err;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "lib/base/file.h"
-#include "lib/protocol/steps.h"
+#include "lib/history/steps.h"
 #include "tests/unit/protocol/suites.h"
 #include "tests/unit/scratch.h"
 

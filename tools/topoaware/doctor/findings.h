@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "lib/base/json.h"
+#include "lib/text/json.h"
 
 enum finding_result {
     FINDING_OK,

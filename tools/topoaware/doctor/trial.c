@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/hostlist.h"
 #include "lib/protocol/self_test.h"
+#include "lib/slurm/hostlist.h"
 
 #define RANKS_A_NODE 2
 

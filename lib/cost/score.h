@@ -1,0 +1,27 @@
+/* score.h - the cost model: what a placement puts on the links. */
+#ifndef TA_COST_SCORE_H
+#define TA_COST_SCORE_H
+
+#include <stdint.h>
+
+#include "lib/base/error.h"
+#include "lib/graph/traffic.h"
+#include "lib/machine/allocation.h"
+
+struct ta_score {
+    double hop_bytes;             /* bytes times links, node links included */
+    double internode_bytes;       /* bytes between different nodes */
+    double max_congestion;        /* seconds on the busiest directed link */
+    double max_fabric_congestion; /* the same without node links */
+    /* The 8-norm of all links' seconds. Flows that share several busy links
+     * slow each other more than the busiest one shows, and this sees it. */
+    double congestion_norm;
+};
+
+/* node_of[r] is the allocation's node for rank r. */
+int ta_score_placement(const struct ta_traffic *traffic,
+                       const struct ta_allocation *allocation,
+                       const uint32_t *node_of, struct ta_score *score,
+                       struct ta_error *err);
+
+#endif

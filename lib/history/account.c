@@ -1,0 +1,346 @@
+#include "lib/history/account.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "lib/cost/score_json.h"
+#include "lib/graph/groups.h"
+#include "lib/slurm/hostlist.h"
+#include "lib/text/units.h"
+
+/* A line's title takes this many columns. */
+#define TITLE "  %-14s "
+
+static bool has_order(const struct ta_step_record *record)
+{
+    return record->answer.cause == TA_CAUSE_NONE;
+}
+
+struct ta_placement *ta_account_placement(const struct ta_step_record *record,
+                                          struct ta_error *err)
+{
+    const struct ta_request *request = &record->request;
+    struct ta_placement *placement = NULL;
+    struct ta_buffer counts = {0};
+
+    if (!*request->nodes || request->counts.count == 0) {
+        ta_error_set(err, TA_ENOTFOUND, "the record has no nodes");
+        return NULL;
+    }
+    ta_counts_write(request->counts.at, request->counts.count, &counts);
+    if (ta_buffer_check(&counts, err) == 0)
+        placement = ta_placement_block(request->nodes, counts.data, 0, err);
+    ta_buffer_clear(&counts);
+    if (!placement || !record->verdict.applied || !has_order(record))
+        return placement;
+    if (placement->ranks != record->answer.node_of.count ||
+        ta_names_count(placement->nodes) != request->counts.count) {
+        ta_error_set(err, TA_EINPUT, "the record's nodes and counts disagree");
+        ta_placement_destroy(placement);
+        return NULL;
+    }
+    memcpy(placement->node_of, record->answer.node_of.at,
+           placement->ranks * sizeof(*placement->node_of));
+    return placement;
+}
+
+/* A placement that may be absent. */
+struct seats {
+    struct ta_placement *placement;
+    struct ta_groups ranks;
+    uint32_t nodes;
+};
+
+static void seats_clear(struct seats *seats)
+{
+    ta_groups_clear(&seats->ranks);
+    ta_placement_destroy(seats->placement);
+}
+
+static int seats_init(struct seats *seats, const struct ta_step_record *record,
+                      struct ta_error *err)
+{
+    struct ta_error why;
+
+    *seats = (struct seats){.placement = ta_account_placement(record, &why)};
+    if (!seats->placement)
+        return why.code == TA_ENOTFOUND
+                   ? 0
+                   : TA_FAIL(err, why.code, "%s", why.message);
+    seats->nodes = ta_names_count(seats->placement->nodes);
+    return ta_groups_init(&seats->ranks, seats->placement->node_of,
+                          seats->placement->ranks, seats->nodes, err);
+}
+
+/* Also those of C1, in UTF-8. */
+static bool is_control(const char *c)
+{
+    return (unsigned char)*c < ' ' || *c == 0x7f ||
+           ((unsigned char)*c == 0xc2 && (c[1] & 0xe0) == 0x80);
+}
+
+static void put_word(struct ta_buffer *out, const char *word)
+{
+    bool plain = *word != '\0';
+    bool control = false;
+
+    for (const char *c = word; *c; c++) {
+        plain &= (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') ||
+                 (*c >= '+' && *c <= ':') || strchr("_=@%", *c);
+        control |= is_control(c);
+    }
+    ta_buffer_puts(out, plain ? "" : control ? "$'" : "'");
+    for (const char *c = word; *c; c++) {
+        if (control && (is_control(c) || *c & 0x80 || strchr("\\'", *c)))
+            ta_buffer_printf(out, "\\%03o", (unsigned char)*c);
+        else if (*c == '\'')
+            ta_buffer_puts(out, "'\\''");
+        else
+            ta_buffer_add(out, c, 1);
+    }
+    ta_buffer_puts(out, plain ? "" : "'");
+}
+
+/* Left out when it is empty or has its usual value. */
+static void put_option(struct ta_buffer *out, const char *name,
+                       const char *value, const char *usual)
+{
+    if (!value || !*value || !strcmp(value, usual))
+        return;
+    ta_buffer_printf(out, " --%s ", name);
+    put_word(out, value);
+}
+
+/* As "0-3,8,10". */
+static void put_ranks(struct ta_buffer *out, const uint32_t *ranks,
+                      uint32_t count)
+{
+    for (uint32_t first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && ranks[last + 1] == ranks[last] + 1)
+            last++;
+        ta_buffer_printf(out, "%s%u", first ? "," : "", ranks[first]);
+        if (last > first)
+            ta_buffer_printf(out, "-%u", ranks[last]);
+    }
+}
+
+static void put_map_command(struct ta_buffer *out,
+                            const struct ta_step_record *record)
+{
+    const struct ta_request *request = &record->request;
+    const struct ta_answer *answer = &record->answer;
+
+    ta_buffer_puts(out, "topoaware map");
+    /* The answer's name for a file lacks its folder. */
+    put_option(out, "profile",
+               *request->profile ? request->profile : answer->profile, "");
+    put_option(out, "machine", answer->machine, "");
+    put_option(out, "topology", answer->topology, "");
+    put_option(out, "routing", answer->routing, "");
+    put_option(out, "assume", answer->assume, "");
+    put_option(out, "nodes", request->nodes, "");
+    ta_buffer_puts(out, " --tasks-per-node '");
+    ta_counts_write(request->counts.at, request->counts.count, out);
+    ta_buffer_puts(out, "'");
+    put_option(out, "algorithm", answer->algorithm, "auto");
+    put_option(out, "objective", answer->objective, "balanced");
+    put_option(out, "effort", answer->effort, "normal");
+    if (request->whole_nodes)
+        ta_buffer_puts(out, " --move nodes");
+    if (answer->pins.count) {
+        ta_buffer_puts(out, " --pin ");
+        put_ranks(out, answer->pins.at, answer->pins.count);
+    }
+    if (answer->fitted)
+        ta_buffer_printf(out, " --pmi-bytes %u", request->pmi_bytes);
+}
+
+static void put_line(struct ta_buffer *out, const char *title, const char *text)
+{
+    if (*text)
+        ta_buffer_printf(out, TITLE "%s\n", title, text);
+}
+
+static void put_change(struct ta_buffer *out, const char *title,
+                       struct ta_quantity (*unit)(double), double before,
+                       double after)
+{
+    ta_buffer_printf(out, TITLE "%s -> %s (%s)\n", title, unit(before).text,
+                     unit(after).text, ta_units_change(before, after).text);
+}
+
+static void put_order(struct ta_buffer *out,
+                      const struct ta_step_record *record)
+{
+    const struct ta_answer *answer = &record->answer;
+
+    put_line(out, "Machine", answer->machine);
+    ta_buffer_printf(out, TITLE "%s, objective %s, effort %s%s\n", "Method",
+                     answer->algorithm, answer->objective, answer->effort,
+                     answer->cached ? ", from mapd's cache" : "");
+    if (record->request.whole_nodes)
+        ta_buffer_printf(out, TITLE "whole nodes only, as %s\n", "Move",
+                         record->request.whole_nodes_why);
+    put_line(out, "Predicted",
+             record->verdict.applied ? "against block order:"
+                                     : "for the order that was not applied:");
+    put_change(out, "  hop-bytes", ta_units_bytes, answer->before.hop_bytes,
+               answer->after.hop_bytes);
+    put_change(out, "  off the node", ta_units_bytes,
+               answer->before.internode_bytes, answer->after.internode_bytes);
+    put_change(out, "  busiest link", ta_units_seconds,
+               answer->before.max_congestion, answer->after.max_congestion);
+    if (answer->cut_short)
+        put_line(out, "Note",
+                 "the time limit cut the search short, so the command below "
+                 "may find a better order");
+    ta_buffer_printf(out, TITLE, "Reproduce");
+    put_map_command(out, record);
+    ta_buffer_puts(out, "\n");
+}
+
+static const char *reason_of(const struct ta_step_record *record)
+{
+    return *record->verdict.reason ? record->verdict.reason
+                                   : record->answer.refusal;
+}
+
+static void put_heading(struct ta_buffer *out,
+                        const struct ta_step_entry *entry,
+                        const struct ta_step_record *record)
+{
+    time_t seconds = (time_t)entry->time_s;
+    struct tm local;
+    char date[32] = "";
+
+    if (localtime_r(&seconds, &local))
+        strftime(date, sizeof(date), "%Y-%m-%d %H:%M:%S", &local);
+    ta_buffer_printf(out, "Step %u.%u", entry->job, entry->step);
+    if (entry->component)
+        ta_buffer_printf(out, ", component %u", entry->component);
+    ta_buffer_printf(out, ", %s: %s\n", date,
+                     record->verdict.applied  ? "reordered"
+                     : *record->request.nodes ? "kept in block order"
+                                              : "not reordered");
+    if (!record->verdict.applied)
+        put_line(out, "Because", reason_of(record));
+    for (uint32_t i = 0; i < record->request.argv.count; i++) {
+        if (i == 0)
+            ta_buffer_printf(out, TITLE, "Program");
+        put_word(out, record->request.argv.at[i]);
+        ta_buffer_puts(out, i + 1 < record->request.argv.count ? " " : "\n");
+    }
+}
+
+int ta_account_text(const struct ta_step_entry *entry,
+                    const struct ta_step_record *record, struct ta_buffer *out,
+                    struct ta_error *err)
+{
+    const struct ta_answer *answer = &record->answer;
+    struct seats seats;
+    int status = seats_init(&seats, record, err);
+
+    put_heading(out, entry, record);
+    if (*answer->profile)
+        ta_buffer_printf(out, TITLE "%s (%s)\n", "Profile", answer->profile,
+                         answer->profile_why);
+    for (uint32_t i = 0; i < answer->notes.count; i++)
+        put_line(out, "Note", answer->notes.at[i]);
+    if (has_order(record))
+        put_order(out, record);
+    if (!status && seats.nodes)
+        ta_buffer_printf(out, TITLE "%u on %u node%s:\n", "Ranks",
+                         seats.placement->ranks, seats.nodes,
+                         seats.nodes == 1 ? "" : "s");
+    for (uint32_t n = 0; !status && n < seats.nodes; n++) {
+        const uint32_t *first = &seats.ranks.first[n];
+
+        ta_buffer_printf(out, "    %-12s ",
+                         ta_names_get(seats.placement->nodes, n));
+        put_ranks(out, seats.ranks.member + first[0], first[1] - first[0]);
+        ta_buffer_puts(out, "\n");
+    }
+    seats_clear(&seats);
+    return status;
+}
+
+static void put_strings(struct ta_json *json, const char *key,
+                        struct ta_strings strings)
+{
+    ta_json_open_array(json, key);
+    for (uint32_t i = 0; i < strings.count; i++)
+        ta_json_put_string(json, NULL, strings.at[i]);
+    ta_json_close(json);
+}
+
+static int put_order_json(struct ta_json *json,
+                          const struct ta_step_record *record,
+                          struct ta_error *err)
+{
+    const struct ta_answer *answer = &record->answer;
+    bool whole_nodes = record->request.whole_nodes;
+    struct ta_buffer command = {0};
+
+    ta_json_put_string(json, "machine", answer->machine);
+    ta_json_put_string(json, "algorithm", answer->algorithm);
+    ta_json_put_string(json, "objective", answer->objective);
+    ta_json_put_string(json, "effort", answer->effort);
+    ta_json_put_string(json, "move", whole_nodes ? "nodes" : "ranks");
+    ta_json_put_string(json, "move_why",
+                       whole_nodes ? record->request.whole_nodes_why : NULL);
+    ta_json_put_bool(json, "cached", answer->cached);
+    ta_json_put_bool(json, "cut_short", answer->cut_short);
+    ta_score_json(json, "before", &answer->before);
+    ta_score_json(json, "after", &answer->after);
+    put_map_command(&command, record);
+
+    int status = ta_buffer_check(&command, err);
+
+    if (!status)
+        ta_json_put_string(json, "reproduce", command.data);
+    ta_buffer_clear(&command);
+    return status;
+}
+
+int ta_account_json(const struct ta_step_entry *entry,
+                    const struct ta_step_record *record, struct ta_json *json,
+                    struct ta_error *err)
+{
+    const struct ta_answer *answer = &record->answer;
+    bool applied = record->verdict.applied;
+    struct seats seats;
+    int status = seats_init(&seats, record, err);
+
+    ta_json_open_object(json, NULL);
+    ta_json_put_u64(json, "job", entry->job);
+    ta_json_put_u64(json, "step", entry->step);
+    ta_json_put_u64(json, "component", entry->component);
+    ta_json_put_u64(json, "time", (uint64_t)entry->time_s);
+    ta_json_put_bool(json, "applied", applied);
+    ta_json_put_string(json, "reason", applied ? NULL : reason_of(record));
+    put_strings(json, "argv", record->request.argv);
+    ta_json_put_string(json, "profile",
+                       *answer->profile ? answer->profile : NULL);
+    ta_json_put_string(json, "profile_why",
+                       *answer->profile ? answer->profile_why : NULL);
+    put_strings(json, "notes", answer->notes);
+    if (!status && has_order(record))
+        status = put_order_json(json, record, err);
+    ta_json_open_array(json, "nodes");
+    for (uint32_t n = 0; !status && n < seats.nodes; n++) {
+        ta_json_open_object(json, NULL);
+        ta_json_put_string(json, "name",
+                           ta_names_get(seats.placement->nodes, n));
+        ta_json_open_array(json, "ranks");
+        for (uint32_t i = seats.ranks.first[n]; i < seats.ranks.first[n + 1];
+             i++)
+            ta_json_put_u64(json, NULL, seats.ranks.member[i]);
+        ta_json_close(json);
+        ta_json_close(json);
+    }
+    ta_json_close(json);
+    ta_json_close(json);
+    seats_clear(&seats);
+    return status;
+}

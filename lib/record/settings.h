@@ -1,0 +1,38 @@
+/* settings.h - what the recorder and those who start it agree on. */
+#ifndef TA_RECORD_SETTINGS_H
+#define TA_RECORD_SETTINGS_H
+
+#include "lib/base/error.h"
+
+#define TA_RECORDER_PATH TA_PKGLIBDIR "/recorder.so"
+
+/* The folder to write to. Without it, the recorder only passes calls on. */
+#define TA_ENV_RECORD_FOLDER "TOPOAWARE_RECORD_FOLDER"
+/* Seconds after MPI_Init that are left out. */
+#define TA_ENV_RECORD_SKIP "TOPOAWARE_RECORD_SKIP"
+/* 1 leaves out everything before MPI_Pcontrol(1). */
+#define TA_ENV_RECORD_PAUSED "TOPOAWARE_RECORD_PAUSED"
+
+/* In the folder: a dump for each node, and why a program was not recorded. */
+#define TA_DUMP_SUFFIX ".dump"
+#define TA_REFUSAL_FILE "refusal"
+
+/* Every variable that a rank needs, for launchers that forward by name. */
+#define TA_RECORD_VARIABLES                                                    \
+    "LD_PRELOAD", "ASAN_OPTIONS", TA_ENV_RECORD_FOLDER, TA_ENV_RECORD_SKIP,    \
+        TA_ENV_RECORD_PAUSED
+
+/* An environment: this process's own, or that of a job's tasks. */
+struct ta_environment {
+    /* NULL if unset. The value is needed only until the next call. */
+    const char *(*get)(void *context, const char *name);
+    int (*set)(void *context, const char *name, const char *value);
+    void *context;
+};
+
+/* Make programs started in the environment record to folder. A NULL
+ * environment is this process's own. Doing it twice changes nothing more. */
+int ta_recording_switch_on(const struct ta_environment *environment,
+                           const char *folder, struct ta_error *err);
+
+#endif

@@ -1,0 +1,41 @@
+/* config.h - the administrator's settings, from the line in plugstack.conf. */
+#ifndef TA_PLUGIN_CONFIG_H
+#define TA_PLUGIN_CONFIG_H
+
+#include <stdbool.h>
+
+#include "lib/base/error.h"
+
+/* A step's credential expires after 120 s, unless the site changed that. */
+#define TA_MAX_TIME_LIMIT_S 100
+
+enum ta_cray_mode {
+    TA_CRAY_AUTO, /* for steps under --mpi=cray_shasta */
+    TA_CRAY_YES,
+    TA_CRAY_NO,
+};
+
+struct ta_site {
+    const char *socket;
+    const char *daemon_user;
+    const char *releases; /* of Slurm, whose internals may be relied on */
+    double time_limit_s;
+    bool hook; /* on option parsing */
+    bool long_pmix_map;
+    bool advisory;
+    bool bind;             /* ranks to cores by locality */
+    const char *hwloc_xml; /* describes this node; NULL to ask hwloc */
+    enum ta_cray_mode cray_mpich;
+    /* The first setting that was wrong, if any. Steps then keep block. */
+    struct ta_error fault;
+};
+
+/* The settings point into words, which have the form NAME=VALUE. */
+void ta_site_read(struct ta_site *site, int count, char *const *words);
+
+bool ta_site_trusts(const struct ta_site *site, const char *release);
+
+int ta_time_limit_parse(const char *text, double *limit_s,
+                        struct ta_error *err);
+
+#endif
