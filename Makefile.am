@@ -1,5 +1,5 @@
-# One build for the whole tree. Each file in mk/ adds one part of the product:
-# its sources, programs, data, man pages and tests.
+# One build for the whole tree. Each folder's Makefile.inc lists what the
+# folder holds.
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) \
@@ -30,6 +30,8 @@ pkglib_LTLIBRARIES =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 topoaware_SOURCES =
+topoaware_la_SOURCES =
+libcli_la_SOURCES =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
@@ -48,16 +50,68 @@ TESTS = $(UNIT_TESTS)
 endif
 libunit_la_SOURCES = tests/unit/runner.c tests/unit/runner.h
 
-include mk/base.am
-include mk/profile.am
-include mk/machine.am
-include mk/mapper.am
-include mk/papers.am
-include mk/command.am
-include mk/mapd.am
-include mk/plugin.am
-include mk/recorder.am
-include mk/mpi.am
-include mk/locality.am
-include mk/evidence.am
-include mk/package.am
+include lib/application/Makefile.inc
+include lib/base/Makefile.inc
+include lib/binding/Makefile.inc
+include lib/cost/Makefile.inc
+include lib/graph/Makefile.inc
+include lib/history/Makefile.inc
+include lib/machine/Makefile.inc
+include lib/machine/formats/Makefile.inc
+include lib/machine/networks/Makefile.inc
+include lib/mapping/Makefile.inc
+include lib/mapping/auto/Makefile.inc
+include lib/mapping/initial/Makefile.inc
+include lib/mapping/papers/Makefile.inc
+include lib/mapping/refine/Makefile.inc
+include lib/mapping/target/Makefile.inc
+include lib/mpi/Makefile.inc
+include lib/placement/Makefile.inc
+include lib/probe/Makefile.inc
+include lib/profile/Makefile.inc
+include lib/profile/formats/Makefile.inc
+include lib/protocol/Makefile.inc
+include lib/public/Makefile.inc
+include lib/record/Makefile.inc
+include lib/replay/Makefile.inc
+include lib/report/Makefile.inc
+include lib/slurm/Makefile.inc
+include lib/stats/Makefile.inc
+include lib/text/Makefile.inc
+include mapd/Makefile.inc
+include slurm_plugin/Makefile.inc
+include tools/common/Makefile.inc
+include tools/cores/Makefile.inc
+include tools/dev/Makefile.inc
+include tools/mpi/Makefile.inc
+include tools/recorder/Makefile.inc
+include tools/topoaware/Makefile.inc
+include docs/Makefile.inc
+include etc/Makefile.inc
+include profiles/Makefile.inc
+include tests/bench/Makefile.inc
+include tests/cluster/Makefile.inc
+include tests/fuzz/Makefile.inc
+include tests/mapd/Makefile.inc
+include tests/recorder/Makefile.inc
+include tests/system/Makefile.inc
+include tests/unit/Makefile.inc
+
+EXTRA_DIST += README.md
+
+# rpmbuild -tb looks for the spec at the top of the tarball. The folders that
+# ship whole bring along what was built in them, so that is taken out again.
+EXTRA_DIST += debian etc/packaging/topoaware.spec.in
+dist-hook:
+	sed 's/[@]PACKAGE_VERSION@/$(PACKAGE_VERSION)/' \
+		$(srcdir)/etc/packaging/topoaware.spec.in >$(distdir)/topoaware.spec
+	find $(distdir)/tests \( -name .deps -o -name .libs -o -name .dirstamp \
+		-o -name '*.o' -o -name '*.lo' -o -name __pycache__ \) \
+		-prune -exec rm -rf {} +
+	cd $(distdir) && rm -f $(TEST_HELPERS) \
+		$$(find tests/fuzz -maxdepth 1 -name 'fuzz_*' ! -name '*.c')
+
+# ./dev finds these tests by name, so they ship as folders.
+EXTRA_DIST += .ci/run .clang-format .clang-tidy tools/mpi/.clang-tidy \
+	dev tools/dev \
+	tests/command tests/fuzz tests/package tests/system

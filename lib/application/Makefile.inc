@@ -1,0 +1,4 @@
+libcore_la_SOURCES += \
+	%D%/application.c %D%/application.h \
+	%D%/command.c %D%/command.h \
+	%D%/shell.c %D%/shell.h

@@ -1,0 +1,8 @@
+libbare_la_SOURCES += \
+	%D%/match.c %D%/match.h \
+	%D%/plan.c %D%/plan.h
+
+libcore_la_SOURCES += \
+	%D%/crossing.c %D%/crossing.h \
+	%D%/hardware.c %D%/hardware.h \
+	%D%/order.c %D%/order.h

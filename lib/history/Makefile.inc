@@ -1,0 +1,3 @@
+libbare_la_SOURCES += %D%/steps.c %D%/steps.h
+
+libcore_la_SOURCES += %D%/account.c %D%/account.h

@@ -1,0 +1,7 @@
+libcore_la_SOURCES += \
+	%D%/anneal.c %D%/anneal.h \
+	%D%/assignment.c %D%/assignment.h \
+	%D%/balance.c %D%/balance.h \
+	%D%/congestion.c %D%/congestion.h \
+	%D%/moves.c %D%/moves.h \
+	%D%/routes.c %D%/routes.h

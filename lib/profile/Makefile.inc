@@ -1,0 +1,21 @@
+libbare_la_SOURCES += \
+	%D%/encoding.c %D%/encoding.h \
+	%D%/profile.c %D%/profile.h
+
+libcore_la_SOURCES += \
+	%D%/choice.c %D%/choice.h \
+	%D%/combine.c %D%/combine.h \
+	%D%/dims.c %D%/dims.h \
+	%D%/expand.c \
+	%D%/index.c \
+	%D%/load.c %D%/load.h \
+	%D%/pattern.c %D%/pattern.h \
+	%D%/pinning.c %D%/pinning.h \
+	%D%/shape.c %D%/shape.h \
+	%D%/source.c %D%/source.h \
+	%D%/spec.c %D%/spec.h \
+	%D%/spmv.c %D%/spmv.h \
+	%D%/store.c %D%/store.h \
+	%D%/store_change.c \
+	%D%/store_private.h \
+	%D%/stored.c %D%/stored.h

@@ -1,0 +1,4 @@
+libcore_la_SOURCES += \
+	%D%/script.c %D%/script.h \
+	%D%/timings.c %D%/timings.h \
+	%D%/timings_read.c

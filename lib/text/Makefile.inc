@@ -1,0 +1,10 @@
+libbare_la_SOURCES += \
+	%D%/options.c %D%/options.h \
+	%D%/units.c %D%/units.h
+
+libcore_la_SOURCES += \
+	%D%/gzip.c %D%/gzip.h \
+	%D%/json.c %D%/json.h \
+	%D%/text.c %D%/text.h \
+	%D%/yaml.c %D%/yaml.h \
+	%D%/yaml_value.c

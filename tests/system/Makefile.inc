@@ -1,0 +1,2 @@
+TEST_HELPERS += %D%/plugin/false_mapd
+%C%_plugin_false_mapd_LDADD = libbare.la -lm

@@ -1,0 +1,28 @@
+topoaware_SOURCES += \
+	%D%/cmd_compare.c \
+	%D%/cmd_cores.c \
+	%D%/cmd_doctor.c \
+	%D%/cmd_explain.c \
+	%D%/cmd_fit.c \
+	%D%/cmd_machine.c \
+	%D%/cmd_map.c \
+	%D%/cmd_probe.c \
+	%D%/cmd_profile.c \
+	%D%/cmd_record.c \
+	%D%/cmd_replay.c \
+	%D%/cmd_report.c \
+	%D%/cmd_score.c \
+	%D%/cmd_status.c \
+	%D%/commands.h \
+	%D%/launcher.c %D%/launcher.h \
+	%D%/main.c \
+	%D%/measures.c %D%/measures.h \
+	%D%/profile_add.c \
+	%D%/profile_commands.h \
+	%D%/profile_show.c \
+	%D%/doctor/findings.c %D%/doctor/findings.h \
+	%D%/doctor/srun.c %D%/doctor/srun.h \
+	%D%/doctor/trial.c %D%/doctor/trial.h
+
+bin_PROGRAMS += topoaware
+topoaware_LDADD = libcli.la libcore.la
