@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/cost/objective.h"
+#include "lib/cost/accept.h"
 #include "lib/graph/groups.h"
 
 /* Exchange each misplaced rank with a rank on its own node. */

@@ -6,7 +6,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "lib/cost/objective.h"
+#include "lib/cost/accept.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/slurm/pmi_map.h"
 

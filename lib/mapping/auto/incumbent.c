@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/cost/objective.h"
+#include "lib/cost/accept.h"
 
 static struct ta_rating rate(const struct ta_incumbent *incumbent,
                              const struct ta_score *score)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "lib/base/alloc.h"
-#include "lib/cost/objective.h"
+#include "lib/cost/accept.h"
 
 /* A small problem gets the work of this many more arcs. */
 #define FREE_ARCS 2500

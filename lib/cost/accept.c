@@ -1,4 +1,4 @@
-#include "lib/cost/objective.h"
+#include "lib/cost/accept.h"
 
 /* What 1% of the busiest link is worth, in 1% of the hop-bytes. */
 #define BALANCED_CONGESTION 0.25
