@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/cost/accept.h"
 #include "lib/text/units.h"
 
 struct gains {
@@ -22,17 +23,6 @@ static struct gains gains_of(const struct ta_answer *answer)
     return gains;
 }
 
-static bool gains_enough(double before, double after)
-{
-    return before > 0 && after <= before * (1 - TA_LEAST_GAIN);
-}
-
-/* Sums taken in another order differ in their last digits. */
-static bool loses(double before, double after)
-{
-    return after > before * (1 + 1e-9);
-}
-
 bool ta_verdict_is_block(const struct ta_answer *answer)
 {
     for (uint32_t rank = 1; rank < answer->node_of.count; rank++)
@@ -43,22 +33,17 @@ bool ta_verdict_is_block(const struct ta_answer *answer)
 
 static int judge_gain(const struct ta_answer *answer, struct ta_error *why_not)
 {
-    const struct ta_score *before = &answer->before;
-    const struct ta_score *after = &answer->after;
-    bool for_hops = strcmp(answer->objective, "congestion") != 0;
-    bool for_links = strcmp(answer->objective, "hops") != 0;
+    enum ta_objective objective = TA_OBJECTIVE_BALANCED;
+
+    ta_objective_parse(answer->objective, &objective, NULL);
+    enum ta_merit merit = ta_accept(objective, &answer->before, &answer->after);
 
     if (ta_verdict_is_block(answer))
         return TA_FAIL(why_not, TA_OK, "no better order was found");
-    /* The fitted model may rightly trade both of these away. */
-    if (strcmp(answer->objective, "time") == 0)
-        return 0;
-    if ((for_hops && loses(before->hop_bytes, after->hop_bytes)) ||
-        (for_links && loses(before->max_congestion, after->max_congestion)))
+    if (merit & TA_MERIT_LOSS)
         return TA_FAIL(why_not, TA_OK, "mapd's order is worse: %s",
                        gains_of(answer).text);
-    if (!gains_enough(before->hop_bytes, after->hop_bytes) &&
-        !gains_enough(before->max_congestion, after->max_congestion))
+    if (merit != TA_MERIT_GAIN)
         return TA_FAIL(why_not, TA_OK, "the gain is under %g%%: %s",
                        100 * TA_LEAST_GAIN, gains_of(answer).text);
     return 0;

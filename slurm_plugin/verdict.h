@@ -5,9 +5,6 @@
 #include "lib/base/buffer.h"
 #include "lib/protocol/message.h"
 
-/* Less than this is within the model's error. */
-#define TA_LEAST_GAIN 0.02
-
 /* Is the answer's order the block order? */
 bool ta_verdict_is_block(const struct ta_answer *answer);
 

@@ -1,11 +1,37 @@
 #include "lib/cost/accept.h"
 
+#include <strings.h>
+
+#include "lib/base/alloc.h"
+
 /* What 1% of the busiest link is worth, in 1% of the hop-bytes. */
 #define BALANCED_CONGESTION 0.25
 #define PURE_CONGESTION 4
 
 /* Sums in another order differ by about this much. */
 #define ROUNDING 1e-12
+
+static const char *const names[] = {"balanced", "hops", "congestion", "time"};
+
+int ta_objective_parse(const char *name, enum ta_objective *objective,
+                       struct ta_error *err)
+{
+    for (size_t i = 0; i < TA_COUNT(names); i++) {
+        if (!strcasecmp(name, names[i])) {
+            *objective = (enum ta_objective)i;
+            return 0;
+        }
+    }
+    return TA_FAIL(err, TA_EINPUT,
+                   "no objective is named '%.60s'; choose balanced, hops, "
+                   "congestion or time",
+                   name);
+}
+
+const char *ta_objective_name(enum ta_objective objective)
+{
+    return names[objective];
+}
 
 static int compare(double a, double b)
 {
@@ -31,13 +57,35 @@ bool ta_objective_is_crowded(enum ta_objective objective,
            compare(score->congestion_norm, before->congestion_norm) > 0;
 }
 
-static bool ruled_out(enum ta_objective objective,
-                      const struct ta_score *before,
-                      const struct ta_score *score)
+enum ta_merit ta_merit_of(double before, double after)
 {
-    return score->hop_bytes > before->hop_bytes ||
-           score->max_congestion > before->max_congestion ||
-           ta_objective_is_crowded(objective, before, score);
+    if (compare(after, before) > 0)
+        return TA_MERIT_LOSS;
+    return before > 0 && after <= before * (1 - TA_LEAST_GAIN) ? TA_MERIT_GAIN
+                                                               : TA_MERIT_NONE;
+}
+
+enum ta_merit ta_accept(enum ta_objective objective,
+                        const struct ta_score *before,
+                        const struct ta_score *after)
+{
+    unsigned hops = ta_merit_of(before->hop_bytes, after->hop_bytes);
+    unsigned busiest =
+        ta_merit_of(before->max_congestion, after->max_congestion);
+
+    if (objective == TA_OBJECTIVE_TIME)
+        return TA_MERIT_GAIN;
+    if (objective == TA_OBJECTIVE_HOPS)
+        return hops | (busiest & TA_MERIT_GAIN);
+    if (objective == TA_OBJECTIVE_CONGESTION)
+        return busiest | (hops & TA_MERIT_GAIN);
+    return hops | busiest |
+           ta_objective_is_crowded(objective, before, after) * TA_MERIT_LOSS;
+}
+
+static bool loses(const struct ta_score *before, const struct ta_score *score)
+{
+    return ta_accept(TA_OBJECTIVE_BALANCED, before, score) & TA_MERIT_LOSS;
 }
 
 int ta_objective_compare(enum ta_objective objective,
@@ -51,7 +99,7 @@ int ta_objective_compare(enum ta_objective objective,
         return hops ? hops : busiest;
     if (objective == TA_OBJECTIVE_CONGESTION)
         return busiest ? busiest : hops;
-    int out = ruled_out(objective, before, a) - ruled_out(objective, before, b);
+    int out = loses(before, a) - loses(before, b);
 
     if (out)
         return out;

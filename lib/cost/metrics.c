@@ -6,6 +6,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/cost/link_loads.h"
+#include "lib/graph/builder.h"
 
 static void keep_max(double *most, double value)
 {
@@ -24,7 +25,7 @@ static void measure_ranks(const struct ta_traffic *traffic,
 
         for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++) {
             bytes += traffic->bytes[e];
-            messages += traffic->messages ? traffic->messages[e] : 1;
+            messages += ta_traffic_messages(traffic, e);
             if (node_of[traffic->peer[e]] == node_of[r])
                 within_node += traffic->bytes[e];
         }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lib/cost/link_loads.h"
+#include "lib/machine/allocation.h"
 
 static void find_busiest(const struct ta_allocation *allocation,
                          const struct ta_link_loads *loads,

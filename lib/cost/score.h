@@ -5,8 +5,9 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
-#include "lib/graph/traffic.h"
-#include "lib/machine/allocation.h"
+
+struct ta_allocation;
+struct ta_traffic;
 
 struct ta_score {
     double hop_bytes;             /* bytes times links, node links included */

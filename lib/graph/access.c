@@ -4,6 +4,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
+#include "lib/graph/builder.h"
 
 static int check_order(uint32_t ranks, const uint32_t *order, size_t count,
                        struct ta_error *err)

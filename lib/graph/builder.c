@@ -9,20 +9,9 @@
 /* Rows up to this long are sorted by insertion. */
 #define SHORT_ROW 48
 
-void ta_matrix_destroy(struct ta_matrix *matrix)
-{
-    if (!matrix)
-        return;
-    free(matrix->first);
-    free(matrix->peer);
-    free(matrix->bytes);
-    free(matrix->messages);
-    free(matrix);
-}
-
 void ta_builder_clear(struct ta_builder *builder)
 {
-    ta_matrix_destroy(builder->matrix);
+    ta_traffic_destroy(builder->matrix);
     free(builder->sender);
     *builder = (struct ta_builder){0};
 }
@@ -43,7 +32,7 @@ static int too_much_traffic(struct ta_error *err)
 static int reserve(struct ta_builder *builder, size_t needed,
                    struct ta_error *err)
 {
-    struct ta_matrix *matrix = builder->matrix;
+    struct ta_traffic *matrix = builder->matrix;
     const size_t old = builder->capacity;
     size_t room[] = {old, old, old, old};
 
@@ -82,7 +71,7 @@ int ta_builder_init(struct ta_builder *builder, uint32_t ranks, size_t expected,
 /* Until now the rows came in order, so their lengths told the senders. */
 static int list_senders(struct ta_builder *builder, struct ta_error *err)
 {
-    const struct ta_matrix *matrix = builder->matrix;
+    const struct ta_traffic *matrix = builder->matrix;
     size_t entry = 0;
 
     builder->sender = ta_alloc(builder->capacity, sizeof(uint32_t), err);
@@ -97,7 +86,7 @@ static int list_senders(struct ta_builder *builder, struct ta_error *err)
 static int make_room(struct ta_builder *builder, uint32_t from, bool counted,
                      struct ta_error *err)
 {
-    struct ta_matrix *matrix = builder->matrix;
+    struct ta_traffic *matrix = builder->matrix;
 
     if (reserve(builder, builder->count + 1, err))
         return -1;
@@ -114,7 +103,7 @@ static int make_room(struct ta_builder *builder, uint32_t from, bool counted,
 int ta_builder_add(struct ta_builder *builder, uint32_t from, uint32_t to,
                    uint64_t bytes, uint64_t messages, struct ta_error *err)
 {
-    struct ta_matrix *matrix = builder->matrix;
+    struct ta_traffic *matrix = builder->matrix;
     uint64_t pair = (uint64_t)from << 32 | to;
     size_t entry = builder->count;
 
@@ -148,33 +137,34 @@ int ta_builder_add(struct ta_builder *builder, uint32_t from, uint32_t to,
     return 0;
 }
 
-uint64_t ta_matrix_weigh(uint64_t count, double weight)
+static uint64_t round_count(double count)
 {
-    double product = (double)count * weight;
-
-    if (weight == 1)
-        return count;
-    if (product >= 0x1p63)
+    if (count >= 0x1p63)
         return UINT64_MAX;
-    return product > 0 && product < 1 ? 1 : (uint64_t)(product + 0.5);
+    return count > 0 && count < 1 ? 1 : (uint64_t)(count + 0.5);
+}
+
+uint64_t ta_builder_weigh(uint64_t count, double weight)
+{
+    return weight == 1 ? count : round_count((double)count * weight);
 }
 
 int ta_builder_add_matrix(struct ta_builder *builder,
-                          const struct ta_matrix *matrix, uint32_t offset,
+                          const struct ta_traffic *matrix, uint32_t offset,
                           double weight, struct ta_error *err)
 {
     for (uint32_t r = 0; r < matrix->ranks; r++)
         for (size_t e = matrix->first[r]; e < matrix->first[r + 1]; e++)
             if (ta_builder_add(
                     builder, offset + r, offset + matrix->peer[e],
-                    ta_matrix_weigh(matrix->bytes[e], weight),
+                    ta_builder_weigh(matrix->bytes[e], weight),
                     matrix->messages
-                        ? ta_matrix_weigh(matrix->messages[e], weight)
+                        ? ta_builder_weigh(matrix->messages[e], weight)
                         : 0,
                     err))
                 return -1;
     return ta_builder_add(builder, offset, offset,
-                          ta_matrix_weigh(matrix->self_bytes, weight), 0, err);
+                          ta_builder_weigh(matrix->self_bytes, weight), 0, err);
 }
 
 /* Replace an array by one that has item i at place[i]. */
@@ -200,7 +190,7 @@ static int scatter(void *array_address, size_t size, const uint32_t *place,
 /* A counting sort, one array at a time to keep the peak of memory low. */
 static int gather_rows(struct ta_builder *builder, struct ta_error *err)
 {
-    struct ta_matrix *matrix = builder->matrix;
+    struct ta_traffic *matrix = builder->matrix;
     uint32_t *place = builder->sender;
     size_t count = builder->count;
 
@@ -228,7 +218,7 @@ static int by_peer(const void *a, const void *b)
     return (x->peer > y->peer) - (x->peer < y->peer);
 }
 
-static void copy_sorted(const struct ta_matrix *matrix, size_t start,
+static void copy_sorted(const struct ta_traffic *matrix, size_t start,
                         size_t count, struct entry *row)
 {
     bool ascending = true;
@@ -250,7 +240,7 @@ static void copy_sorted(const struct ta_matrix *matrix, size_t start,
 }
 
 /* Sort each row by peer, and add up its repeats. */
-static int tidy_rows(struct ta_matrix *matrix, struct ta_error *err)
+static int tidy_rows(struct ta_traffic *matrix, struct ta_error *err)
 {
     size_t longest = 0;
     size_t start = 0;
@@ -285,10 +275,10 @@ static int tidy_rows(struct ta_matrix *matrix, struct ta_error *err)
     return 0;
 }
 
-struct ta_matrix *ta_builder_finish(struct ta_builder *builder,
-                                    struct ta_error *err)
+struct ta_traffic *ta_builder_finish(struct ta_builder *builder,
+                                     struct ta_error *err)
 {
-    struct ta_matrix *matrix = builder->matrix;
+    struct ta_traffic *matrix = builder->matrix;
 
     for (uint32_t r = 0; r < matrix->ranks; r++)
         matrix->first[r + 1] += matrix->first[r];
@@ -299,4 +289,21 @@ struct ta_matrix *ta_builder_finish(struct ta_builder *builder,
         builder->matrix = NULL;
     ta_builder_clear(builder);
     return matrix;
+}
+
+struct ta_traffic *ta_traffic_from_flows(uint32_t ranks,
+                                         const struct ta_flow *flows,
+                                         size_t count, struct ta_error *err)
+{
+    struct ta_builder builder;
+    int status = ta_builder_init(&builder, ranks, count, err);
+
+    for (size_t i = 0; !status && i < count; i++)
+        status = ta_builder_add(&builder, flows[i].from, flows[i].to,
+                                round_count(flows[i].bytes),
+                                round_count(flows[i].messages), err);
+    if (!status)
+        return ta_builder_finish(&builder, err);
+    ta_builder_clear(&builder);
+    return NULL;
 }

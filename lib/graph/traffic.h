@@ -1,4 +1,4 @@
-/* traffic.h - who sends how much to whom. Immutable once built. */
+/* traffic.h - who sends how much to whom. Immutable; builder.h makes one. */
 #ifndef TA_GRAPH_TRAFFIC_H
 #define TA_GRAPH_TRAFFIC_H
 
@@ -9,27 +9,25 @@
 
 /* A sparse directed matrix by rows. Row r is entries first[r] up to
  * first[r + 1], with peers ascending, none repeated and none equal to r.
- * Rows are ranks, or nodes after ta_traffic_fold(). */
+ * An entry has bytes, messages or both. Rows are ranks, or nodes after
+ * ta_traffic_fold(). */
 struct ta_traffic {
     uint32_t ranks;
     size_t *first; /* ranks + 1 */
     uint32_t *peer;
-    double *bytes;
-    double *messages; /* NULL means one message an entry */
+    uint64_t *bytes;
+    uint64_t *messages;  /* NULL when they were not counted */
+    uint64_t self_bytes; /* all that ranks sent to themselves */
 };
 
-struct ta_flow {
-    uint32_t from;
-    uint32_t to;
-    double bytes;
-    double messages;
-};
-
-/* From flows in any order. Repeats add up and self-sends are dropped. If no
- * flow has messages, neither has the result. */
-struct ta_traffic *ta_traffic_from_flows(uint32_t ranks,
-                                         const struct ta_flow *flows,
-                                         size_t count, struct ta_error *err);
+/* An entry whose messages were not counted has one. */
+static inline uint64_t ta_traffic_messages(const struct ta_traffic *traffic,
+                                           size_t entry)
+{
+    return traffic->messages && traffic->messages[entry]
+               ? traffic->messages[entry]
+               : 1;
+}
 
 /* The traffic between groups, where rank r is in group_of[r]. The result
  * always has message counts. */

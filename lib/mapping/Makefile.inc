@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	%D%/partition.c %D%/partition.h \
 	%D%/pins.c %D%/pins.h \
 	%D%/pmi_limit.c %D%/pmi_limit.h \
+	%D%/problem.c %D%/problem.h \
 	%D%/scotch.c \
 	%D%/settings.c %D%/settings.h \
 	%D%/time_objective.c %D%/time_objective.h \

@@ -10,8 +10,6 @@
 #include "lib/mapping/pins.h"
 #include "lib/mapping/whole_nodes.h"
 
-static const char *const objectives[] = {"balanced", "hops", "congestion",
-                                         "time"};
 static const char *const efforts[] = {"normal", "fast", "best"};
 static const char *const moves[] = {"ranks", "nodes"};
 
@@ -21,20 +19,6 @@ static int index_of(const char *name, const char *const *names, size_t count)
         if (!strcasecmp(name, names[i]))
             return (int)i;
     return -1;
-}
-
-int ta_objective_parse(const char *name, enum ta_objective *objective,
-                       struct ta_error *err)
-{
-    int index = index_of(name, objectives, TA_COUNT(objectives));
-
-    if (index < 0)
-        return TA_FAIL(err, TA_EINPUT,
-                       "no objective is named '%.60s'; choose balanced, hops, "
-                       "congestion or time",
-                       name);
-    *objective = (enum ta_objective)index;
-    return 0;
 }
 
 int ta_effort_parse(const char *name, enum ta_effort *effort,
@@ -59,11 +43,6 @@ int ta_move_parse(const char *name, enum ta_move *move, struct ta_error *err)
                        "cannot move '%.60s'; choose ranks or nodes", name);
     *move = (enum ta_move)index;
     return 0;
-}
-
-const char *ta_objective_name(enum ta_objective objective)
-{
-    return objectives[objective];
 }
 
 const char *ta_effort_name(enum ta_effort effort)

@@ -6,27 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "lib/base/error.h"
-#include "lib/cost/score.h"
-#include "lib/graph/traffic.h"
-#include "lib/machine/allocation.h"
-
-/* A placement is an array with the allocation's node for each rank. */
-struct ta_problem {
-    const struct ta_traffic *traffic;
-    const struct ta_allocation *allocation;
-    /* The order to beat. It gives every node at least one rank, and each
-     * node keeps that count. */
-    const uint32_t *initial;
-    const bool *pinned; /* ranks that stay on their node; may be NULL */
-};
-
-enum ta_objective {
-    TA_OBJECTIVE_BALANCED,
-    TA_OBJECTIVE_HOPS,
-    TA_OBJECTIVE_CONGESTION,
-    TA_OBJECTIVE_TIME,
-};
+#include "lib/cost/accept.h"
+#include "lib/mapping/problem.h"
 
 enum ta_effort {
     TA_EFFORT_NORMAL,
@@ -88,12 +69,9 @@ int ta_map(const struct ta_problem *problem,
            struct ta_map_result *result, struct ta_error *err);
 
 /* The names that users type. A wrong one is TA_EINPUT and lists the rest. */
-int ta_objective_parse(const char *name, enum ta_objective *objective,
-                       struct ta_error *err);
 int ta_effort_parse(const char *name, enum ta_effort *effort,
                     struct ta_error *err);
 int ta_move_parse(const char *name, enum ta_move *move, struct ta_error *err);
-const char *ta_objective_name(enum ta_objective objective);
 const char *ta_effort_name(enum ta_effort effort);
 const char *ta_move_name(enum ta_move move);
 

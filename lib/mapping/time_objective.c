@@ -10,6 +10,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
 #include "lib/cost/metrics.h"
+#include "lib/graph/builder.h"
 #include "lib/machine/time_model.h"
 
 /* The climb's effort, in entries and links looked at. */
@@ -107,14 +108,14 @@ static int try_blend(struct search *search, struct ta_error *err)
     double share = message_s / search->best_s;
     double mean_bytes = fmax(search->best[TA_METRIC_ICV], 1) /
                         fmax(search->best[TA_METRIC_ICM], 1);
-    double *bytes = ta_alloc(entries, sizeof(*bytes), err);
+    uint64_t *bytes = ta_alloc(entries, sizeof(*bytes), err);
 
     if (!bytes)
         return -1;
     for (size_t e = 0; e < entries; e++)
-        bytes[e] =
-            fmax(0, 1 - share) * blend.bytes[e] +
-            share * mean_bytes * (blend.messages ? blend.messages[e] : 1);
+        bytes[e] = ta_builder_weigh(blend.bytes[e], fmax(0, 1 - share)) +
+                   ta_builder_weigh(ta_traffic_messages(&blend, e),
+                                    share * mean_bytes);
     blend.bytes = bytes;
 
     int status = try_objectives(search, &blend, err);

@@ -34,7 +34,7 @@ static int add_kind(struct ta_kind_traffic *sum, struct ta_builder *builder,
 {
     weight *= kind->weight;
     for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++) {
-        uint64_t count = ta_matrix_weigh(kind->sizes[bin], weight);
+        uint64_t count = ta_builder_weigh(kind->sizes[bin], weight);
 
         sum->sizes[bin] = count > TA_MAX_TOTAL - sum->sizes[bin]
                               ? TA_MAX_TOTAL

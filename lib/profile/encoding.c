@@ -49,7 +49,7 @@ static void put_kind(struct ta_buffer *out, unsigned number,
 }
 
 static void put_matrix(struct ta_buffer *out, unsigned number,
-                       const struct ta_matrix *matrix)
+                       const struct ta_traffic *matrix)
 {
     size_t start = begin_section(out, SECTION_MATRIX);
 

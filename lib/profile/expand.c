@@ -216,9 +216,9 @@ static int shuffle(struct expansion *grid, struct ta_error *err)
     return 0;
 }
 
-static struct ta_matrix *build(struct expansion *grid, struct ta_error *err)
+static struct ta_traffic *build(struct expansion *grid, struct ta_error *err)
 {
-    struct ta_matrix *matrix = NULL;
+    struct ta_traffic *matrix = NULL;
 
     if (plan(grid, err) || (grid->pattern.shuffle && shuffle(grid, err)) ||
         ta_builder_init(&grid->builder, grid->ranks, grid->count * grid->ranks,
@@ -300,7 +300,7 @@ int ta_pattern_expand(struct ta_profile *profile, uint32_t ranks,
     grid.pattern.split_stated = false;
     grid.pattern.guess = TA_GUESS_ALWAYS;
     ta_pattern_format(&grid.pattern, &text);
-    struct ta_matrix *matrix =
+    struct ta_traffic *matrix =
         ta_buffer_check(&text, err) ? NULL : build(&grid, err);
 
     if (!matrix) {
@@ -312,7 +312,7 @@ int ta_pattern_expand(struct ta_profile *profile, uint32_t ranks,
                            ? TA_KIND_FILE
                            : TA_KIND_POINT_TO_POINT];
 
-    ta_matrix_destroy(kind->matrix);
+    ta_traffic_destroy(kind->matrix);
     kind->matrix = matrix;
     free(profile->pattern);
     profile->pattern = text.data;

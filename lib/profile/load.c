@@ -105,83 +105,13 @@ struct ta_profile *ta_profile_import(const char *spec, uint32_t ranks,
     return fit(profile, spec, ranks, warnings, err);
 }
 
-/* In place: the two types have one size, and a copy would double the peak. */
-static double *to_doubles(uint64_t *counts, size_t count)
-{
-    _Static_assert(sizeof(double) == sizeof(uint64_t), "same size");
-
-    for (size_t i = 0; counts && i < count; i++) {
-        double value = (double)(int64_t)counts[i];
-
-        memcpy(&counts[i], &value, sizeof(value));
-    }
-    return (void *)counts;
-}
-
-/* Takes over matrix, which may be NULL. */
-static struct ta_traffic *to_traffic(struct ta_matrix *matrix,
-                                     struct ta_error *err)
-{
-    struct ta_traffic *traffic =
-        matrix ? ta_alloc(1, sizeof(*traffic), err) : NULL;
-
-    if (!traffic) {
-        ta_matrix_destroy(matrix);
-        return NULL;
-    }
-    size_t entries = matrix->first[matrix->ranks];
-
-    /* Where only some sources had counts, the others count as one message. */
-    for (size_t e = 0; matrix->messages && e < entries; e++)
-        matrix->messages[e] += !matrix->messages[e];
-    traffic->ranks = matrix->ranks;
-    traffic->first = matrix->first;
-    traffic->peer = matrix->peer;
-    traffic->bytes = to_doubles(matrix->bytes, entries);
-    traffic->messages = to_doubles(matrix->messages, entries);
-    free(matrix);
-    return traffic;
-}
-
-struct ta_traffic *ta_profile_traffic(const struct ta_profile *profile,
-                                      struct ta_error *err)
-{
-    return to_traffic(ta_profile_total(profile, err), err);
-}
-
-struct ta_traffic *ta_profile_take_traffic(struct ta_profile *profile,
-                                           struct ta_error *err)
-{
-    struct ta_kind_traffic *only = NULL;
-    struct ta_matrix *total;
-    unsigned kinds = 0;
-
-    for (unsigned k = 0; k < TA_KINDS; k++) {
-        if (profile->kind[k].matrix) {
-            only = &profile->kind[k];
-            kinds++;
-        }
-    }
-    if (kinds == 1 && only->weight == 1) {
-        total = only->matrix;
-        only->matrix = NULL;
-    } else {
-        total = ta_profile_total(profile, err);
-    }
-    for (unsigned k = 0; k < TA_KINDS; k++) {
-        ta_matrix_destroy(profile->kind[k].matrix);
-        profile->kind[k].matrix = NULL;
-    }
-    return to_traffic(total, err);
-}
-
 struct ta_traffic *ta_profile_load_traffic(const char *spec, uint32_t ranks,
                                            struct ta_warnings *warnings,
                                            struct ta_error *err)
 {
     struct ta_profile *profile = ta_profile_load(spec, ranks, warnings, err);
     struct ta_traffic *traffic =
-        profile ? ta_profile_take_traffic(profile, err) : NULL;
+        profile ? ta_profile_total(profile, err) : NULL;
 
     ta_profile_destroy(profile);
     return traffic;

@@ -36,14 +36,7 @@ struct ta_profile *ta_profile_parse_buffer(struct ta_buffer *bytes,
                                            struct ta_warnings *warnings,
                                            struct ta_error *err);
 
-/* The sum of all kinds by their weights. The second form reuses the memory of
- * the profile's matrices, and leaves it without them. */
-struct ta_traffic *ta_profile_traffic(const struct ta_profile *profile,
-                                      struct ta_error *err);
-struct ta_traffic *ta_profile_take_traffic(struct ta_profile *profile,
-                                           struct ta_error *err);
-
-/* ta_profile_load() and ta_profile_take_traffic(), for callers that need
+/* ta_profile_load() and ta_profile_total(), for callers that need
  * neither the pins nor the origin. */
 struct ta_traffic *ta_profile_load_traffic(const char *spec, uint32_t ranks,
                                            struct ta_warnings *warnings,

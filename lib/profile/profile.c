@@ -92,14 +92,14 @@ void ta_profile_destroy(struct ta_profile *profile)
     if (!profile)
         return;
     for (unsigned k = 0; k < TA_KINDS; k++)
-        ta_matrix_destroy(profile->kind[k].matrix);
+        ta_traffic_destroy(profile->kind[k].matrix);
     free(profile->pins);
     free(profile->pattern);
     free(profile);
 }
 
-struct ta_matrix *ta_profile_total(const struct ta_profile *profile,
-                                   struct ta_error *err)
+struct ta_traffic *ta_profile_total(const struct ta_profile *profile,
+                                    struct ta_error *err)
 {
     struct ta_builder builder;
 

@@ -74,8 +74,8 @@ struct ta_profile {
     /* 0 only for a pattern that fits many rank counts and was given none. */
     uint32_t ranks;
     struct ta_kind_traffic {
-        struct ta_matrix *matrix; /* owned; NULL for none */
-        double weight;            /* from 0 to TA_MAX_WEIGHT */
+        struct ta_traffic *matrix; /* owned; NULL for none */
+        double weight;             /* from 0 to TA_MAX_WEIGHT */
         uint64_t sizes[TA_SIZE_BINS];
     } kind[TA_KINDS];
     uint32_t *pins; /* owned: ranks that stay on the node Slurm gave them */
@@ -91,8 +91,8 @@ struct ta_profile *ta_profile_create(uint32_t ranks, struct ta_error *err);
 void ta_profile_destroy(struct ta_profile *profile);
 
 /* The sum of all kinds by their weights, as a new matrix. */
-struct ta_matrix *ta_profile_total(const struct ta_profile *profile,
-                                   struct ta_error *err);
+struct ta_traffic *ta_profile_total(const struct ta_profile *profile,
+                                    struct ta_error *err);
 
 /* Fails if a pin is past the ranks, as one of a pattern may turn out to be. */
 int ta_profile_check_pins(const struct ta_profile *profile,

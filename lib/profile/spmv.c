@@ -109,7 +109,7 @@ static int note_need(void *context, uint32_t row, uint32_t column,
     return 0;
 }
 
-static struct ta_matrix *add_up(struct product *product, struct ta_error *err)
+static struct ta_traffic *add_up(struct product *product, struct ta_error *err)
 {
     struct ta_builder builder;
     int status = ta_builder_init(&builder, product->ranks, 0, err);
@@ -133,7 +133,7 @@ static struct ta_profile *to_profile(struct product *product,
                                      struct ta_error *err)
 {
     struct ta_profile *profile = ta_profile_create(product->ranks, err);
-    struct ta_matrix *matrix = profile ? add_up(product, err) : NULL;
+    struct ta_traffic *matrix = profile ? add_up(product, err) : NULL;
 
     if (!matrix) {
         ta_profile_destroy(profile);

@@ -2,15 +2,18 @@
 
 #include "lib/public/topoaware.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/graph/builder.h"
 #include "lib/graph/groups.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mpi/exposure.h"
 #include "lib/placement/placement.h"
+#include "lib/profile/combine.h"
 #include "lib/profile/load.h"
 #include "lib/text/options.h"
 
@@ -20,12 +23,14 @@ struct topoaware {
     struct ta_flow *flows;
     size_t flow_count;
     size_t flow_capacity;
+    struct ta_profile *profile; /* the sum of those that were added */
     struct ta_machine *machine;
     struct ta_map_options options;
     double time_limit_s; /* 0 for none */
     bool move_given;
     bool exposed_by_profile;
     bool mapped;
+    double scale; /* of the bytes in the result */
     struct ta_map_result result;
     struct ta_warnings warnings;
     struct ta_error err;
@@ -53,6 +58,7 @@ void topoaware_destroy(struct topoaware *mapper)
     ta_machine_destroy(mapper->machine);
     free(mapper->pinned);
     free(mapper->flows);
+    ta_profile_destroy(mapper->profile);
     free(mapper);
 }
 
@@ -105,6 +111,8 @@ int topoaware_set_hosts(struct topoaware *mapper, const char *const *hosts,
     mapper->placement = placement;
     mapper->pinned = pinned;
     mapper->flow_count = 0;
+    ta_profile_destroy(mapper->profile);
+    mapper->profile = NULL;
     mapper->exposed_by_profile = false;
     mapper->mapped = false;
     mapper->warnings.count = 0;
@@ -122,16 +130,6 @@ static int check_rank(struct topoaware *mapper, uint32_t rank)
     return 0;
 }
 
-static int reserve_flows(struct topoaware *mapper, size_t more)
-{
-    if (more > TA_MAX_ENTRIES - mapper->flow_count)
-        return TA_FAIL(&mapper->err, TA_ELIMIT,
-                       "more entries than the limit of %d", TA_MAX_ENTRIES);
-    return ta_grow(&mapper->flows, &mapper->flow_capacity,
-                   mapper->flow_count + more, sizeof(*mapper->flows),
-                   &mapper->err);
-}
-
 int topoaware_add_traffic(struct topoaware *mapper, uint32_t from, uint32_t to,
                           double bytes)
 {
@@ -140,23 +138,28 @@ int topoaware_add_traffic(struct topoaware *mapper, uint32_t from, uint32_t to,
     if (!(bytes >= 0 && bytes <= 0x1p64))
         return TA_FAIL(&mapper->err, TA_EINPUT, "%g is not a number of bytes",
                        bytes);
-    if (reserve_flows(mapper, 1))
+    if (mapper->flow_count == TA_MAX_ENTRIES)
+        return TA_FAIL(&mapper->err, TA_ELIMIT,
+                       "more entries than the limit of %d", TA_MAX_ENTRIES);
+    if (ta_grow(&mapper->flows, &mapper->flow_capacity, mapper->flow_count + 1,
+                sizeof(*mapper->flows), &mapper->err))
         return -1;
-    mapper->flows[mapper->flow_count++] = (struct ta_flow){from, to, bytes, 1};
+    mapper->flows[mapper->flow_count++] = (struct ta_flow){from, to, bytes, 0};
     return 0;
 }
 
-static int add_flows(struct topoaware *mapper, const struct ta_traffic *traffic)
+/* A new profile. It takes over `more`, which is NULL after a failure. */
+static struct ta_profile *add_to(struct ta_profile *sum,
+                                 struct ta_profile *more, struct ta_error *err)
 {
-    if (reserve_flows(mapper, traffic->first[traffic->ranks]))
-        return -1;
-    for (uint32_t r = 0; r < traffic->ranks; r++) {
-        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++)
-            mapper->flows[mapper->flow_count++] =
-                (struct ta_flow){r, traffic->peer[e], traffic->bytes[e],
-                                 traffic->messages ? traffic->messages[e] : 1};
-    }
-    return 0;
+    struct ta_part parts[] = {{"the traffic so far", sum, 1},
+                              {"the new traffic", more, 1}};
+
+    if (!sum || !more)
+        return more;
+    sum = ta_profile_combine(parts, TA_COUNT(parts), TA_COMBINE_SUM, err);
+    ta_profile_destroy(more);
+    return sum;
 }
 
 int topoaware_add_profile(struct topoaware *mapper, const char *profile)
@@ -165,18 +168,15 @@ int topoaware_add_profile(struct topoaware *mapper, const char *profile)
         return -1;
     struct ta_profile *loaded = ta_profile_load(
         profile, mapper->placement->ranks, &mapper->warnings, &mapper->err);
-    struct ta_traffic *traffic =
-        loaded ? ta_profile_take_traffic(loaded, &mapper->err) : NULL;
-    int status = traffic ? add_flows(mapper, traffic) : -1;
+    bool exposed = loaded && ta_exposure_of_library(loaded->about.mpi_library);
+    struct ta_profile *sum = add_to(mapper->profile, loaded, &mapper->err);
 
-    if (status == 0) {
-        ta_profile_mark_pins(loaded, mapper->pinned);
-        mapper->exposed_by_profile |=
-            ta_exposure_of_library(loaded->about.mpi_library);
-    }
-    ta_traffic_destroy(traffic);
-    ta_profile_destroy(loaded);
-    return status;
+    if (!sum)
+        return -1;
+    ta_profile_destroy(mapper->profile);
+    mapper->profile = sum;
+    mapper->exposed_by_profile |= exposed;
+    return 0;
 }
 
 int topoaware_load_machine(struct topoaware *mapper, const char *path)
@@ -300,34 +300,63 @@ static int solve(struct topoaware *mapper, const struct ta_problem *problem,
     return failed ? -1 : 0;
 }
 
+/* A profile counts whole bytes, up to a total. So amounts that are mere weights
+ * are multiplied by a power of two, which changes no placement. */
+static double scale_of(const struct topoaware *mapper)
+{
+    bool whole = true;
+    double total = 0;
+
+    for (size_t i = 0; i < mapper->flow_count; i++) {
+        total += mapper->flows[i].bytes;
+        whole &= mapper->flows[i].bytes == floor(mapper->flows[i].bytes);
+    }
+    if (total > 0x1p62)
+        return ldexp(1, 61 - ilogb(total));
+    return whole || mapper->profile || total > 0x1p48 || total < 0x1p-900
+               ? 1
+               : ldexp(1, 48 - ilogb(total));
+}
+
+static struct ta_profile *profile_of_flows(struct topoaware *mapper)
+{
+    uint32_t ranks = mapper->placement->ranks;
+    struct ta_error *err = &mapper->err;
+    struct ta_flow *flows =
+        ta_copy(mapper->flows, mapper->flow_count, sizeof(*flows), err);
+    struct ta_profile *profile = flows ? ta_profile_create(ranks, err) : NULL;
+
+    for (size_t i = 0; profile && i < mapper->flow_count; i++)
+        flows[i].bytes *= mapper->scale;
+    if (profile &&
+        !(profile->kind[TA_KIND_POINT_TO_POINT].matrix =
+              ta_traffic_from_flows(ranks, flows, mapper->flow_count, err))) {
+        ta_profile_destroy(profile);
+        profile = NULL;
+    }
+    free(flows);
+    return profile;
+}
+
 int topoaware_map(struct topoaware *mapper, uint32_t *new_rank)
 {
-    const struct ta_placement *placement = mapper->placement;
-    struct ta_error *err = &mapper->err;
-    struct ta_allocation *allocation = NULL;
-    struct ta_traffic *traffic = NULL;
-
     mapper->mapped = false;
     if (check_rank(mapper, 0))
         return -1;
-    const char **names = ta_placement_names(placement, err);
+    mapper->scale = scale_of(mapper);
+    struct ta_profile *sum =
+        add_to(mapper->profile, profile_of_flows(mapper), &mapper->err);
+    struct ta_problem *problem =
+        sum ? ta_problem_create(sum, mapper->machine, mapper->placement,
+                                &mapper->warnings, &mapper->err)
+            : NULL;
 
-    if (names)
-        allocation = ta_allocation_create(mapper->machine, names,
-                                          ta_names_count(placement->nodes),
-                                          &mapper->warnings, err);
-    if (allocation)
-        traffic = ta_traffic_from_flows(placement->ranks, mapper->flows,
-                                        mapper->flow_count, err);
-    if (traffic) {
-        struct ta_problem problem = {traffic, allocation, placement->node_of,
-                                     mapper->pinned};
-
-        mapper->mapped = solve(mapper, &problem, new_rank) == 0;
-    }
-    ta_traffic_destroy(traffic);
-    ta_allocation_destroy(allocation);
-    free(names);
+    for (uint32_t r = 0; problem && r < sum->ranks; r++)
+        if (mapper->pinned[r])
+            ta_problem_pin(problem, r);
+    mapper->mapped = problem && solve(mapper, problem, new_rank) == 0;
+    ta_problem_destroy(problem);
+    ta_profile_destroy(sum);
     return mapper->mapped ? 0 : -1;
 }
 
@@ -356,8 +385,8 @@ int topoaware_score(struct topoaware *mapper, const char *metric,
     if (!old_figure || !new_figure)
         return TA_FAIL(&mapper->err, TA_EINPUT, "unknown metric '%.60s'",
                        metric);
-    *before = *old_figure;
-    *after = *new_figure;
+    *before = *old_figure / mapper->scale;
+    *after = *new_figure / mapper->scale;
     return 0;
 }
 

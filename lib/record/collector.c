@@ -211,7 +211,7 @@ uint32_t ta_collector_missing(const struct ta_collector *collector,
 static int finish_kind(struct ta_collector *collector, enum ta_kind kind,
                        struct ta_error *err)
 {
-    struct ta_matrix *matrix =
+    struct ta_traffic *matrix =
         ta_builder_finish(&collector->builders[kind], err);
 
     if (!matrix)
@@ -223,7 +223,7 @@ static int finish_kind(struct ta_collector *collector, enum ta_kind kind,
     if (entries || matrix->self_bytes)
         collector->profile->kind[kind].matrix = matrix;
     else
-        ta_matrix_destroy(matrix);
+        ta_traffic_destroy(matrix);
     return 0;
 }
 

@@ -5,6 +5,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
+#include "lib/graph/builder.h"
 
 /* Bounds on what one rank has under way in a step. */
 #define STEP_MESSAGES 1024
@@ -149,8 +150,8 @@ static int choose_steps(struct ta_script *script, struct ta_error *err)
 
     for (uint32_t r = 0; !status && r < script->ranks; r++) {
         for (size_t e = sent->first[r]; e < sent->first[r + 1]; e++) {
-            double part = fmax(sent->messages[e] / STEP_MESSAGES,
-                               sent->bytes[e] / STEP_BYTES);
+            double part = fmax((double)sent->messages[e] / STEP_MESSAGES,
+                               (double)sent->bytes[e] / STEP_BYTES);
 
             steps = fmax(steps, load[r] += part);
             steps = fmax(steps, load[sent->peer[e]] += part);

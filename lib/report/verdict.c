@@ -9,8 +9,6 @@
 #include "lib/base/alloc.h"
 #include "lib/text/units.h"
 
-/* A change smaller than this is not worth a new order. */
-#define LEAST_CHANGE 0.02
 /* How far scaling its traffic down may shift a placement's ratio of metrics. */
 #define REPLAY_ROUNDING 0.05
 
@@ -37,32 +35,32 @@ bool ta_report_fitted(const struct ta_report *report, double seconds[2])
     return seconds[0] > 0 && seconds[1] > 0;
 }
 
+static struct ta_score score_of(const struct ta_metrics *metrics)
+{
+    return (struct ta_score){.hop_bytes = metrics->value[TA_METRIC_WH],
+                             .max_congestion = metrics->value[TA_METRIC_MC]};
+}
+
 static void judge_by_model(const struct ta_report *report,
                            struct ta_report_verdict *verdict)
 {
-    static const char *const keys[2][2] = {{"none", "loss"}, {"gain", "mixed"}};
-    static const char *const headlines[2][2] = {
-        {"Nothing to gain: keep the present order",
-         "This placement is worse: keep the present order"},
-        {"Reordering should help", "A trade-off: time it before you use it"}};
-    const double *old = report->before->value;
-    const double *new = report->after->value;
-    double costs[3][2] = {{old[TA_METRIC_WH], new[TA_METRIC_WH]},
-                          {old[TA_METRIC_MC], new[TA_METRIC_MC]}};
-    size_t count = ta_report_fitted(report, costs[2]) ? 3 : 2;
-    bool gains = false;
-    bool loses = false;
+    static const char *const words[][2] = {
+        [TA_MERIT_NONE] = {"none", "Nothing to gain: keep the present order"},
+        [TA_MERIT_GAIN] = {"gain", "Reordering should help"},
+        [TA_MERIT_LOSS] = {"loss",
+                           "This placement is worse: keep the present order"},
+        [TA_MERIT_TRADE_OFF] = {"mixed",
+                                "A trade-off: time it before you use it"}};
+    struct ta_score before = score_of(report->before);
+    struct ta_score after = score_of(report->after);
+    unsigned merit = ta_accept(TA_OBJECTIVE_BALANCED, &before, &after);
+    double seconds[2];
 
-    for (size_t i = 0; i < count; i++) {
-        double before = costs[i][0];
-        double after = costs[i][1];
-
-        gains |= before > 0 && after <= before * (1 - LEAST_CHANGE);
-        loses |= after > before * (1 + LEAST_CHANGE);
-    }
-    verdict->key = keys[gains][loses];
-    verdict->headline = headlines[gains][loses];
-    if (!gains && !loses && old[TA_METRIC_WH] > 0 && !report->thorough)
+    if (ta_report_fitted(report, seconds))
+        merit |= ta_merit_of(seconds[0], seconds[1]);
+    verdict->key = words[merit][0];
+    verdict->headline = words[merit][1];
+    if (merit == TA_MERIT_NONE && before.hop_bytes > 0 && !report->thorough)
         verdict->headline = "Nothing to gain from this placement";
 }
 
@@ -107,11 +105,11 @@ static void overrule(const struct ta_timed *timed,
 {
     verdict->measured = true;
     if (timed->outcome == TA_OUTCOME_FASTER &&
-        timed->ratio <= 1 - LEAST_CHANGE) {
+        timed->ratio <= 1 - TA_LEAST_GAIN) {
         verdict->key = "gain";
         verdict->headline = "Reordering is measurably faster";
     } else if (timed->outcome == TA_OUTCOME_SLOWER &&
-               timed->ratio >= 1 + LEAST_CHANGE) {
+               timed->ratio >= 1 + TA_LEAST_GAIN) {
         verdict->key = "loss";
         verdict->headline =
             "Reordering is measurably slower: keep the present order";

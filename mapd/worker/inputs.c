@@ -51,24 +51,21 @@ static int load_machine(struct inputs *inputs, const struct task *task,
 static int load_nodes(struct inputs *inputs, const struct ta_request *request,
                       struct ta_error *err)
 {
-    struct ta_hostlist *list =
-        ta_hostlist_parse(ta_span_of(request->nodes), err);
-    uint32_t nodes = request->counts.count;
-    const char **names = NULL;
+    struct ta_buffer counts = {0};
 
-    if (list && ta_hostlist_count(list) != nodes)
+    ta_counts_write(request->counts.at, request->counts.count, &counts);
+    if (!ta_buffer_check(&counts, err))
+        inputs->block = ta_placement_block(request->nodes, counts.data, 0, err);
+    ta_buffer_clear(&counts);
+    if (inputs->block &&
+        ta_names_count(inputs->block->nodes) == request->counts.count)
+        return 0;
+    if (inputs->block)
         ta_error_set(err, TA_EINPUT, "%u names for %u counts",
-                     ta_hostlist_count(list), nodes);
-    else if (list && ta_hostlist_index(list, err) == 0)
-        names = ta_hostlist_expand(list, err);
-    if (names)
-        inputs->allocation = ta_allocation_create(inputs->machine, names, nodes,
-                                                  &inputs->warnings, err);
-    else
-        ta_error_prefix(err, "the step's nodes");
-    free(names);
-    ta_hostlist_destroy(list);
-    return inputs->allocation ? 0 : -1;
+                     ta_names_count(inputs->block->nodes),
+                     request->counts.count);
+    ta_error_prefix(err, "the step's nodes");
+    return -1;
 }
 
 static void save_profile(const struct ta_profile *profile,
@@ -114,42 +111,21 @@ static struct ta_profile *read_profile(const struct task *task,
     return profile;
 }
 
-static int load_profile(struct inputs *inputs, const struct task *task,
-                        const struct ta_request *request, struct ta_error *err)
+static int state_problem(struct inputs *inputs, bool pin_first,
+                         struct ta_error *err)
 {
-    struct ta_profile *profile = read_profile(task, request, err);
+    uint32_t ranks = inputs->profile->ranks;
 
-    if (!profile)
-        return -1;
-    inputs->pinned = ta_alloc(profile->ranks, sizeof(*inputs->pinned), err);
-    if (inputs->pinned) {
-        ta_profile_mark_pins(profile, inputs->pinned);
-        inputs->pinned[0] |= request->pin_first;
-        inputs->traffic = ta_profile_take_traffic(profile, err);
-    }
-    ta_profile_destroy(profile);
-    return inputs->traffic ? 0 : -1;
-}
-
-static int lay_out(struct inputs *inputs, const struct ta_numbers *counts,
-                   struct ta_error *err)
-{
-    uint32_t ranks = inputs->traffic->ranks;
-    uint32_t rank = 0;
-
-    inputs->initial = ta_alloc(ranks, sizeof(*inputs->initial), err);
+    inputs->problem = ta_problem_create(inputs->profile, inputs->machine,
+                                        inputs->block, &inputs->warnings, err);
     inputs->pins = ta_alloc(ranks, sizeof(*inputs->pins), err);
-    if (!inputs->initial || !inputs->pins)
+    if (!inputs->problem || !inputs->pins)
         return -1;
-    for (uint32_t node = 0; node < counts->count; node++)
-        for (uint32_t i = 0; i < counts->at[node]; i++)
-            inputs->initial[rank++] = node;
-    for (rank = 0; rank < ranks; rank++)
-        if (inputs->pinned[rank])
-            inputs->pins[inputs->pin_count++] = rank;
-    inputs->problem = (struct ta_problem){
-        inputs->traffic, inputs->allocation, inputs->initial,
-        inputs->pin_count ? inputs->pinned : NULL};
+    if (pin_first)
+        ta_problem_pin(inputs->problem, 0);
+    for (uint32_t r = 0; inputs->problem->pinned && r < ranks; r++)
+        if (inputs->problem->pinned[r])
+            inputs->pins[inputs->pin_count++] = r;
     return 0;
 }
 
@@ -161,18 +137,17 @@ enum ta_cause inputs_load(struct inputs *inputs, const struct task *task,
         return TA_CAUSE_DAEMON;
     if (load_nodes(inputs, request, err))
         return err->code == TA_ELIMIT ? TA_CAUSE_LIMIT : TA_CAUSE_REQUEST;
-    if (load_profile(inputs, task, request, err))
+    inputs->profile = read_profile(task, request, err);
+    if (!inputs->profile || state_problem(inputs, request->pin_first, err))
         return err->code == TA_ELIMIT ? TA_CAUSE_LIMIT : TA_CAUSE_PROFILE;
-    return lay_out(inputs, &request->counts, err) ? TA_CAUSE_WORKER
-                                                  : TA_CAUSE_NONE;
+    return TA_CAUSE_NONE;
 }
 
 void inputs_clear(struct inputs *inputs)
 {
-    ta_allocation_destroy(inputs->allocation);
+    ta_problem_destroy(inputs->problem);
+    ta_profile_destroy(inputs->profile);
+    ta_placement_destroy(inputs->block);
     ta_machine_destroy(inputs->machine);
-    ta_traffic_destroy(inputs->traffic);
-    free(inputs->initial);
-    free(inputs->pinned);
     free(inputs->pins);
 }

@@ -8,12 +8,10 @@
 
 /* Start from all zeros. */
 struct inputs {
-    struct ta_problem problem; /* a view of the rest */
     struct ta_machine *machine;
-    struct ta_allocation *allocation;
-    struct ta_traffic *traffic;
-    uint32_t *initial;
-    bool *pinned;
+    struct ta_placement *block;
+    struct ta_profile *profile;
+    struct ta_problem *problem;
     uint32_t *pins;
     uint32_t pin_count;
     struct ta_warnings warnings;

@@ -38,7 +38,7 @@ static void send_better(void *context, const uint32_t *node_of,
                         const struct ta_score *score)
 {
     struct work *work = context;
-    const struct ta_problem *problem = &work->inputs.problem;
+    const struct ta_problem *problem = work->inputs.problem;
     struct ta_buffer bytes = {0};
 
     if (!work->knows_before &&
@@ -96,7 +96,7 @@ static void explain_fit(struct work *work, const struct ta_within *within)
 static int order_inside_nodes(struct work *work, struct ta_error *err)
 {
     const struct ta_numbers *counts = &work->request->counts;
-    uint32_t ranks = work->inputs.traffic->ranks;
+    uint32_t ranks = work->inputs.problem->traffic->ranks;
     uint32_t *place = ta_alloc(ranks, sizeof(*place), err);
     uint32_t *first = ta_alloc(counts->count, sizeof(*first), err);
     int status = -1;
@@ -104,8 +104,8 @@ static int order_inside_nodes(struct work *work, struct ta_error *err)
     work->by_locality = ta_alloc(ranks, sizeof(*work->by_locality), err);
     if (place && first && work->by_locality)
         status =
-            ta_binding_order(work->inputs.traffic, work->node_of, counts->count,
-                             work->task->threads, place, err);
+            ta_binding_order(work->inputs.problem->traffic, work->node_of,
+                             counts->count, work->task->threads, place, err);
     for (uint32_t n = 1; !status && n < counts->count; n++)
         first[n] = first[n - 1] + counts->at[n - 1];
     for (uint32_t r = 0; !status && r < ranks; r++)
@@ -121,14 +121,14 @@ static int order_inside_nodes(struct work *work, struct ta_error *err)
 static enum ta_cause search(struct work *work, struct ta_error *err)
 {
     struct ta_answer *answer = &work->answer;
-    uint32_t ranks = work->inputs.traffic->ranks;
+    uint32_t ranks = work->inputs.problem->traffic->ranks;
     struct ta_map_options options;
     struct ta_map_result result;
     struct ta_within within;
 
     work->node_of = ta_alloc(ranks, sizeof(*work->node_of), err);
     if (!work->node_of || set_options(work, &options, err) ||
-        ta_map_within(&work->inputs.problem, &options, work->request->pmi_bytes,
+        ta_map_within(work->inputs.problem, &options, work->request->pmi_bytes,
                       work->node_of, &result, &within, err))
         return err->code == TA_ETIMEOUT  ? TA_CAUSE_TIMEOUT
                : err->code == TA_ESYSTEM ? TA_CAUSE_WORKER

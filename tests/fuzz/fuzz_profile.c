@@ -69,7 +69,7 @@ static void store_and_read(const struct ta_profile *profile)
 /* The pattern that is printed for a grid must be one that we read. */
 static void find_grid(struct ta_profile *profile)
 {
-    struct ta_traffic *traffic = ta_profile_take_traffic(profile, NULL);
+    struct ta_traffic *traffic = ta_profile_total(profile, NULL);
     struct ta_buffer text = {0};
     struct ta_shape shape;
 

@@ -1,6 +1,7 @@
 #include "tools/common/mapping.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -72,19 +73,18 @@ int mapping_options(struct mapping_args *args, struct ta_map_options *options)
 
 static int mark_pins(const char *list, struct problem *problem)
 {
-    uint32_t ranks = problem->traffic->ranks;
+    uint32_t ranks = problem->profile->ranks;
     struct ta_error err;
+    bool *pinned = ta_alloc(ranks, sizeof(*pinned), &err);
+    int status = pinned ? CLI_OK : cli_fail(&err);
 
-    if (problem->pinned || (!list && problem->profile->pin_count == 0))
-        return CLI_OK;
-    problem->pinned = ta_alloc(ranks, sizeof(*problem->pinned), &err);
-    if (!problem->pinned)
-        return cli_fail(&err);
-    problem->view.pinned = problem->pinned;
-    ta_profile_mark_pins(problem->profile, problem->pinned);
-    if (list && ta_ranks_mark(list, ranks, problem->pinned, &err))
-        return cli_usage("--pin: %s", err.message);
-    return CLI_OK;
+    if (pinned && list && ta_ranks_mark(list, ranks, pinned, &err))
+        status = cli_usage("--pin: %s", err.message);
+    for (uint32_t r = 0; pinned && r < ranks; r++)
+        if (pinned[r])
+            ta_problem_pin(problem->view, r);
+    free(pinned);
+    return status;
 }
 
 int mapping_prepare(const struct mapping_args *args, struct problem *problem,
@@ -98,7 +98,8 @@ void mapping_keep_safe(const struct mapping_args *args,
                        const struct problem *problem,
                        struct ta_map_options *options)
 {
-    if (args->move || problem->traffic->ranks == problem->allocation->nodes)
+    if (args->move ||
+        problem->view->traffic->ranks == problem->view->allocation->nodes)
         return;
     const char *cause = ta_exposure_of_job(
         ta_exposure_of_library(problem->profile->about.mpi_library));
@@ -153,7 +154,7 @@ int mapping_run(const struct problem *problem,
     struct mapping_progress progress;
 
     mapping_watch(&progress, &watched);
-    int status = ta_map(&problem->view, &watched, node_of, result, err);
+    int status = ta_map(problem->view, &watched, node_of, result, err);
 
     mapping_unwatch(&progress);
     return status;

@@ -58,16 +58,13 @@ static int read_profile(const struct problem_args *args, uint32_t ranks,
     return problem->profile ? CLI_OK : cli_fail(&err);
 }
 
-static int take_traffic(struct problem *problem)
+static int require_ranks(const struct problem *problem)
 {
-    struct ta_error err;
-
-    if (problem->profile->ranks == 0)
-        return cli_usage("%s fits many rank counts; give one, with "
-                         "--tasks-per-node",
-                         problem->profile_name);
-    problem->traffic = ta_profile_take_traffic(problem->profile, &err);
-    return problem->traffic ? CLI_OK : cli_fail(&err);
+    if (problem->profile->ranks)
+        return CLI_OK;
+    return cli_usage("%s fits many rank counts; give one, with "
+                     "--tasks-per-node",
+                     problem->profile_name);
 }
 
 int problem_load_profile(const struct problem_args *args, uint32_t ranks,
@@ -77,7 +74,7 @@ int problem_load_profile(const struct problem_args *args, uint32_t ranks,
 
     if (status == CLI_OK)
         status = read_profile(args, ranks, problem);
-    return status == CLI_OK ? take_traffic(problem) : status;
+    return status == CLI_OK ? require_ranks(problem) : status;
 }
 
 /* Like ta_machine_load(), from the running Slurm. */
@@ -178,7 +175,7 @@ static int load_ranks(const struct problem_args *args, struct ta_job job,
         if (ranks == 0 && job.assumed)
             job.counts = variable("SLURM_TASKS_PER_NODE");
         if (!job.counts) {
-            status = take_traffic(problem);
+            status = require_ranks(problem);
             return status ? status : place_in_block(&job, ranks, problem);
         }
     }
@@ -193,54 +190,17 @@ static int load_ranks(const struct problem_args *args, struct ta_job job,
     return problem_load_profile(args, problem->placement->ranks, problem);
 }
 
-/* A hostfile may add domains to the names that the machine has. */
-static struct ta_allocation *allocate(const struct problem *problem,
-                                      struct ta_warnings *warnings,
-                                      struct ta_error *err)
-{
-    const struct ta_machine *machine = problem->machine;
-    const struct ta_names *given = problem->placement->nodes;
-    struct ta_placement *known = ta_placement_create(err);
-    struct ta_allocation *allocation = NULL;
-    int status = known ? 0 : -1;
-
-    for (uint32_t n = 0; status == 0 && n < ta_names_count(given); n++) {
-        struct ta_span name = ta_span_of(ta_names_get(given, n));
-        struct ta_span host = ta_placement_short_name(name);
-
-        if (machine && ta_machine_find(machine, name.at) == TA_NO_NODE &&
-            ta_hostlist_find(ta_machine_nodes(machine), host) != TA_NO_HOST &&
-            ta_names_find(given, host.at, host.size) == TA_NO_NAME &&
-            ta_names_find(known->nodes, host.at, host.size) == TA_NO_NAME)
-            name = host;
-        status = ta_names_add(known->nodes, name.at, name.size, NULL, err);
-    }
-    const char **names = status ? NULL : ta_placement_names(known, err);
-
-    if (names)
-        allocation = ta_allocation_create(machine, names, ta_names_count(given),
-                                          warnings, err);
-    free(names);
-    ta_placement_destroy(known);
-    return allocation;
-}
-
 static int make_view(struct problem *problem)
 {
-    const struct ta_placement *placement = problem->placement;
     struct ta_warnings warnings = {0};
     struct ta_error err;
 
-    problem->node_names = ta_placement_names(placement, &err);
-    if (!problem->node_names)
-        return cli_fail(&err);
-    problem->allocation = allocate(problem, &warnings, &err);
+    problem->node_names = ta_placement_names(problem->placement, &err);
+    if (problem->node_names)
+        problem->view = ta_problem_create(problem->profile, problem->machine,
+                                          problem->placement, &warnings, &err);
     cli_warnings(&warnings);
-    if (!problem->allocation)
-        return cli_fail(&err);
-    problem->view = (struct ta_problem){problem->traffic, problem->allocation,
-                                        placement->node_of, NULL};
-    return CLI_OK;
+    return problem->view ? CLI_OK : cli_fail(&err);
 }
 
 int problem_load(const struct problem_args *args, struct problem *problem)
@@ -263,7 +223,7 @@ int problem_load(const struct problem_args *args, struct problem *problem)
 int problem_load_rival(const struct problem *problem, const char *path,
                        struct ta_placement **rival)
 {
-    uint32_t nodes = problem->allocation->nodes;
+    uint32_t nodes = problem->view->allocation->nodes;
     struct ta_buffer names = {0};
     struct ta_buffer tasks = {0};
     struct ta_error err;
@@ -287,12 +247,10 @@ int problem_load_rival(const struct problem *problem, const char *path,
 
 void problem_clear(struct problem *problem)
 {
-    free(problem->pinned);
-    ta_allocation_destroy(problem->allocation);
+    ta_problem_destroy(problem->view);
     free(problem->node_names);
     ta_placement_destroy(problem->placement);
     ta_machine_destroy(problem->machine);
-    ta_traffic_destroy(problem->traffic);
     ta_profile_destroy(problem->profile);
     *problem = (struct problem){0};
 }

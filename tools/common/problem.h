@@ -7,9 +7,8 @@
 #include "lib/machine/machine.h"
 #include "lib/mapping/map.h"
 #include "lib/placement/placement.h"
+#include "lib/profile/profile.h"
 #include "tools/common/cli.h"
-
-struct ta_profile;
 
 /* Start from all zeros. */
 struct problem_args {
@@ -51,13 +50,10 @@ struct problem_args {
 struct problem {
     const char *profile_name; /* as the user gave it */
     struct ta_profile *profile;
-    struct ta_traffic *traffic;
     struct ta_machine *machine;     /* NULL where there is no topology */
     struct ta_placement *placement; /* as given, or block order */
     const char **node_names;
-    struct ta_allocation *allocation;
-    bool *pinned;
-    struct ta_problem view; /* of the above, for ta_map() */
+    struct ta_problem *view; /* of the above, for ta_map() */
 };
 
 /* These print their own errors and warnings, and return an exit status. Start
@@ -66,7 +62,7 @@ struct problem {
 /* Load everything. */
 int problem_load(const struct problem_args *args, struct problem *problem);
 
-/* Fill only profile_name, profile and traffic. ranks is the count that a
+/* Fill only profile_name and profile. ranks is the count that a
  * pattern without a size takes, or 0 if it is not known. */
 int problem_load_profile(const struct problem_args *args, uint32_t ranks,
                          struct problem *problem);

@@ -8,6 +8,7 @@
 #include "lib/binding/crossing.h"
 #include "lib/binding/match.h"
 #include "lib/placement/formats.h"
+#include "lib/profile/profile.h"
 #include "lib/text/units.h"
 #include "tools/common/problem.h"
 
@@ -80,25 +81,27 @@ static int report(const struct request *request, const struct problem *problem,
                   const struct ta_hardware *hardware)
 {
     const struct ta_placement *given = problem->placement;
-    uint32_t ranks = problem->traffic->ranks;
+    uint32_t ranks = problem->profile->ranks;
     uint32_t each = request->tasks_per_node ? request->tasks_per_node
                                             : hardware->domains[TA_LEVEL_CORE] /
                                                   request->task_cores;
     struct ta_crossing crossing;
     struct ta_error err;
     uint32_t *block = ta_alloc(ranks, sizeof(*block), &err);
+    struct ta_traffic *traffic = ta_profile_total(problem->profile, &err);
 
     each += !each;
     for (uint32_t r = 0; block && r < ranks; r++)
         block[r] = r / each;
     bool failed =
-        !block ||
-        ta_crossing_count(problem->traffic, given ? given->node_of : block,
+        !block || !traffic ||
+        ta_crossing_count(traffic, given ? given->node_of : block,
                           given ? ta_names_count(given->nodes)
                                 : (ranks - 1) / each + 1,
                           hardware, request->task_cores, &crossing, &err);
 
     free(block);
+    ta_traffic_destroy(traffic);
     if (failed)
         return cli_fail(&err);
     return request->json ? print_json(hardware, &crossing)

@@ -52,8 +52,8 @@ static int write_script(struct plan *plan, double scale)
         for (int bin = 0; bin < TA_SIZE_BINS; bin++)
             sizes[bin] += profile->kind[kind].weight *
                           (double)profile->kind[kind].sizes[bin];
-    if (ta_script_write(plan->problem.traffic, sizes, scale, &plan->script,
-                        &err))
+    if (ta_script_write(plan->problem.view->traffic, sizes, scale,
+                        &plan->script, &err))
         return cli_fail(&err);
     plan->sent = ta_script_traffic(&plan->script, &err);
     return plan->sent ? CLI_OK : cli_fail(&err);
@@ -70,8 +70,8 @@ static uint32_t *copy_of(const struct plan *plan, const uint32_t *node_of)
 static void add(struct plan *plan, const char *name, uint32_t *node_of)
 {
     struct ta_error err;
-    struct ta_metrics *metrics =
-        ta_metrics_create(plan->sent, plan->problem.allocation, node_of, &err);
+    struct ta_metrics *metrics = ta_metrics_create(
+        plan->sent, plan->problem.view->allocation, node_of, &err);
     struct ta_timed *timed = ta_timings_add(&plan->timings, name, &err);
 
     if (!metrics || !timed ||
@@ -92,7 +92,7 @@ static int add_algorithms(struct plan *plan, const struct replay_args *args,
     double limit_s = args->mapping.time_limit_s;
     struct ta_error err;
     struct ta_comparison *found =
-        ta_compare(&plan->problem.view, options,
+        ta_compare(plan->problem.view, options,
                    *args->algorithms ? args->algorithms : "block",
                    limit_s > 0 ? limit_s : TA_NO_DEADLINE, &err);
     int status = found ? CLI_OK : cli_fail(&err);
@@ -162,7 +162,7 @@ static void swap(uint32_t *items, uint32_t a, uint32_t b)
 static void swap_nodes(const struct plan *plan, struct ta_random *random,
                        uint32_t *node_of)
 {
-    uint32_t nodes = plan->problem.allocation->nodes;
+    uint32_t nodes = plan->problem.view->allocation->nodes;
     uint32_t *moved_to = world_alloc(nodes, sizeof(*moved_to));
     uint32_t *counts = world_alloc(nodes, sizeof(*counts));
 
@@ -225,7 +225,7 @@ int plan_make(struct replay_args *args, const struct ta_placement *hosts,
     snprintf(plan->timings.profile, sizeof(plan->timings.profile), "%s",
              plan->problem.profile_name);
     plan->timings.ranks = hosts->ranks;
-    plan->timings.nodes = plan->problem.allocation->nodes;
+    plan->timings.nodes = plan->problem.view->allocation->nodes;
     plan->timings.scale = args->scale;
     status = add_algorithms(plan, args, &options);
     if (status == CLI_OK)

@@ -137,8 +137,8 @@ static int print_json(const struct problem *problem,
 
     ta_json_open_object(&json, NULL);
     ta_json_put_u64(&json, "version", 1);
-    ta_json_put_u64(&json, "ranks", problem->traffic->ranks);
-    ta_json_put_u64(&json, "nodes", problem->allocation->nodes);
+    ta_json_put_u64(&json, "ranks", problem->view->traffic->ranks);
+    ta_json_put_u64(&json, "nodes", problem->view->allocation->nodes);
     ta_json_open_array(&json, "methods");
     for (size_t i = 0; i < comparison->count; i++)
         if (comparison->methods[i].metrics)
@@ -167,7 +167,7 @@ static int compare(const struct compare_args *args,
 
     mapping_watch(&progress, options);
     struct ta_comparison *comparison = ta_compare(
-        &problem->view, options, list, args->mapping.time_limit_s, &err);
+        problem->view, options, list, args->mapping.time_limit_s, &err);
 
     mapping_unwatch(&progress);
     if (!comparison)

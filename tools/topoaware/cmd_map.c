@@ -60,8 +60,8 @@ static void tell_gain(const struct problem *problem, const uint32_t *node_of,
     const struct ta_score *before = &result->before;
     const struct ta_score *after = &result->after;
 
-    if (memcmp(node_of, problem->view.initial,
-               problem->traffic->ranks * sizeof(*node_of)) == 0)
+    if (memcmp(node_of, problem->view->initial,
+               problem->view->traffic->ranks * sizeof(*node_of)) == 0)
         cli_note("%.100s: the order is unchanged, %s", problem->profile_name,
                  ta_units_seconds(seconds).text);
     else
@@ -81,7 +81,7 @@ static int search(const struct request *request, const struct problem *problem,
     struct ta_within within;
 
     mapping_watch(&progress, &options);
-    int status = ta_map_within(&problem->view, &options, request->pmi_bytes,
+    int status = ta_map_within(problem->view, &options, request->pmi_bytes,
                                node_of, result, &within, err);
 
     mapping_unwatch(&progress);

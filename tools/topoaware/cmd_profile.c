@@ -164,7 +164,7 @@ static int write_matrix(struct ta_profile *profile, enum ta_kind only,
 {
     for (unsigned k = 0; only != TA_KINDS && k < TA_KINDS; k++)
         profile->kind[k].weight = k == only;
-    struct ta_matrix *matrix = ta_profile_total(profile, err);
+    struct ta_traffic *matrix = ta_profile_total(profile, err);
     int status = -1;
 
     if (matrix && messages && !matrix->messages && matrix->first[matrix->ranks])
@@ -172,7 +172,7 @@ static int write_matrix(struct ta_profile *profile, enum ta_kind only,
     else if (matrix)
         status = ta_market_write(
             matrix, messages ? matrix->messages : matrix->bytes, out, err);
-    ta_matrix_destroy(matrix);
+    ta_traffic_destroy(matrix);
     return status;
 }
 

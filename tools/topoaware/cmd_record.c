@@ -45,7 +45,7 @@ static void announce(const char *name, const struct ta_profile *profile)
     double bytes = 0;
 
     for (unsigned k = 0; k < TA_KINDS; k++) {
-        const struct ta_matrix *matrix = profile->kind[k].matrix;
+        const struct ta_traffic *matrix = profile->kind[k].matrix;
 
         for (size_t i = 0; matrix && i < matrix->first[matrix->ranks]; i++)
             bytes += (double)matrix->bytes[i];

@@ -38,8 +38,8 @@ struct material {
 static int load_timings(const char *path, struct material *material)
 {
     struct ta_timings *timings = &material->timings;
-    uint32_t ranks = material->problem.traffic->ranks;
-    uint32_t nodes = material->problem.allocation->nodes;
+    uint32_t ranks = material->problem.view->traffic->ranks;
+    uint32_t nodes = material->problem.view->allocation->nodes;
     struct ta_error err;
 
     if (ta_timings_load(path, timings, &err))
@@ -125,7 +125,7 @@ static int choose(const struct request *request, struct material *material)
                  ? timed_name(&material->timings, request->placement)
                  : request->options.algorithm);
     chosen->node_of =
-        ta_alloc(problem->traffic->ranks, sizeof(*chosen->node_of), &err);
+        ta_alloc(problem->view->traffic->ranks, sizeof(*chosen->node_of), &err);
     if (!chosen->node_of)
         return cli_fail(&err);
 
@@ -135,8 +135,9 @@ static int choose(const struct request *request, struct material *material)
 
     if (status != CLI_OK)
         return status;
-    chosen->metrics = ta_metrics_create(problem->traffic, problem->allocation,
-                                        chosen->node_of, &err);
+    chosen->metrics =
+        ta_metrics_create(problem->view->traffic, problem->view->allocation,
+                          chosen->node_of, &err);
     return chosen->metrics ? CLI_OK : cli_fail(&err);
 }
 
@@ -158,7 +159,7 @@ static int run_rivals(const struct request *request, struct material *material)
             ta_buffer_printf(&list, ",%s", usual_rivals[i]);
     if (ta_buffer_check(&list, &err) == 0)
         material->rivals =
-            ta_compare(&material->problem.view, &options,
+            ta_compare(material->problem.view, &options,
                        strcmp(list.data, "block,all") != 0 ? list.data : NULL,
                        limit_s > 0 ? limit_s : TA_COMPARE_TIME_LIMIT_S, &err);
     ta_buffer_clear(&list);
@@ -223,7 +224,7 @@ static int compose(const struct request *request,
         .assumptions =
             problem->machine ? ta_machine_assumptions(problem->machine) : NULL,
         .node_names = problem->node_names,
-        .problem = &problem->view,
+        .problem = problem->view,
         .node_of = rows[1].node_of,
         .before = rows[0].metrics,
         .after = rows[1].metrics,

@@ -53,8 +53,8 @@ static int print_json(const struct problem *problem,
 
     ta_json_open_object(&json, NULL);
     ta_json_put_u64(&json, "version", 1);
-    ta_json_put_u64(&json, "ranks", problem->traffic->ranks);
-    ta_json_put_u64(&json, "nodes", problem->allocation->nodes);
+    ta_json_put_u64(&json, "ranks", problem->view->traffic->ranks);
+    ta_json_put_u64(&json, "nodes", problem->view->allocation->nodes);
     measures_put(&json, judged);
     if (baseline) {
         ta_json_open_object(&json, "baseline");
@@ -67,7 +67,7 @@ static int print_json(const struct problem *problem,
 static int judge(const struct problem *problem,
                  const struct ta_placement *rival, bool json)
 {
-    const struct ta_problem *view = &problem->view;
+    const struct ta_problem *view = problem->view;
     struct ta_metrics *baseline = NULL;
     struct ta_error err;
     int status = CLI_OK;

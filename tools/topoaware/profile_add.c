@@ -226,7 +226,7 @@ static int check_traffic(struct request *request,
 {
     if (!profile->ranks)
         return 0;
-    struct ta_matrix *total = ta_profile_total(profile, err);
+    struct ta_traffic *total = ta_profile_total(profile, err);
 
     if (!total)
         return -1;
@@ -235,7 +235,7 @@ static int check_traffic(struct request *request,
                 "%s has no traffic between ranks, so it will not change any "
                 "placement",
                 request->name);
-    ta_matrix_destroy(total);
+    ta_traffic_destroy(total);
     return 0;
 }
 

@@ -27,7 +27,7 @@ struct summary {
     struct ta_buffer scaled;
 };
 
-static struct totals add_up(const struct ta_matrix *matrix)
+static struct totals add_up(const struct ta_traffic *matrix)
 {
     struct totals sum = {.self_bytes = matrix->self_bytes,
                          .counted = matrix->messages};
@@ -51,16 +51,14 @@ static int summarise(struct summary *summary, struct ta_error *err)
 {
     if (!summary->profile->ranks)
         return 0;
-    struct ta_matrix *total = ta_profile_total(summary->profile, err);
+    struct ta_traffic *total = ta_profile_total(summary->profile, err);
 
     if (!total)
         return -1;
     summary->all = add_up(total);
-    ta_matrix_destroy(total);
-    struct ta_traffic *traffic = ta_profile_traffic(summary->profile, err);
-    int status = traffic ? ta_shape_find(traffic, &summary->shape, err) : -1;
+    int status = ta_shape_find(total, &summary->shape, err);
 
-    ta_traffic_destroy(traffic);
+    ta_traffic_destroy(total);
     if (summary->shape.in_order)
         ta_pattern_format(&summary->shape.pattern, &summary->pattern);
     if (summary->shape.scales)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/graph/builder.h"
 #include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/places.h"
 

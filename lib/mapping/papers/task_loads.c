@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/graph/builder.h"
 #include "lib/mapping/papers/common.h"
 
 #define FILTER_WORDS 128

@@ -32,7 +32,7 @@ int ta_market_entries(struct ta_reader *reader, const struct ta_market *market,
 
 /* Append "coordinate integer general". values is the matrix's bytes or its
  * messages, and those that are 0 are left out. */
-int ta_market_write(const struct ta_matrix *matrix, const uint64_t *values,
+int ta_market_write(const struct ta_traffic *matrix, const uint64_t *values,
                     struct ta_buffer *out, struct ta_error *err);
 
 #endif

@@ -10,7 +10,7 @@ static char *prepend(char *end, uint64_t value, char mark)
     return end;
 }
 
-int ta_market_write(const struct ta_matrix *matrix, const uint64_t *values,
+int ta_market_write(const struct ta_traffic *matrix, const uint64_t *values,
                     struct ta_buffer *out, struct ta_error *err)
 {
     size_t entries = 0;

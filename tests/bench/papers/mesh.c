@@ -5,6 +5,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
+#include "lib/graph/builder.h"
 #include "lib/graph/groups.h"
 #include "lib/mapping/partition.h"
 #include "tests/bench/papers/inputs.h"

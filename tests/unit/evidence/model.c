@@ -4,6 +4,7 @@
 #include "lib/base/random.h"
 #include "lib/cost/fit.h"
 #include "lib/cost/metrics.h"
+#include "lib/graph/builder.h"
 #include "lib/mapping/map.h"
 #include "tests/unit/evidence/cases.h"
 

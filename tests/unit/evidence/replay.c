@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "lib/base/random.h"
+#include "lib/graph/builder.h"
 #include "lib/replay/script.h"
 #include "lib/replay/timings.h"
 #include "tests/unit/evidence/cases.h"

@@ -10,6 +10,7 @@
 #include "lib/binding/match.h"
 #include "lib/binding/order.h"
 #include "lib/binding/plan.h"
+#include "lib/graph/builder.h"
 
 #define NODES 3
 #define MOST_RANKS (NODES * 36)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/graph/builder.h"
 #include "lib/graph/graph.h"
 #include "tests/unit/mapper/cases.h"
 #include "tests/unit/papers/fixture.h"

@@ -6,6 +6,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
+#include "lib/graph/builder.h"
 #include "lib/profile/load.h"
 
 struct ta_traffic *pattern_traffic(const char *pattern)

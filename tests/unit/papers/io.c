@@ -2,6 +2,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/graph/access.h"
+#include "lib/graph/builder.h"
 #include "tests/unit/papers/fixture.h"
 
 static const uint32_t paper_order[21] = {0, 4, 1, 0, 4, 1, 5, 2, 3, 4, 1,

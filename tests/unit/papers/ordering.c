@@ -4,6 +4,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
+#include "lib/graph/builder.h"
 #include "lib/mapping/papers/fiedler.h"
 #include "lib/mapping/papers/join.h"
 #include "tests/unit/papers/fixture.h"

@@ -27,7 +27,7 @@ struct ta_profile *parsed(const char *text, uint32_t ranks)
 const char *traffic_of(struct ta_profile *profile, uint32_t rows)
 {
     static char text[16384];
-    struct ta_matrix *total = ta_profile_total(profile, NULL);
+    struct ta_traffic *total = ta_profile_total(profile, NULL);
     FILE *out = fmemopen(text, sizeof(text), "w");
 
     fprintf(out, "%u:", total->ranks);
@@ -35,7 +35,7 @@ const char *traffic_of(struct ta_profile *profile, uint32_t rows)
         for (size_t e = total->first[r]; e < total->first[r + 1]; e++)
             fprintf(out, " %u>%u:%" PRIu64, r, total->peer[e], total->bytes[e]);
     ck_assert_int_eq(fclose(out), 0);
-    ta_matrix_destroy(total);
+    ta_traffic_destroy(total);
     ta_profile_destroy(profile);
     return text;
 }
@@ -210,7 +210,7 @@ START_TEST(one_matrix_reads_alike_in_every_format)
             write_row(&matrix, a, text);
         for (unsigned form = DENSE; form < FORMS; form++) {
             struct ta_profile *profile = parsed(text[form].data, 0);
-            const struct ta_matrix *read = profile->kind[0].matrix;
+            const struct ta_traffic *read = profile->kind[0].matrix;
 
             ta_buffer_clear(&text[form]);
             ta_market_write(read, read->bytes, &text[form], NULL);

@@ -116,7 +116,7 @@ static struct ta_traffic *traffic_for(const struct ta_pattern *pattern,
                        1 + ta_random_below(random, 4096), 0, NULL);
     profile->kind[TA_KIND_COLLECTIVE].matrix =
         ta_builder_finish(&builder, NULL);
-    struct ta_traffic *traffic = ta_profile_take_traffic(profile, NULL);
+    struct ta_traffic *traffic = ta_profile_total(profile, NULL);
 
     ta_profile_destroy(profile);
     return traffic;

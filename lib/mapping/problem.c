@@ -1,0 +1,105 @@
+#include "lib/mapping/problem.h"
+
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/profile/profile.h"
+
+struct whole {
+    struct ta_problem view;
+    struct ta_traffic *total; /* NULL where the profile's own serves */
+    struct ta_allocation *allocation;
+    bool *pinned;
+};
+
+/* A hostfile may add domains to the names that the machine has. */
+static struct ta_allocation *allocate(const struct ta_machine *machine,
+                                      const struct ta_names *given,
+                                      struct ta_warnings *warnings,
+                                      struct ta_error *err)
+{
+    struct ta_placement *known = ta_placement_create(err);
+    struct ta_allocation *allocation = NULL;
+    int status = known ? 0 : -1;
+
+    for (uint32_t n = 0; status == 0 && n < ta_names_count(given); n++) {
+        struct ta_span name = ta_span_of(ta_names_get(given, n));
+        struct ta_span host = ta_placement_short_name(name);
+
+        if (machine && ta_machine_find(machine, name.at) == TA_NO_NODE &&
+            ta_hostlist_find(ta_machine_nodes(machine), host) != TA_NO_HOST &&
+            ta_names_find(given, host.at, host.size) == TA_NO_NAME &&
+            ta_names_find(known->nodes, host.at, host.size) == TA_NO_NAME)
+            name = host;
+        status = ta_names_add(known->nodes, name.at, name.size, NULL, err);
+    }
+    const char **names = status ? NULL : ta_placement_names(known, err);
+
+    if (names)
+        allocation = ta_allocation_create(machine, names, ta_names_count(given),
+                                          warnings, err);
+    free(names);
+    ta_placement_destroy(known);
+    return allocation;
+}
+
+/* A copy of a large matrix would double the peak of memory. */
+static const struct ta_traffic *only_kind(const struct ta_profile *profile)
+{
+    const struct ta_traffic *only = NULL;
+
+    for (unsigned k = 0; k < TA_KINDS; k++) {
+        if (profile->kind[k].matrix && (only || profile->kind[k].weight != 1))
+            return NULL;
+        only = only ? only : profile->kind[k].matrix;
+    }
+    return only;
+}
+
+struct ta_problem *ta_problem_create(const struct ta_profile *profile,
+                                     const struct ta_machine *machine,
+                                     const struct ta_placement *baseline,
+                                     struct ta_warnings *warnings,
+                                     struct ta_error *err)
+{
+    struct whole *whole = ta_alloc(1, sizeof(*whole), err);
+
+    if (!whole)
+        return NULL;
+    struct ta_problem *view = &whole->view;
+
+    view->initial = baseline->node_of;
+    view->traffic = only_kind(profile);
+    if (!view->traffic)
+        view->traffic = whole->total = ta_profile_total(profile, err);
+    view->allocation = whole->allocation =
+        allocate(machine, baseline->nodes, warnings, err);
+    whole->pinned = ta_alloc(profile->ranks, sizeof(*whole->pinned), err);
+    if (!view->traffic || !view->allocation || !whole->pinned) {
+        ta_problem_destroy(view);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < profile->pin_count; i++)
+        ta_problem_pin(view, profile->pins[i]);
+    return view;
+}
+
+void ta_problem_pin(struct ta_problem *problem, uint32_t rank)
+{
+    struct whole *whole = (struct whole *)problem;
+
+    whole->pinned[rank] = true;
+    problem->pinned = whole->pinned;
+}
+
+void ta_problem_destroy(struct ta_problem *problem)
+{
+    struct whole *whole = (struct whole *)problem;
+
+    if (!whole)
+        return;
+    ta_traffic_destroy(whole->total);
+    ta_allocation_destroy(whole->allocation);
+    free(whole->pinned);
+    free(whole);
+}

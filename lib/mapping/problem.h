@@ -1,0 +1,37 @@
+/* problem.h - what is to be placed, and where. */
+#ifndef TA_MAPPING_PROBLEM_H
+#define TA_MAPPING_PROBLEM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/graph/traffic.h"
+#include "lib/machine/allocation.h"
+#include "lib/placement/placement.h"
+
+struct ta_profile;
+
+/* A placement is an array with the allocation's node for each rank. Algorithms
+ * copy this view to state smaller problems of their own. */
+struct ta_problem {
+    const struct ta_traffic *traffic;
+    const struct ta_allocation *allocation;
+    /* The baseline. It gives every node at least one rank, and each node keeps
+     * that count. */
+    const uint32_t *initial;
+    const bool *pinned; /* ranks that stay on their node; may be NULL */
+};
+
+/* The problem of a profile, with its pins, on the nodes of a baseline with as
+ * many ranks. machine may be NULL. All three must outlive the result. */
+struct ta_problem *ta_problem_create(const struct ta_profile *profile,
+                                     const struct ta_machine *machine,
+                                     const struct ta_placement *baseline,
+                                     struct ta_warnings *warnings,
+                                     struct ta_error *err);
+
+/* These take only what ta_problem_create() gave. The last accepts NULL. */
+void ta_problem_pin(struct ta_problem *problem, uint32_t rank);
+void ta_problem_destroy(struct ta_problem *problem);
+
+#endif
