@@ -71,9 +71,9 @@ gather_settings() {
 }
 
 @test "a reordered step's tasks get Open MPI's protection, whatever is exported" {
-    local export
-    for export in ALL NONE "ALL,$GATHER=6" "$GATHER=6"; do
-        launch srun "${STEP[@]}" "${PAIRS[@]}" --export="$export" /usr/bin/env
+    local list
+    for list in ALL NONE "ALL,$GATHER=6" "$GATHER=6"; do
+        launch srun "${STEP[@]}" "${PAIRS[@]}" --export="$list" /usr/bin/env
         same "$(gather_settings)" '3 3 3 3'
     done
     launch env OMPI_MCA_btl=self,tcp "$GATHER=1" srun "${STEP[@]}" "${PAIRS[@]}" env
