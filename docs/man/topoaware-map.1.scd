@@ -113,18 +113,18 @@ its progress if standard error is a terminal.
 
 # OPEN MPI
 
-Where the ranks of nodes interleave, Open MPI's component han can return
-shuffled data from *MPI_Gather*(3) and *MPI_Scatter*(3), with no error. han is
-the default in Open MPI 5; in 4.1 it runs only if *coll_han_priority* is raised.
-The three settings in the example below give those two calls to another
-component. Other MPI libraries ignore them.
+Once other ranks share a node, Open MPI's component han can return wrong data
+from *MPI_Gather*(3), *MPI_Scatter*(3) and *MPI_Allgather*(3), with no error, or
+hang in *MPI_Bcast*(3). han is the default from Open MPI 5 on; in 4.1 it runs
+only if *coll_han_priority* is raised. The settings in the example below prevent
+that. Other MPI libraries ignore them.
 
 *map* cannot set the job's environment. So it moves only whole nodes, and says
 so, if its own environment neither has the settings nor leaves han out of
 *OMPI_MCA_coll*, and:
 
-- the profile was recorded under Open MPI 5, or
-- the first MPI on *PATH* is Open MPI 5, or
+- the profile was recorded under Open MPI 5 or later, or
+- the first MPI on *PATH* is Open MPI 5 or later, or
 - the environment or an mca-params.conf raises han's priority.
 
 *--move ranks* overrides that. Use it only for a job that will have the
@@ -137,6 +137,8 @@ In a Slurm job, with no plugin:
 ```
 export OMPI_MCA_coll_han_gather_dynamic_global_communicator_module=3
 export OMPI_MCA_coll_han_scatter_dynamic_global_communicator_module=3
+export OMPI_MCA_coll_han_allgather_dynamic_global_communicator_module=3
+export OMPI_MCA_coll_han_bcast_segsize=0
 export OMPI_MCA_coll_han_use_dynamic_file_rules=0
 topoaware map --profile stencil:4x4x2 -o hosts
 SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app

@@ -14,16 +14,35 @@
 /* MPICH's MPI_MAX_LIBRARY_VERSION_STRING, which is the largest. */
 #define VERSION_BYTES 8192
 
-#define VERSION_5 "Open MPI v5."
+#define VERSION_PREFIX "Open MPI v"
+#define FIRST_VERSION 5
+/* Of the library that all of Open MPI's programs need: 40 in 4.1, 80 in 5.0. */
+#define SONAME_PREFIX "libopen-pal.so."
+#define FIRST_SONAME 80
 #define HAN_PRIORITY "coll_han_priority"
 #define HAN_CHOSEN "Open MPI's settings choose han"
 
 /* NULL in a process without MPI. It may be called before MPI_Init. */
 int PMPI_Get_library_version(char *version, int *length) __attribute__((weak));
 
+/* The number that follows the first occurrence of prefix, or 0. */
+static uint64_t number_after(struct ta_span text, const char *prefix)
+{
+    const char *at =
+        text.size ? memmem(text.at, text.size, prefix, strlen(prefix)) : NULL;
+    uint64_t number = 0;
+
+    if (!at)
+        return 0;
+    for (at += strlen(prefix);
+         at < text.at + text.size && *at >= '0' && *at <= '9'; at++)
+        number = 10 * number + (uint64_t)(*at - '0');
+    return number;
+}
+
 bool ta_exposure_of_library(const char *version)
 {
-    return ta_span_starts(ta_span_of(version), VERSION_5);
+    return number_after(ta_span_of(version), VERSION_PREFIX) >= FIRST_VERSION;
 }
 
 static bool folder_has(struct ta_span folder, const char *name)
@@ -63,18 +82,14 @@ static struct ta_buffer read_in(struct ta_span folder, const char *name)
     return file;
 }
 
-static bool mentions(const struct ta_buffer *file, const char *text)
-{
-    return file->size && memmem(file->data, file->size, text, strlen(text));
-}
-
 /* ompi_info comes even with builds that leave mpirun out. It names the library
  * that it needs, or holds the version if it is linked statically. */
-static bool is_open_mpi_5(struct ta_span commands)
+static bool uses_han_by_default(struct ta_span commands)
 {
     struct ta_buffer program = read_in(commands, "ompi_info");
-    bool found = mentions(&program, "libopen-pal.so.80") ||
-                 mentions(&program, VERSION_5);
+    struct ta_span bytes = {program.data, program.size};
+    bool found = number_after(bytes, SONAME_PREFIX) >= FIRST_SONAME ||
+                 number_after(bytes, VERSION_PREFIX) >= FIRST_VERSION;
 
     ta_buffer_clear(&program);
     return found;
@@ -118,11 +133,11 @@ const char *ta_exposure_of_job(bool by_profile)
     if (ta_protect_present(NULL))
         return NULL;
     if (by_profile)
-        return "the profile was recorded under Open MPI 5";
+        return "the profile was recorded under Open MPI 5 or later";
     struct ta_span commands = find_mpi();
 
-    if (is_open_mpi_5(commands))
-        return "Open MPI 5 is on PATH";
+    if (uses_han_by_default(commands))
+        return "Open MPI 5 or later is on PATH";
     return han_is_chosen(commands) ? HAN_CHOSEN : NULL;
 }
 
@@ -136,8 +151,8 @@ const char *ta_exposure_of_process(bool by_profile)
     if (ta_protect_present(NULL))
         return NULL;
     if (ta_exposure_of_library(version))
-        return "this program uses Open MPI 5";
-    return ta_span_starts(ta_span_of(version), "Open MPI v4.1.") &&
+        return "this program uses Open MPI 5 or later";
+    return ta_span_starts(ta_span_of(version), VERSION_PREFIX "4.1.") &&
                    han_is_chosen(find_mpi())
                ? HAN_CHOSEN
                : NULL;

@@ -16,11 +16,14 @@
 #define BASIC "1"
 #define TUNED "3"
 
-/* Which component serves each call that has the fault. */
+/* Which component serves each call that han gets wrong. */
 static const char *const choices[] = {
     "coll_han_gather_dynamic_global_communicator_module",
     "coll_han_scatter_dynamic_global_communicator_module",
+    "coll_han_allgather_dynamic_global_communicator_module",
 };
+
+#define BCAST_SEGMENT "coll_han_bcast_segsize"
 
 /* A file of rules would outrank those choices. */
 #define USE_RULES "coll_han_use_dynamic_file_rules"
@@ -90,8 +93,9 @@ int ta_protect_apply(const struct ta_environment *environment,
 {
     const char *stand_in = is_left_out(environment, "tuned") ? BASIC : TUNED;
     /* Every rank would warn of a file that is named but not used. */
-    bool failed =
-        set(environment, USE_RULES, "0") || set(environment, RULES_FILE, "");
+    bool failed = set(environment, USE_RULES, "0") ||
+                  set(environment, RULES_FILE, "") ||
+                  set(environment, BCAST_SEGMENT, "0");
 
     for (size_t i = 0; !failed && i < TA_COUNT(choices); i++)
         if (!is_stand_in(value_of(environment, choices[i])))
@@ -102,7 +106,8 @@ int ta_protect_apply(const struct ta_environment *environment,
 
 bool ta_protect_present(const struct ta_environment *environment)
 {
-    bool present = is(value_of(environment, USE_RULES), "0");
+    bool present = is(value_of(environment, USE_RULES), "0") &&
+                   is(value_of(environment, BCAST_SEGMENT), "0");
 
     for (size_t i = 0; i < TA_COUNT(choices); i++)
         present &= is_stand_in(value_of(environment, choices[i]));

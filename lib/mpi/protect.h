@@ -1,11 +1,19 @@
 /* protect.h - the settings that keep MPI right under any order of ranks.
  *
- * Open MPI's component han (the default in 5, a choice in 4.1) orders the
- * nodes by their k-th lowest rank to move data, and by their lowest rank to
- * put it back. Where the two differ in a communicator, its gathers and
- * scatters return shuffled data with no error. The settings give those calls
- * to another component, and leave han the rest. Other MPI libraries, and other
- * programs, do not read them.
+ * Open MPI's component han (the default in 5, a choice in 4.1) has faults that
+ * a new order can bring out:
+ *
+ * - It orders the nodes by their k-th lowest rank to move data, and by their
+ *   lowest rank to put it back. Where the two differ, MPI_Gather and
+ *   MPI_Scatter return shuffled data.
+ * - It takes the two sides of a call to have like types. If they do not,
+ *   MPI_Gather and MPI_Allgather return wrong data, and an MPI_Bcast that it
+ *   cuts into segments hangs. That is so in any order, but han serves only
+ *   communicators with as many ranks on each of several nodes, and a new order
+ *   changes which those are.
+ *
+ * The settings give the gathers and the scatter to another component, and keep
+ * broadcasts whole. Other MPI libraries, and other programs, do not read them.
  *
  * han sees only which ranks share a node. So an order that moves whole nodes
  * changes nothing for it, in any communicator, and needs no settings. */
@@ -21,6 +29,8 @@
 #define TA_PROTECT_COMMAND                                                     \
     "export OMPI_MCA_coll_han_gather_dynamic_global_communicator_module=3 "    \
     "OMPI_MCA_coll_han_scatter_dynamic_global_communicator_module=3 "          \
+    "OMPI_MCA_coll_han_allgather_dynamic_global_communicator_module=3 "        \
+    "OMPI_MCA_coll_han_bcast_segsize=0 "                                       \
     "OMPI_MCA_coll_han_use_dynamic_file_rules=0"
 
 /* In both, a NULL environment is this process's own. */

@@ -273,8 +273,8 @@ static enum ta_move safe_move(struct topoaware *mapper,
     if (!cause)
         return TA_MOVE_RANKS;
     ta_warn(&mapper->warnings,
-            "moving only whole nodes: %s, and in other orders MPI_Gather and "
-            "MPI_Scatter can return wrong data; topoaware-map(1) has the "
+            "moving only whole nodes: %s, and in other orders "
+            "collectives can return wrong data; topoaware-map(1) has the "
             "settings that allow more",
             cause);
     return TA_MOVE_NODES;

@@ -50,7 +50,7 @@ moves() {
     put_on_path five ompi_info libopen-pal.so.80
     moves ranks --move ranks
     moves nodes
-    contains "$(<said)" 'moving only whole nodes: Open MPI 5 is on PATH'
+    contains "$(<said)" 'moving only whole nodes: Open MPI 5 or later is on PATH'
     eval "$(grep -o 'export .*' said)"
     moves ranks
     OMPI_MCA_coll_han_use_dynamic_file_rules=1 moves nodes

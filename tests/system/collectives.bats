@@ -23,9 +23,9 @@ setup_file() {
     done
     profile 16 0:1 1:2 2:3 4:5 5:6 6:7 8:11 11:12 12:15 9:10 10:13 13:14 |
         put alice crossed.mtx
-    # For gather (9) and scatter (15) of any size, on a whole communicator (2),
-    # take han (6).
-    put alice rules <<<'2  9 1 2 1 1 1 0 6  15 1 2 1 1 1 0 6'
+    # Two rules, which choose han for any size of communicator and message.
+    printf '%s\n' 2 {gather,scatter}' 1 global_communicator 1 1 1 0 han' |
+        put alice rules
 }
 
 teardown_file() { cluster_down; }
@@ -88,7 +88,15 @@ right_on_seeded_layouts() {
         <<<"$output" | sort -n | xargs)" '1 3 5 7 10 11 14 15'
 }
 
-@test "and so does Open MPI 4.1 where han is chosen" {
+@test "unprotected, it allgathers columns rightly only inside one node" {
+    need_mpi openmpi5
+    step openmpi5 -- -N1 -n4 ./openmpi5 world 0 allgather_columns
+    all_right
+    step openmpi5 -- "${STEP[@]}" ./openmpi5 world 0 allgather_columns
+    same "$(wrong_calls)" allgather_columns
+}
+
+@test "unprotected, Open MPI 4.1 is wrong too where han is chosen" {
     need_mpi openmpi4
     lay_out 'n1 n2 n2 n1'
     step openmpi4 OMPI_MCA_coll_han_priority=100 "${PLACED[@]}" \
@@ -117,7 +125,7 @@ right_on_seeded_layouts() {
     need_mpi openmpi5
     local map=(topoaware map --machine slurm --nodes 'n[1-4]')
     launch "$WITH_MPI" openmpi5 "${map[@]}" --profile crossed.mtx
-    contains "$stderr" 'moving only whole nodes: Open MPI 5 is on PATH'
+    contains "$stderr" 'moving only whole nodes: Open MPI 5 or later is on PATH'
     lay_out "$(xargs <<<"$output")"
     step openmpi5 "${PLACED[@]}" ./openmpi5 world 0 gather scatter
     all_right
@@ -140,4 +148,62 @@ right_on_seeded_layouts() {
     same "$output" '0 bytes, 2 wrong'
     step openmpi5 "${SETTINGS[@]}" -- "${STEP[@]}" ./split
     same "$output" '0 bytes, 0 wrong'
+}
+
+# reordered_rightly [VARIABLE=VALUE...] -- SRUN_ARGUMENT...: the plugin crosses
+# the nodes, and the step has the right data and no line but the plugin's.
+reordered_rightly() {
+    local variables=() hosts
+    while [ "$1" != -- ]; do
+        variables+=("$1")
+        shift
+    done
+    step openmpi5 "${variables[@]}" -- -N4 -n16 --distribution=topoaware \
+        --topoaware-profile=crossed.mtx "${@:2}" ./openmpi5 world 0 \
+        gather scatter allgather_columns bcast_column
+    read -ra hosts < <(sed -n 's/^step [0-9]* //p' <<<"$output" | xargs)
+    same "${hosts[11]} ${hosts[10]}" "${hosts[8]} ${hosts[9]}"
+    [ "${hosts[8]}" != "${hosts[9]}" ]
+    all_right
+    same "$stderr" "$(plugin_lines)"
+}
+
+@test "the plugin protects a step, also one that exports nothing" {
+    local needed
+    need_mpi openmpi5
+    reordered_rightly --
+    mapfile -t needed < <(with_mpi openmpi5 env | grep -E '^(OMPI_MCA_|PMIX_MCA_|HOME=)')
+    reordered_rightly -- --export=NONE /usr/bin/env "${needed[@]}"
+}
+
+@test "the plugin protects a step beside the user's own settings" {
+    local han=OMPI_MCA_coll_han module=dynamic_global_communicator_module
+    local rules=("${han}_use_dynamic_file_rules=1" "${han}_dynamic_rules_filename=rules")
+    need_mpi openmpi5
+    # The rules are read, and outrank the choice of another component.
+    lay_out 'n1 n2 n2 n1'
+    step openmpi5 "${SETTINGS[@]}" "${rules[@]}" "${PLACED[@]}" \
+        ./openmpi5 world 0 gather scatter
+    same "$(wrong_calls)" 'gather scatter'
+
+    reordered_rightly "${rules[@]}" "${han}_gather_$module=6" \
+        "OMPI_MCA_ompi_coll_han_scatter_$module=6" --
+    reordered_rightly OMPI_MCA_coll=^tuned --
+    alice mkdir -p tuning/.openmpi
+    printf '%s\n' "${rules[@]#OMPI_MCA_}" "coll_han_gather_$module=6" \
+        "coll_han_scatter_$module=6" | put alice tuning/.openmpi/mca-params.conf
+    reordered_rightly HOME=/home/alice/tuning --
+}
+
+@test "the manual's recipe for mpirun is safe under Open MPI 5" {
+    need_mpi openmpi5
+    put alice recipe <<'END'
+#!/bin/sh -e
+topoaware map --profile crossed.mtx -o hosts
+mpirun --hostfile hosts --map-by seq --bind-to none ./openmpi5 world 0 gather scatter
+END
+    launch "$WITH_MPI" openmpi5 env "${SETTINGS[@]}" salloc -Q -N4 -n16 ./recipe
+    same "$(alice uniq hosts | wc -l)" 7
+    ran_on "$(alice xargs -a hosts)"
+    all_right
 }

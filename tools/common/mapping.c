@@ -105,8 +105,8 @@ void mapping_keep_safe(const struct mapping_args *args,
     if (!cause)
         return;
     options->move = TA_MOVE_NODES;
-    cli_note("moving only whole nodes: %s, and in other orders MPI_Gather and "
-             "MPI_Scatter can return wrong data",
+    cli_note("moving only whole nodes: %s, and in other orders "
+             "collectives can return wrong data",
              cause);
     cli_note("to move single ranks, run this before both map and the job: %s",
              TA_PROTECT_COMMAND);

@@ -6,9 +6,10 @@
 #include <stdbool.h>
 
 #define MAX_RANKS 32
-/* Of one rank's block. The large size makes libraries change algorithm. */
+/* Of one rank's block. The large size makes libraries change algorithm, and is
+ * over the 64 KiB from which Open MPI cuts messages into segments. */
 #define SMALL_COUNT 2
-#define LARGE_COUNT 9000
+#define LARGE_COUNT 17000
 
 enum way {
     PLAIN,
@@ -43,6 +44,7 @@ struct check {
 extern const struct check moves[];
 extern const struct check reductions[];
 extern const struct check sharing[];
+extern const struct check types[];
 
 /* Item i of what one rank has for another. */
 unsigned item(const struct call *call, int from, int to, int i);

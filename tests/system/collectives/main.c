@@ -90,7 +90,8 @@ static void run_check(struct tally *tally, const char *comm_name,
 
 static void check_comm(struct tally *tally, const char *name, MPI_Comm comm)
 {
-    static const struct check *const lists[] = {moves, reductions, sharing};
+    static const struct check *const lists[] = {moves, reductions, sharing,
+                                                types};
     static unsigned sent[BUFFER_ITEMS];
     static unsigned got[BUFFER_ITEMS];
     MPI_Request request;

@@ -31,6 +31,10 @@ START_TEST(only_unsafe_values_are_replaced)
     protect();
     ck_assert_pstr_eq(getenv("OMPI_MCA_" USE_RULES), "0");
 
+    setenv("OMPI_MCA_coll_han_bcast_segsize", "65536", 1);
+    ck_assert(!ta_protect_present(NULL));
+    protect();
+
     setenv("OMPI_MCA_ompi_" SCATTER, "6", 1);
     ck_assert(!ta_protect_present(NULL));
     protect();
