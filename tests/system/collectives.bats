@@ -79,6 +79,27 @@ right_on_seeded_layouts() {
     done
 }
 
+# The same for libraries that use pmi2: an arbitrary step of an older Slurm
+# would tell them that no ranks share a node. A chain of heavy pairs makes the
+# plugin put each host's ranks together.
+right_on_seeded_layouts_by_plugin() {
+    local seed shape hosts pairs
+    need_mpi "$1"
+    for seed in $(seq "${LAYOUTS:-1}"); do
+        for shape in 'n1 n1 n1 n1 n2 n2 n2 n2' 'n1 n1 n1 n2 n2 n2 n3 n3'; do
+            read -ra hosts <<<"$shape"
+            mapfile -t pairs < <(shuffled "$seed" "${hosts[@]}" | tr ' ' '\n' |
+                awk '$1 in last { print last[$1] ":" NR - 1 } { last[$1] = NR - 1 }')
+            profile 8 "${pairs[@]}" | put alice chains.mtx
+            step "$@" -- -N "${hosts[-1]#n}" -n8 --distribution=topoaware \
+                --ntasks-per-node="$(grep -o n1 <<<"$shape" | wc -l)" \
+                --topoaware-profile=chains.mtx "./$1" all "$seed"
+            said 'chains.mtx: hop-bytes -'
+            all_right
+        done
+    done
+}
+
 @test "unprotected, Open MPI 5 gathers and scatters wrongly on crossed nodes" {
     need_mpi openmpi5
     lay_out "$CROSSED"
@@ -114,11 +135,11 @@ right_on_seeded_layouts() {
 }
 
 @test "MPICH is right" {
-    right_on_seeded_layouts mpich
+    right_on_seeded_layouts_by_plugin mpich
 }
 
-@test "Intel MPI is right" {
-    right_on_seeded_layouts intel
+@test "Intel MPI is right, given the manual's algorithm for MPI_Allgather" {
+    right_on_seeded_layouts_by_plugin intel I_MPI_ADJUST_ALLGATHER=3
 }
 
 @test "map moves only whole nodes for Open MPI 5, on PATH or in the profile" {
