@@ -29,6 +29,8 @@ static const char *const choices[] = {
 #define USE_RULES "coll_han_use_dynamic_file_rules"
 #define RULES_FILE "coll_han_dynamic_rules_filename"
 
+#define MPICH_DEVICE_REDUCE "MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE"
+
 static const char *get(const struct ta_environment *environment,
                        const char *prefix, const char *parameter)
 {
@@ -47,6 +49,13 @@ static const char *value_of(const struct ta_environment *environment,
     return value ? value : get(environment, SHORT_PREFIX, parameter);
 }
 
+static int put(const struct ta_environment *environment, const char *name,
+               const char *value)
+{
+    return environment ? environment->set(environment->context, name, value)
+                       : setenv(name, value, 1);
+}
+
 static int set(const struct ta_environment *environment, const char *parameter,
                const char *value)
 {
@@ -56,8 +65,7 @@ static int set(const struct ta_environment *environment, const char *parameter,
              get(environment, LONG_PREFIX, parameter) ? LONG_PREFIX
                                                       : SHORT_PREFIX,
              parameter);
-    return environment ? environment->set(environment->context, name, value)
-                       : setenv(name, value, 1);
+    return put(environment, name, value);
 }
 
 static bool is(const char *value, const char *wanted)
@@ -95,7 +103,8 @@ int ta_protect_apply(const struct ta_environment *environment,
     /* Every rank would warn of a file that is named but not used. */
     bool failed = set(environment, USE_RULES, "0") ||
                   set(environment, RULES_FILE, "") ||
-                  set(environment, BCAST_SEGMENT, "0");
+                  set(environment, BCAST_SEGMENT, "0") ||
+                  put(environment, MPICH_DEVICE_REDUCE, "0");
 
     for (size_t i = 0; !failed && i < TA_COUNT(choices); i++)
         if (!is_stand_in(value_of(environment, choices[i])))

@@ -13,10 +13,14 @@
  *   changes which those are.
  *
  * The settings give the gathers and the scatter to another component, and keep
- * broadcasts whole. Other MPI libraries, and other programs, do not read them.
+ * broadcasts whole.
  *
- * han sees only which ranks share a node. So an order that moves whole nodes
- * changes nothing for it, in any communicator, and needs no settings. */
+ * The device ch4 of MPICH 4.0 and 4.1 gets MPI_Reduce of over 2 KiB wrong where
+ * a communicator's rank 0 is alone on its node. One more setting gives that
+ * call to MPICH's general code.
+ *
+ * Both see only which ranks share a node. So an order that moves whole nodes
+ * changes nothing for them, in any communicator, and needs no settings. */
 #ifndef TA_MPI_PROTECT_H
 #define TA_MPI_PROTECT_H
 
@@ -25,7 +29,7 @@
 #include "lib/base/error.h"
 #include "lib/recording/settings.h"
 
-/* The settings as a shell command, for people. */
+/* Open MPI's settings as a shell command, for people. */
 #define TA_PROTECT_COMMAND                                                     \
     "export OMPI_MCA_coll_han_gather_dynamic_global_communicator_module=3 "    \
     "OMPI_MCA_coll_han_scatter_dynamic_global_communicator_module=3 "          \
@@ -41,7 +45,7 @@
 int ta_protect_apply(const struct ta_environment *environment,
                      struct ta_error *err);
 
-/* Whether the environment has the settings, or switches han off. */
+/* Whether the environment has Open MPI's settings, or switches han off. */
 bool ta_protect_present(const struct ta_environment *environment);
 
 #endif

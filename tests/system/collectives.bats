@@ -134,7 +134,7 @@ right_on_seeded_layouts_by_plugin() {
     right_on_seeded_layouts openmpi4 OMPI_MCA_coll_han_priority=100
 }
 
-@test "MPICH is right" {
+@test "MPICH is right, also where a rank 0 is alone on its node" {
     right_on_seeded_layouts_by_plugin mpich
 }
 
