@@ -24,6 +24,7 @@ enum {
 
 struct choice {
     const struct ta_command *command;
+    const char *program; /* its name, in a search by command */
     uint32_t ranks;
     struct ta_store_entry *best;
     struct ta_about about; /* of the best */
@@ -208,6 +209,7 @@ static int consider_found(void *context, const struct ta_store_entry *entry,
     struct choice *choice = context;
     struct ta_header header;
     struct ta_error damage;
+    const char *program = choice->program;
 
     (void)err;
     if (!entry->stored || entry->replaced)
@@ -222,7 +224,7 @@ static int consider_found(void *context, const struct ta_store_entry *entry,
 
     if (!(merit & MERIT_PROGRAM)) {
         if (!about->identified && !strcmp(about->executable, NO_NAME) &&
-            !strcmp(choice->command->application.executable, NO_NAME))
+            !strcmp(program, NO_NAME))
             ta_error_set(miss(choice, 2), TA_ENOTFOUND,
                          "%s may be another " NO_NAME "'s; name it to use it",
                          entry->name);
@@ -245,8 +247,9 @@ static int consider_found(void *context, const struct ta_store_entry *entry,
 int ta_choose_by_command(const struct ta_command *command, uint32_t ranks,
                          struct ta_store_entry *entry, struct ta_error *err)
 {
-    struct choice choice = {.command = command, .ranks = ranks, .best = entry};
     const char *program = command->application.executable;
+    struct choice choice = {
+        .command = command, .program = program, .ranks = ranks, .best = entry};
 
     if (!*program)
         return TA_FAIL(err, TA_ENOTFOUND, "no profile is named");

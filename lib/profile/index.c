@@ -85,19 +85,20 @@ void ta_index_seal(const struct ta_folders *folder)
 }
 
 /* A list has one file name a line, after a newline that ends any torn one. */
-static int list_file(const char *path, const char *file, struct ta_error *err)
+static int list_file(const char *path, mode_t mode, const char *file,
+                     struct ta_error *err)
 {
     struct ta_buffer list = {0};
     char line[NAME_MAX + 3];
     int size = snprintf(line, sizeof(line), "\n%s\n", file);
-    int fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+    int fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, mode);
 
     if (fd < 0)
         return TA_FAIL_SYSTEM(err, "cannot write %s", path);
     int status = ta_file_read_fd(fd, path, MAX_LIST_BYTES, &list, err);
 
     if (!status && !list.size)
-        fchmod(fd, 0644);
+        fchmod(fd, mode);
     if (!status && !(list.size && strstr(list.data, line)) &&
         ta_file_write_all(fd, line, (size_t)size))
         status = TA_FAIL_SYSTEM(err, "cannot write %s", path);
@@ -112,10 +113,13 @@ int ta_index_add(const struct ta_folders *folder, const char *file,
 {
     struct keys keys = keys_of(about);
     char path[PATH_MAX];
+    struct stat own;
 
+    if (stat(folder->path, &own))
+        return TA_FAIL_SYSTEM(err, "%s", folder->path);
     for (unsigned i = 0; i < keys.count; i++)
         if (locate(path, folder, &keys.at[i], err) ||
-            list_file(path, file, err))
+            list_file(path, own.st_mode & 0666, file, err))
             return -1;
     return 0;
 }

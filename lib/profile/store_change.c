@@ -60,6 +60,7 @@ static int begin(struct change *change, enum ta_scope scope,
                  struct ta_error *err)
 {
     char path[PATH_MAX];
+    struct stat folder;
 
     if (own_folder(scope, &change->folder, err) ||
         ta_store_join(change->index, change->folder.path, TA_INDEX_FOLDER,
@@ -69,8 +70,14 @@ static int begin(struct change *change, enum ta_scope scope,
         ta_store_join(path, change->index, "lock", err))
         return -1;
     change->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (change->lock < 0)
+    if (change->lock < 0 || stat(change->folder.path, &folder))
         return TA_FAIL_SYSTEM(err, "cannot write in %s", change->folder.path);
+    /* Whoever may add a profile may keep the index. Only its owner's calls
+     * succeed, which is enough. */
+    chmod(change->index, folder.st_mode & (S_ISGID | 0777));
+    fchmod(change->lock, folder.st_mode & S_IWOTH   ? 0666
+                         : folder.st_mode & S_IWGRP ? 0660
+                                                    : 0600);
     /* Some file systems have no locks. There too, link() overwrites nothing,
      * but the index could miss a file. */
     change->indexed = !TEMP_FAILURE_RETRY(flock(change->lock, LOCK_EX)) &&
@@ -154,7 +161,8 @@ static int claim(struct change *change, const char *from, bool replaced,
     for (;; first = false) {
         if (locate(path, change, first ? 1 : ++change->highest, replaced, err))
             return -1;
-        if (link(from, path) == 0)
+        /* Linux refuses a link to another user's file. */
+        if (!link(from, path) || (errno == EPERM && !rename(from, path)))
             return 0;
         if (errno != EEXIST)
             return TA_FAIL_SYSTEM(err, "cannot write %s", path);
@@ -173,7 +181,7 @@ static int put_in_place(struct change *change, const char *fresh,
         if (locate(path, change, change->rivals[i], false, err) ||
             claim(change, path, true, kept, err))
             return -1;
-        if (i ? unlink(path) : rename(fresh, path))
+        if (i ? unlink(path) && errno != ENOENT : rename(fresh, path))
             return TA_FAIL_SYSTEM(err, "cannot replace %s", path);
         chmod(kept, 0600);
     }

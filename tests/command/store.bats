@@ -2,6 +2,7 @@
 # Which application a recording belongs to, and what the store keeps of it.
 # The plugin's child looks profiles up here, with no mapd behind it.
 # shellcheck disable=SC2154 # use() sets launch and program
+# shellcheck disable=SC2030,SC2031 # each test has its own environment
 # shellcheck disable=SC2016 # scripts that are written out
 
 load helper

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # srun --topoaware-record: from an unmodified program to a better placement.
 # shellcheck disable=SC2030,SC2031,SC2154 # bats sets output and stderr
+# shellcheck disable=SC2016 # scripts for the cluster
 
 load plugin/helpers
 
@@ -107,14 +108,21 @@ END
 @test "another user's step finds a published recording, and no argument" {
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=secret ./openmpi ring \
         --token=hunter2
-    local site=TOPOAWARE_PROFILE_PATH=$CLUSTER/published
-    mkdir -m 777 "$CLUSTER/published"
+    # The head node has a /tmp of its own.
+    local site=TOPOAWARE_PROFILE_PATH=/tmp/published
+    alice mkdir -m 777 /tmp/published
     alice env "$site" topoaware profile add --site public secret
-    run -1 grep -r hunter2 "$CLUSTER/published"
+    bob grep -q openmpi /tmp/published/public.profile
+    run -1 bob grep -r hunter2 /tmp/published
     put bob app <"$TOPOAWARE_BUILD/tests/recorder/traffic-openmpi"
     run -0 --separate-stderr bob env "$site" "$MPI_SRUN" "${STEP[@]}" \
         --distribution=topoaware ./app ring --token=own
     said 'public: hop-bytes -33%'
+    # Whoever may write to the folder may replace what another put there.
+    bob env "$site" topoaware profile add --site public stencil:4 --for app
+    same "$(field .executable alice env "$site" topoaware profile show --json public)" app
+    bob env "$site" topoaware profile add --site public stencil:4
+    same "$(bob find /tmp/published -name '*.replaced' | wc -l)" 2
 }
 
 # unrecorded WHY ARGUMENT...: the step ran, and nothing was registered.
