@@ -16,15 +16,20 @@
 #define BASIC "1"
 #define TUNED "3"
 
-/* Which component serves each call that has the fault. */
+/* Which component serves each call that han gets wrong. */
 static const char *const choices[] = {
     "coll_han_gather_dynamic_global_communicator_module",
     "coll_han_scatter_dynamic_global_communicator_module",
+    "coll_han_allgather_dynamic_global_communicator_module",
 };
+
+#define BCAST_SEGMENT "coll_han_bcast_segsize"
 
 /* A file of rules would outrank those choices. */
 #define USE_RULES "coll_han_use_dynamic_file_rules"
 #define RULES_FILE "coll_han_dynamic_rules_filename"
+
+#define MPICH_DEVICE_REDUCE "MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE"
 
 static const char *get(const struct ta_environment *environment,
                        const char *prefix, const char *parameter)
@@ -44,6 +49,13 @@ static const char *value_of(const struct ta_environment *environment,
     return value ? value : get(environment, SHORT_PREFIX, parameter);
 }
 
+static int put(const struct ta_environment *environment, const char *name,
+               const char *value)
+{
+    return environment ? environment->set(environment->context, name, value)
+                       : setenv(name, value, 1);
+}
+
 static int set(const struct ta_environment *environment, const char *parameter,
                const char *value)
 {
@@ -53,8 +65,7 @@ static int set(const struct ta_environment *environment, const char *parameter,
              get(environment, LONG_PREFIX, parameter) ? LONG_PREFIX
                                                       : SHORT_PREFIX,
              parameter);
-    return environment ? environment->set(environment->context, name, value)
-                       : setenv(name, value, 1);
+    return put(environment, name, value);
 }
 
 static bool is(const char *value, const char *wanted)
@@ -90,8 +101,10 @@ int ta_protect_apply(const struct ta_environment *environment,
 {
     const char *stand_in = is_left_out(environment, "tuned") ? BASIC : TUNED;
     /* Every rank would warn of a file that is named but not used. */
-    bool failed =
-        set(environment, USE_RULES, "0") || set(environment, RULES_FILE, "");
+    bool failed = set(environment, USE_RULES, "0") ||
+                  set(environment, RULES_FILE, "") ||
+                  set(environment, BCAST_SEGMENT, "0") ||
+                  put(environment, MPICH_DEVICE_REDUCE, "0");
 
     for (size_t i = 0; !failed && i < TA_COUNT(choices); i++)
         if (!is_stand_in(value_of(environment, choices[i])))
@@ -102,7 +115,8 @@ int ta_protect_apply(const struct ta_environment *environment,
 
 bool ta_protect_present(const struct ta_environment *environment)
 {
-    bool present = is(value_of(environment, USE_RULES), "0");
+    bool present = is(value_of(environment, USE_RULES), "0") &&
+                   is(value_of(environment, BCAST_SEGMENT), "0");
 
     for (size_t i = 0; i < TA_COUNT(choices); i++)
         present &= is_stand_in(value_of(environment, choices[i]));
