@@ -1,6 +1,6 @@
 /* Each kind of machine file. The samples are the fuzzer's seeds; those of
  * machine YAML pin format 1, and must load in every later release. */
-#include "tests/unit/machine/cases.h"
+#include "tests/unit/machine/helpers.h"
 
 #include <stdio.h>
 #include <stdlib.h>

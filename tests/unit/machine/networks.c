@@ -1,5 +1,5 @@
 /* Routes, against slow and plain ways of finding them, on seeded networks. */
-#include "tests/unit/machine/cases.h"
+#include "tests/unit/machine/helpers.h"
 
 #include <pthread.h>
 #include <stdlib.h>

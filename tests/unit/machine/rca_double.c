@@ -1,5 +1,5 @@
 /* lib/machine/rca.c against a made-up Cray. No real RCA has answered it. */
-#include "tests/unit/machine/cases.h"
+#include "tests/unit/machine/helpers.h"
 
 #include <string.h>
 

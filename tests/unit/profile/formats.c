@@ -7,7 +7,7 @@
 #include "lib/base/random.h"
 #include "lib/profile/formats/market.h"
 #include "lib/profile/load.h"
-#include "tests/unit/profile/cases.h"
+#include "tests/unit/profile/helpers.h"
 
 #define MARKET "%%MatrixMarket matrix "
 #define HEADING "# POINT TO POINT\n"

@@ -6,7 +6,7 @@
 #include "lib/base/random.h"
 #include "lib/profile/formats/format.h"
 #include "lib/profile/load.h"
-#include "tests/unit/profile/cases.h"
+#include "tests/unit/profile/helpers.h"
 
 #define TRAFFIC "3: 0>2:7000 2>1:3000"
 #define COMMAS "0,2,7000\n2,1,3000\n"

@@ -7,7 +7,7 @@
 #include "lib/graph/hidden_grid.h"
 #include "lib/profile/load.h"
 #include "lib/profile/shape.h"
-#include "tests/unit/profile/cases.h"
+#include "tests/unit/profile/helpers.h"
 
 /* Each with what rank 0 sends. */
 static const char *const samples[][2] = {

@@ -12,7 +12,7 @@
 #include "lib/profile/load.h"
 #include "lib/profile/source.h"
 #include "lib/profile/store.h"
-#include "tests/unit/profile/cases.h"
+#include "tests/unit/profile/helpers.h"
 #include "tests/unit/scratch.h"
 
 /* Release 0.1.0 wrote these two. Every later one must read them. */

@@ -7,7 +7,7 @@
 #include "lib/report/coordinates.h"
 #include "lib/report/svg.h"
 #include "lib/report/verdict.h"
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 /* A report that has only what a verdict needs. Both metrics start at 100. */
 struct costs {

@@ -1,4 +1,4 @@
-#include "tests/unit/machine/cases.h"
+#include "tests/unit/machine/helpers.h"
 
 #include <stdlib.h>
 

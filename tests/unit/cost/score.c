@@ -4,8 +4,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/graph/graph.h"
+#include "tests/unit/fixture.h"
 #include "tests/unit/mapper/cases.h"
-#include "tests/unit/papers/fixture.h"
 
 static struct ta_traffic *four_flows(void)
 {

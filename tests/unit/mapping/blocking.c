@@ -1,5 +1,5 @@
 #include "lib/mapping/papers/boxes.h"
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 #define PERCS                                                                  \
     "network: dragonfly\ngroups: 16\nrouters_per_group: "                      \

@@ -6,7 +6,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
 #include "lib/mapping/algorithm.h"
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 #define RANKS 48
 

@@ -1,6 +1,6 @@
-/* cases.h - the test cases of machines, hostlists and YAML. */
-#ifndef TA_TEST_MACHINE_CASES_H
-#define TA_TEST_MACHINE_CASES_H
+/* helpers.h - the test cases of machines, hostlists and YAML. */
+#ifndef TA_TESTS_UNIT_MACHINE_HELPERS_H
+#define TA_TESTS_UNIT_MACHINE_HELPERS_H
 
 #include "lib/machine/machine.h"
 #include "tests/unit/runner.h"

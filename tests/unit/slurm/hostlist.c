@@ -1,5 +1,5 @@
 /* Hostlists, counts and YAML. */
-#include "tests/unit/machine/cases.h"
+#include "tests/unit/machine/helpers.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/graph/access.h"
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 static const uint32_t paper_order[21] = {0, 4, 1, 0, 4, 1, 5, 2, 3, 4, 1,
                                          3, 2, 5, 4, 2, 5, 4, 0, 4, 1};

@@ -10,8 +10,8 @@
 #include "lib/mapping/partition.h"
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
+#include "tests/unit/fixture.h"
 #include "tests/unit/mapper/cases.h"
-#include "tests/unit/papers/fixture.h"
 
 #define SCATTERED "n[50,1-3,9,17-19,22,40-43,60,62-63]"
 

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "lib/base/alloc.h"
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 #define SLACK (1 + 1e-9)
 

@@ -1,6 +1,6 @@
-/* cases.h - the test cases of profiles, and what they share. */
-#ifndef TA_TEST_PROFILE_CASES_H
-#define TA_TEST_PROFILE_CASES_H
+/* helpers.h - the test cases of profiles, and what they share. */
+#ifndef TA_TESTS_UNIT_PROFILE_HELPERS_H
+#define TA_TESTS_UNIT_PROFILE_HELPERS_H
 
 #include "lib/base/buffer.h"
 #include "lib/profile/profile.h"

@@ -1,5 +1,5 @@
 #include "lib/base/alloc.h"
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 START_TEST(every_metric_of_a_case_worked_by_hand)
 {

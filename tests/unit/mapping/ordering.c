@@ -6,7 +6,7 @@
 #include "lib/base/random.h"
 #include "lib/mapping/papers/fiedler.h"
 #include "lib/mapping/papers/join.h"
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 #define LEAVES 12
 

@@ -9,8 +9,8 @@
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/pmi_limit.h"
 #include "lib/slurm/pmi_map.h"
+#include "tests/unit/fixture.h"
 #include "tests/unit/mapper/cases.h"
-#include "tests/unit/papers/fixture.h"
 
 #define ISLANDS                                                                \
     "SwitchName=a Nodes=n[0-9]\nSwitchName=b Nodes=n[8-20]\nSwitchName=c "     \

@@ -1,7 +1,7 @@
 /* fixture.h - a mapping problem from a few strings. A failure fails the test.
  */
-#ifndef TA_TEST_PAPERS_FIXTURE_H
-#define TA_TEST_PAPERS_FIXTURE_H
+#ifndef TA_TESTS_UNIT_FIXTURE_H
+#define TA_TESTS_UNIT_FIXTURE_H
 
 #include "lib/cost/metrics.h"
 #include "lib/mapping/map.h"

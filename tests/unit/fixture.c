@@ -1,4 +1,4 @@
-#include "tests/unit/papers/fixture.h"
+#include "tests/unit/fixture.h"
 
 #include <math.h>
 #include <stdlib.h>
