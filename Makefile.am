@@ -41,14 +41,12 @@ SCD_PAGES =
 # `make check` runs UNIT_TESTS. TEST_HELPERS are programs that tests start.
 UNIT_TESTS =
 TEST_HELPERS =
-UNIT_LIBS = libunit.la libcore.la $(CHECK_LIBS)
 check_PROGRAMS = $(TEST_HELPERS)
 if HAVE_CHECK
 check_LTLIBRARIES = libunit.la
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS = $(UNIT_TESTS)
 endif
-libunit_la_SOURCES = tests/unit/runner.c tests/unit/runner.h
 
 include lib/application/Makefile.inc
 include lib/base/Makefile.inc

@@ -6,7 +6,7 @@
 #include "lib/cost/metrics.h"
 #include "lib/mapping/map.h"
 #include "lib/placement/placement.h"
-#include "tests/unit/papers/cases.h"
+#include "tests/unit/runner.h"
 
 /* Machines of the nodes n0 to n63. */
 #define TORUS                                                                  \

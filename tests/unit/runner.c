@@ -1,20 +1,25 @@
 #include "tests/unit/runner.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #define HANG_SECONDS 300
 
-void add_tests(Suite *suite, const char *name, const TTest *const tests[])
+static Suite *suite;
+
+void add_tests(const char *name, const TTest *const tests[])
 {
     TCase *group = tcase_create(name);
 
     tcase_set_timeout(group, HANG_SECONDS);
     for (size_t i = 0; tests[i]; i++)
         tcase_add_test(group, tests[i]);
+    if (!suite)
+        suite = suite_create(program_invocation_short_name);
     suite_add_tcase(suite, group);
 }
 
-int run_suite(Suite *suite)
+int main(void)
 {
     SRunner *runner = srunner_create(suite);
 

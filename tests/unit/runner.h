@@ -4,11 +4,16 @@
 
 #include <check.h>
 
-/* Add a case holding the NULL-terminated tests to suite. Its timeout is long:
- * it catches hangs and says nothing about speed. */
-void add_tests(Suite *suite, const char *name, const TTest *const tests[]);
+/* Add a case that holds the NULL-terminated tests, before main() starts. Its
+ * timeout is long: it catches hangs and says nothing about speed. */
+void add_tests(const char *name, const TTest *const tests[]);
 
-/* Run and free suite. Returns the program's exit status. */
-int run_suite(Suite *suite);
+/* At the end of a file: TEST_CASE(name, first_test, second_test). Cases named
+ * threads also run under TSan. */
+#define TEST_CASE(name, ...)                                                   \
+    __attribute__((constructor)) static void add_case_##name(void)             \
+    {                                                                          \
+        add_tests(#name, (const TTest *const[]){__VA_ARGS__, NULL});           \
+    }
 
 #endif

@@ -10,7 +10,7 @@
 #include "lib/base/parallel.h"
 #include "lib/base/random.h"
 #include "lib/base/wire.h"
-#include "tests/unit/base/cases.h"
+#include "tests/unit/runner.h"
 
 START_TEST(errors_are_one_plain_line)
 {
@@ -140,15 +140,8 @@ START_TEST(tasks_run_once_and_the_first_failure_is_told)
 }
 END_TEST
 
-void add_container_tests(Suite *suite)
-{
-    add_tests(
-        suite, "containers",
-        (const TTest *const[]){
-            errors_are_one_plain_line, a_buffer_takes_long_text,
-            wire_fields_come_back_and_cut_ones_fail, names_keep_their_numbers,
-            the_heap_gives_changed_keys_in_order, the_hash_is_sha256, NULL});
-    add_tests(suite, "threads",
-              (const TTest *const[]){
-                  tasks_run_once_and_the_first_failure_is_told, NULL});
-}
+TEST_CASE(containers, errors_are_one_plain_line, a_buffer_takes_long_text,
+          wire_fields_come_back_and_cut_ones_fail, names_keep_their_numbers,
+          the_heap_gives_changed_keys_in_order, the_hash_is_sha256)
+
+TEST_CASE(threads, tasks_run_once_and_the_first_failure_is_told)

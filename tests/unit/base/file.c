@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "lib/base/file.h"
-#include "tests/unit/base/cases.h"
+#include "tests/unit/runner.h"
 
 START_TEST(a_failed_write_leaves_the_old_file_and_nothing_else)
 {
@@ -55,10 +55,5 @@ START_TEST(endless_and_missing_files_are_refused)
 }
 END_TEST
 
-void add_file_tests(Suite *suite)
-{
-    add_tests(suite, "file",
-              (const TTest *const[]){
-                  a_failed_write_leaves_the_old_file_and_nothing_else,
-                  endless_and_missing_files_are_refused, NULL});
-}
+TEST_CASE(file, a_failed_write_leaves_the_old_file_and_nothing_else,
+          endless_and_missing_files_are_refused)

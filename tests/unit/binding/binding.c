@@ -191,17 +191,9 @@ START_TEST(the_order_does_not_depend_on_threads)
 }
 END_TEST
 
-int main(void)
-{
-    Suite *suite = suite_create("locality");
+TEST_CASE(choices, each_level_is_counted, a_hidden_best_seating_is_found,
+          a_chain_keeps_its_order_and_is_cut_once,
+          sets_are_taken_in_the_order_of_the_hardware,
+          a_plan_of_version_1_is_written_and_read)
 
-    add_tests(suite, "choices",
-              (const TTest *[]){each_level_is_counted,
-                                a_hidden_best_seating_is_found,
-                                a_chain_keeps_its_order_and_is_cut_once,
-                                sets_are_taken_in_the_order_of_the_hardware,
-                                a_plan_of_version_1_is_written_and_read, NULL});
-    add_tests(suite, "threads",
-              (const TTest *[]){the_order_does_not_depend_on_threads, NULL});
-    return run_suite(suite);
-}
+TEST_CASE(threads, the_order_does_not_depend_on_threads)

@@ -5,7 +5,7 @@
 #include "lib/cost/fit.h"
 #include "lib/cost/metrics.h"
 #include "lib/mapping/map.h"
-#include "tests/unit/evidence/cases.h"
+#include "tests/unit/runner.h"
 
 #define RUNS 120
 
@@ -161,12 +161,7 @@ START_TEST(the_objective_follows_the_model)
 }
 END_TEST
 
-void add_model_tests(Suite *suite)
-{
-    add_tests(suite, "model",
-              (const TTest *const[]){known_weights_come_back_exactly,
-                                     known_weights_come_back_through_noise,
-                                     repeats_do_not_flatter_the_held_out_error,
-                                     a_model_refuses_what_it_cannot_mean,
-                                     the_objective_follows_the_model, NULL});
-}
+TEST_CASE(model, known_weights_come_back_exactly,
+          known_weights_come_back_through_noise,
+          repeats_do_not_flatter_the_held_out_error,
+          a_model_refuses_what_it_cannot_mean, the_objective_follows_the_model)

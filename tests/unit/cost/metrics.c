@@ -1,5 +1,6 @@
 #include "lib/base/alloc.h"
 #include "tests/unit/fixture.h"
+#include "tests/unit/runner.h"
 
 START_TEST(every_metric_of_a_case_worked_by_hand)
 {
@@ -112,12 +113,7 @@ START_TEST(names_and_keys_find_their_metric)
 }
 END_TEST
 
-void add_metrics_tests(Suite *suite)
-{
-    add_tests(suite, "metrics",
-              (const TTest *const[]){
-                  every_metric_of_a_case_worked_by_hand,
-                  metrics_agree_with_the_score_and_the_links,
-                  nodes_that_the_machine_lacks_have_their_own_class,
-                  names_and_keys_find_their_metric, NULL});
-}
+TEST_CASE(metrics, every_metric_of_a_case_worked_by_hand,
+          metrics_agree_with_the_score_and_the_links,
+          nodes_that_the_machine_lacks_have_their_own_class,
+          names_and_keys_find_their_metric)

@@ -5,7 +5,7 @@
 #include "lib/base/alloc.h"
 #include "lib/graph/graph.h"
 #include "tests/unit/fixture.h"
-#include "tests/unit/mapper/cases.h"
+#include "tests/unit/runner.h"
 
 static struct ta_traffic *four_flows(void)
 {
@@ -93,10 +93,6 @@ START_TEST(a_graph_joins_both_directions)
 }
 END_TEST
 
-void add_model_tests(Suite *suite)
-{
-    add_tests(suite, "model",
-              (const TTest *const[]){scores_follow_the_routes,
-                                     a_node_that_the_machine_lacks_is_farthest,
-                                     a_graph_joins_both_directions, NULL});
-}
+TEST_CASE(model, scores_follow_the_routes,
+          a_node_that_the_machine_lacks_is_farthest,
+          a_graph_joins_both_directions)

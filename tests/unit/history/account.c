@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "lib/history/account.h"
-#include "tests/unit/evidence/cases.h"
+#include "tests/unit/runner.h"
 
 static struct ta_step_record reordered(void)
 {
@@ -68,10 +68,5 @@ START_TEST(a_refused_order_shows_block_and_the_reason)
 }
 END_TEST
 
-void add_explain_tests(Suite *suite)
-{
-    add_tests(suite, "explain",
-              (const TTest *const[]){
-                  an_applied_order_is_listed_and_can_be_reproduced,
-                  a_refused_order_shows_block_and_the_reason, NULL});
-}
+TEST_CASE(explain, an_applied_order_is_listed_and_can_be_reproduced,
+          a_refused_order_shows_block_and_the_reason)

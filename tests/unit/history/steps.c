@@ -6,7 +6,7 @@
 
 #include "lib/base/file.h"
 #include "lib/history/steps.h"
-#include "tests/unit/protocol/suites.h"
+#include "tests/unit/runner.h"
 #include "tests/unit/scratch.h"
 
 static const uint32_t counts[] = {1, 2};
@@ -126,12 +126,8 @@ START_TEST(the_oldest_go_when_they_are_too_large)
 }
 END_TEST
 
-void add_steps_tests(Suite *suite)
-{
-    add_tests(suite, "steps",
-              (const TTest *[]){a_record_reads_back_and_is_private,
-                                a_version_1_record_opens_unless_it_is_cut,
-                                a_job_array_pushes_out_only_its_own,
-                                the_oldest_go_when_there_are_too_many,
-                                the_oldest_go_when_they_are_too_large, NULL});
-}
+TEST_CASE(steps, a_record_reads_back_and_is_private,
+          a_version_1_record_opens_unless_it_is_cut,
+          a_job_array_pushes_out_only_its_own,
+          the_oldest_go_when_there_are_too_many,
+          the_oldest_go_when_they_are_too_large)

@@ -382,16 +382,11 @@ START_TEST(a_name_on_adapters_all_over_the_fabric_is_no_host)
 }
 END_TEST
 
-void add_format_tests(Suite *suite)
-{
-    add_tests(
-        suite, "formats",
-        (const TTest *[]){each_sample_gives_its_facts_however_it_is_saved,
-                          tables_may_come_from_a_terminal_or_a_spreadsheet,
-                          what_slurm_takes_or_prints_is_read,
-                          a_broken_file_gets_its_line_and_cause,
-                          infiniband_speeds_are_read_in_both_forms,
-                          a_name_on_adapters_all_over_the_fabric_is_no_host,
-                          a_flat_or_empty_topology_is_sound_but_no_network,
-                          bandwidths_are_read_or_assumed_or_overridden, NULL});
-}
+TEST_CASE(formats, each_sample_gives_its_facts_however_it_is_saved,
+          tables_may_come_from_a_terminal_or_a_spreadsheet,
+          what_slurm_takes_or_prints_is_read,
+          a_broken_file_gets_its_line_and_cause,
+          infiniband_speeds_are_read_in_both_forms,
+          a_name_on_adapters_all_over_the_fabric_is_no_host,
+          a_flat_or_empty_topology_is_sound_but_no_network,
+          bandwidths_are_read_or_assumed_or_overridden)

@@ -43,14 +43,3 @@ void assert_hops(const struct ta_machine *machine, const char *triples)
         ck_assert_msg(hops == expected, "%u hops, not: %s", hops, triple);
     }
 }
-
-int main(void)
-{
-    Suite *suite = suite_create("machine");
-
-    add_list_tests(suite);
-    add_format_tests(suite);
-    add_network_tests(suite);
-    add_rca_tests(suite);
-    return run_suite(suite);
-}

@@ -1,14 +1,9 @@
-/* helpers.h - the test cases of machines, hostlists and YAML. */
+/* helpers.h - what the tests of machines share. */
 #ifndef TA_TESTS_UNIT_MACHINE_HELPERS_H
 #define TA_TESTS_UNIT_MACHINE_HELPERS_H
 
 #include "lib/machine/machine.h"
 #include "tests/unit/runner.h"
-
-void add_format_tests(Suite *suite);
-void add_list_tests(Suite *suite);
-void add_network_tests(Suite *suite);
-void add_rca_tests(Suite *suite);
 
 /* The machine that a text describes. It must load, and keep the laws. */
 struct ta_machine *machine_of(const char *text,

@@ -413,17 +413,12 @@ START_TEST(threads_share_a_fresh_graph)
 }
 END_TEST
 
-void add_network_tests(Suite *suite)
-{
-    add_tests(
-        suite, "networks",
-        (const TTest *[]){a_graph_splits_evenly_over_its_shortest_paths,
-                          a_lattice_goes_the_short_way_along_each_axis,
-                          a_regular_tree_is_the_same_in_slurms_words,
-                          adaptive_routing_lies_between_direct_and_indirect,
-                          an_odd_host_does_not_merge_pods,
-                          a_job_in_one_of_several_tori_has_its_coordinates,
-                          strangers_and_other_islands_are_farthest, NULL});
-    add_tests(suite, "threads",
-              (const TTest *[]){threads_share_a_fresh_graph, NULL});
-}
+TEST_CASE(networks, a_graph_splits_evenly_over_its_shortest_paths,
+          a_lattice_goes_the_short_way_along_each_axis,
+          a_regular_tree_is_the_same_in_slurms_words,
+          adaptive_routing_lies_between_direct_and_indirect,
+          an_odd_host_does_not_merge_pods,
+          a_job_in_one_of_several_tori_has_its_coordinates,
+          strangers_and_other_islands_are_farthest)
+
+TEST_CASE(threads, threads_share_a_fresh_graph)

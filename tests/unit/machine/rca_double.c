@@ -88,10 +88,5 @@ START_TEST(a_node_asks_for_its_own_place)
 }
 END_TEST
 
-void add_rca_tests(Suite *suite)
-{
-    add_tests(suite, "rca",
-              (const TTest *[]){an_xe_is_a_torus_as_large_as_rca_says,
-                                an_xc_is_a_dragonfly,
-                                a_node_asks_for_its_own_place, NULL});
-}
+TEST_CASE(rca, an_xe_is_a_torus_as_large_as_rca_says, an_xc_is_a_dragonfly,
+          a_node_asks_for_its_own_place)

@@ -3,7 +3,7 @@
 
 #include "mapd/cache.h"
 #include "mapd/checksum.h"
-#include "tests/unit/mapd/suites.h"
+#include "tests/unit/runner.h"
 #include "tests/unit/scratch.h"
 
 #define UNIT 131072UL /* what a small entry is charged */
@@ -125,12 +125,7 @@ START_TEST(one_users_flood_leaves_room_in_the_log)
 }
 END_TEST
 
-void add_cache_tests(Suite *suite)
-{
-    add_tests(
-        suite, "cache",
-        (const TTest *[]){a_user_over_quota_loses_the_entry_used_least_lately,
-                          a_full_cache_takes_from_whoever_holds_most,
-                          a_seal_covers_every_byte_and_the_key,
-                          one_users_flood_leaves_room_in_the_log, NULL});
-}
+TEST_CASE(cache, a_user_over_quota_loses_the_entry_used_least_lately,
+          a_full_cache_takes_from_whoever_holds_most,
+          a_seal_covers_every_byte_and_the_key,
+          one_users_flood_leaves_room_in_the_log)

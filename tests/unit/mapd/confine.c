@@ -10,7 +10,7 @@
 #include "lib/base/parallel.h"
 #include "lib/text/text.h"
 #include "mapd/worker/confine.h"
-#include "tests/unit/mapd/suites.h"
+#include "tests/unit/runner.h"
 
 static int note_thread(void *context, size_t index, struct ta_error *err)
 {
@@ -60,12 +60,12 @@ START_TEST(a_confined_worker_can_compute_and_nothing_else)
 END_TEST
 
 /* Sanitizers and valgrind need the very calls that the sandbox forbids. */
-void add_confine_tests(Suite *suite)
+__attribute__((constructor)) static void add_confine(void)
 {
     const char *preloaded = getenv("LD_PRELOAD");
 
     if (!CONFINE_SANITIZED && !(preloaded && strstr(preloaded, "vgpreload")))
-        add_tests(suite, "confine",
+        add_tests("confine",
                   (const TTest *[]){
                       a_confined_worker_can_compute_and_nothing_else, NULL});
 }

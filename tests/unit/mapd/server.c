@@ -1,6 +1,6 @@
 #include "lib/base/alloc.h"
 #include "tests/mapd/rig.h"
-#include "tests/unit/mapd/suites.h"
+#include "tests/unit/runner.h"
 
 /* The linker sends the product's allocations here (--wrap). */
 static long allocations_left = -1;
@@ -74,9 +74,4 @@ START_TEST(any_allocation_may_fail)
 }
 END_TEST
 
-void add_server_tests(Suite *suite)
-{
-    add_tests(suite, "server",
-              (const TTest *[]){a_client_may_leave_after_any_byte,
-                                any_allocation_may_fail, NULL});
-}
+TEST_CASE(server, a_client_may_leave_after_any_byte, any_allocation_may_fail)

@@ -3,7 +3,7 @@
 #include "lib/base/alloc.h"
 #include "lib/machine/scontrol.h"
 #include "mapd/settings.h"
-#include "tests/unit/mapd/suites.h"
+#include "tests/unit/runner.h"
 
 static struct settings settings;
 static struct ta_error err;
@@ -78,10 +78,5 @@ START_TEST(a_mistake_names_its_line_and_key)
 }
 END_TEST
 
-void add_settings_tests(Suite *suite)
-{
-    add_tests(suite, "settings",
-              (const TTest *[]){no_default_lets_one_user_take_everything,
-                                values_are_read,
-                                a_mistake_names_its_line_and_key, NULL});
-}
+TEST_CASE(settings, no_default_lets_one_user_take_everything, values_are_read,
+          a_mistake_names_its_line_and_key)

@@ -10,7 +10,7 @@
 #include "lib/mapping/pmi_limit.h"
 #include "lib/slurm/pmi_map.h"
 #include "tests/unit/fixture.h"
-#include "tests/unit/mapper/cases.h"
+#include "tests/unit/runner.h"
 
 #define ISLANDS                                                                \
     "SwitchName=a Nodes=n[0-9]\nSwitchName=b Nodes=n[8-20]\nSwitchName=c "     \
@@ -338,17 +338,11 @@ START_TEST(threads_do_not_change_the_answer)
 }
 END_TEST
 
-void add_auto_tests(Suite *suite)
-{
-    add_tests(suite, "auto",
-              (const TTest *const[]){
-                  it_is_never_worse_and_keeps_pins,
-                  small_problems_reach_the_optimum,
-                  grids_are_tiled_to_fit_nodes_switches_and_axes,
-                  light_traffic_counts_where_the_heavy_stays_inside_nodes,
-                  ties_and_a_passed_deadline_keep_the_order,
-                  whole_nodes_move_together, every_algorithm_keeps_nodes_whole,
-                  NULL});
-    add_tests(suite, "threads",
-              (const TTest *const[]){threads_do_not_change_the_answer, NULL});
-}
+TEST_CASE(auto, it_is_never_worse_and_keeps_pins,
+          small_problems_reach_the_optimum,
+          grids_are_tiled_to_fit_nodes_switches_and_axes,
+          light_traffic_counts_where_the_heavy_stays_inside_nodes,
+          ties_and_a_passed_deadline_keep_the_order, whole_nodes_move_together,
+          every_algorithm_keeps_nodes_whole)
+
+TEST_CASE(threads, threads_do_not_change_the_answer)

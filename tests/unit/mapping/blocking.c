@@ -1,5 +1,6 @@
 #include "lib/mapping/papers/boxes.h"
 #include "tests/unit/fixture.h"
+#include "tests/unit/runner.h"
 
 #define PERCS                                                                  \
     "network: dragonfly\ngroups: 16\nrouters_per_group: "                      \
@@ -96,12 +97,6 @@ START_TEST(an_odd_node_shifts_no_box)
 }
 END_TEST
 
-void add_blocking_tests(Suite *suite)
-{
-    add_tests(suite, "blocking",
-              (const TTest *const[]){
-                  the_busiest_d_link_falls_from_128_messages_to_32,
-                  random_mappings_keep_their_boxes_and_use_more_d_links,
-                  boxes_are_those_of_the_paper, an_odd_node_shifts_no_box,
-                  NULL});
-}
+TEST_CASE(blocking, the_busiest_d_link_falls_from_128_messages_to_32,
+          random_mappings_keep_their_boxes_and_use_more_d_links,
+          boxes_are_those_of_the_paper, an_odd_node_shifts_no_box)

@@ -7,6 +7,7 @@
 #include "lib/base/random.h"
 #include "lib/mapping/algorithm.h"
 #include "tests/unit/fixture.h"
+#include "tests/unit/runner.h"
 
 #define RANKS 48
 
@@ -234,14 +235,9 @@ START_TEST(block_and_cyclic_with_uneven_counts)
 }
 END_TEST
 
-void add_contract_tests(Suite *suite)
-{
-    add_tests(suite, "contract",
-              (const TTest *const[]){
-                  methods_keep_counts_and_repeat,
-                  a_pin_costs_nothing_where_nodes_are_alike,
-                  any_pins_hold_on_any_counts, methods_take_a_single_rank,
-                  methods_stop_at_the_deadline_and_say_so,
-                  bad_names_and_settings_are_refused,
-                  block_and_cyclic_with_uneven_counts, NULL});
-}
+TEST_CASE(contract, methods_keep_counts_and_repeat,
+          a_pin_costs_nothing_where_nodes_are_alike,
+          any_pins_hold_on_any_counts, methods_take_a_single_rank,
+          methods_stop_at_the_deadline_and_say_so,
+          bad_names_and_settings_are_refused,
+          block_and_cyclic_with_uneven_counts)

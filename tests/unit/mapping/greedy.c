@@ -2,6 +2,7 @@
 
 #include "lib/base/alloc.h"
 #include "tests/unit/fixture.h"
+#include "tests/unit/runner.h"
 
 #define SLACK (1 + 1e-9)
 
@@ -138,13 +139,8 @@ START_TEST(refinements_come_near_the_optimum_of_small_cases)
 }
 END_TEST
 
-void add_greedy_tests(Suite *suite)
-{
-    add_tests(suite, "greedy",
-              (const TTest *const[]){
-                  no_refinement_worsens_its_objective,
-                  greedy_keeps_the_better_of_its_two_starts,
-                  greedy_unwinds_a_shuffled_ring,
-                  without_its_limits_refinement_leaves_no_swap_that_gains,
-                  refinements_come_near_the_optimum_of_small_cases, NULL});
-}
+TEST_CASE(greedy, no_refinement_worsens_its_objective,
+          greedy_keeps_the_better_of_its_two_starts,
+          greedy_unwinds_a_shuffled_ring,
+          without_its_limits_refinement_leaves_no_swap_that_gains,
+          refinements_come_near_the_optimum_of_small_cases)

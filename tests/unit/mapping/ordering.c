@@ -7,6 +7,7 @@
 #include "lib/mapping/papers/fiedler.h"
 #include "lib/mapping/papers/join.h"
 #include "tests/unit/fixture.h"
+#include "tests/unit/runner.h"
 
 #define LEAVES 12
 
@@ -209,15 +210,9 @@ START_TEST(orders_follow_measured_bandwidths)
 }
 END_TEST
 
-void add_ordering_tests(Suite *suite)
-{
-    add_tests(
-        suite, "ordering",
-        (const TTest *const[]){the_fiedler_vector_is_the_known_one,
-                               the_join_tree_is_that_of_brute_force,
-                               the_threshold_drops_the_lightest_edges,
-                               a_shuffled_line_is_laid_along_shuffled_nodes,
-                               cliques_stay_under_one_switch,
-                               heavy_pairs_avoid_the_costlier_axis,
-                               orders_follow_measured_bandwidths, NULL});
-}
+TEST_CASE(ordering, the_fiedler_vector_is_the_known_one,
+          the_join_tree_is_that_of_brute_force,
+          the_threshold_drops_the_lightest_edges,
+          a_shuffled_line_is_laid_along_shuffled_nodes,
+          cliques_stay_under_one_switch, heavy_pairs_avoid_the_costlier_axis,
+          orders_follow_measured_bandwidths)

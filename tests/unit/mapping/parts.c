@@ -11,7 +11,7 @@
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
 #include "tests/unit/fixture.h"
-#include "tests/unit/mapper/cases.h"
+#include "tests/unit/runner.h"
 
 #define SCATTERED "n[50,1-3,9,17-19,22,40-43,60,62-63]"
 
@@ -323,18 +323,11 @@ START_TEST(a_partition_finds_cliques_of_its_sizes)
 }
 END_TEST
 
-void add_part_tests(Suite *suite)
-{
-    add_tests(
-        suite, "parts",
-        (const TTest *const[]){the_target_and_its_loads_agree_with_the_model,
-                               a_table_of_leaves_gives_the_machines_distances,
-                               loads_kept_up_through_moves_equal_fresh_ones,
-                               balance_passes_an_extra_rank_along_a_chain,
-                               every_start_and_move_beats_a_shuffle,
-                               tilings_fill_every_part_exactly,
-                               a_partition_finds_cliques_of_its_sizes, NULL});
-    add_tests(suite, "threads",
-              (const TTest *const[]){
-                  a_wide_split_is_as_good_and_the_same_on_any_threads, NULL});
-}
+TEST_CASE(parts, the_target_and_its_loads_agree_with_the_model,
+          a_table_of_leaves_gives_the_machines_distances,
+          loads_kept_up_through_moves_equal_fresh_ones,
+          balance_passes_an_extra_rank_along_a_chain,
+          every_start_and_move_beats_a_shuffle, tilings_fill_every_part_exactly,
+          a_partition_finds_cliques_of_its_sizes)
+
+TEST_CASE(threads, a_wide_split_is_as_good_and_the_same_on_any_threads)

@@ -8,7 +8,7 @@
 #include "lib/profile/load.h"
 #include "lib/protocol/message.h"
 #include "lib/slurm/pmi_map.h"
-#include "tests/unit/mapd/suites.h"
+#include "tests/unit/runner.h"
 
 #define MAX_RANKS 2048
 
@@ -167,12 +167,7 @@ START_TEST(any_budget_gives_a_legal_order_no_worse_than_block)
 }
 END_TEST
 
-void add_within_tests(Suite *suite)
-{
-    add_tests(suite, "within",
-              (const TTest *[]){
-                  the_best_order_is_kept_up_to_its_exact_length,
-                  a_grid_keeps_much_of_its_gain_under_pmi2,
-                  runs_of_nodes_move_when_whole_nodes_do_not_fit,
-                  any_budget_gives_a_legal_order_no_worse_than_block, NULL});
-}
+TEST_CASE(within, the_best_order_is_kept_up_to_its_exact_length,
+          a_grid_keeps_much_of_its_gain_under_pmi2,
+          runs_of_nodes_move_when_whole_nodes_do_not_fit,
+          any_budget_gives_a_legal_order_no_worse_than_block)

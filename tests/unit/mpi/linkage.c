@@ -109,13 +109,5 @@ START_TEST(damaged_libraries_are_read_within_bounds)
 }
 END_TEST
 
-int main(void)
-{
-    Suite *suite = suite_create("mpi");
-
-    add_tests(suite, "linkage",
-              (const TTest *const[]){libraries_are_known_by_their_symbols,
-                                     damaged_libraries_are_read_within_bounds,
-                                     NULL});
-    return run_suite(suite);
-}
+TEST_CASE(linkage, libraries_are_known_by_their_symbols,
+          damaged_libraries_are_read_within_bounds)

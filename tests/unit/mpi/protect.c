@@ -62,12 +62,5 @@ START_TEST(the_list_of_components_counts)
 }
 END_TEST
 
-int main(void)
-{
-    Suite *suite = suite_create("mpi");
-
-    add_tests(suite, "protect",
-              (const TTest *const[]){only_unsafe_values_are_replaced,
-                                     the_list_of_components_counts, NULL});
-    return run_suite(suite);
-}
+TEST_CASE(protect, only_unsafe_values_are_replaced,
+          the_list_of_components_counts)

@@ -285,21 +285,12 @@ START_TEST(any_placement_survives_every_format)
 }
 END_TEST
 
-int main(void)
-{
-    Suite *suite = suite_create("placement");
-
-    add_tests(suite, "formats",
-              (const TTest *[]){
-                  each_format_converts_to_each_other,
-                  indexes_follow_the_list_as_given, a_repeated_host_is_one_node,
-                  a_rank_order_is_cut_at_the_jobs_counts,
-                  hostfiles_are_read_as_people_save_them,
-                  a_host_with_a_domain_is_the_jobs_node,
-                  keys_from_later_releases_are_ignored,
-                  bad_files_get_their_line_and_cause,
-                  only_a_stated_job_binds_the_file, the_limit_on_ranks_is_exact,
-                  block_order_spreads_ranks_evenly,
-                  any_placement_survives_every_format, NULL});
-    return run_suite(suite);
-}
+TEST_CASE(formats, each_format_converts_to_each_other,
+          indexes_follow_the_list_as_given, a_repeated_host_is_one_node,
+          a_rank_order_is_cut_at_the_jobs_counts,
+          hostfiles_are_read_as_people_save_them,
+          a_host_with_a_domain_is_the_jobs_node,
+          keys_from_later_releases_are_ignored,
+          bad_files_get_their_line_and_cause, only_a_stated_job_binds_the_file,
+          the_limit_on_ranks_is_exact, block_order_spreads_ranks_evenly,
+          any_placement_survives_every_format)

@@ -69,14 +69,6 @@ START_TEST(each_node_finds_its_own_order_of_cores)
 }
 END_TEST
 
-int main(void)
-{
-    Suite *suite = suite_create("plugin");
-
-    add_tests(
-        suite, "sequence",
-        (const TTest *const[]){mapd_gets_the_nodes_as_the_ranks_fill_them,
-                               an_answer_goes_back_to_the_positions_of_the_list,
-                               each_node_finds_its_own_order_of_cores, NULL});
-    return run_suite(suite);
-}
+TEST_CASE(sequence, mapd_gets_the_nodes_as_the_ranks_fill_them,
+          an_answer_goes_back_to_the_positions_of_the_list,
+          each_node_finds_its_own_order_of_cores)

@@ -4,7 +4,7 @@
 #include "lib/base/random.h"
 #include "lib/probe/saturation.h"
 #include "lib/probe/survey.h"
-#include "tests/unit/evidence/cases.h"
+#include "tests/unit/runner.h"
 
 #define MAX_NODES 512
 #define ROUNDS 128
@@ -191,12 +191,7 @@ START_TEST(uplinks_are_filled_however_uneven_the_groups)
 }
 END_TEST
 
-void add_probe_tests(Suite *suite)
-{
-    add_tests(suite, "probe",
-              (const TTest *const[]){
-                  small_allocations_get_every_pair_and_no_invented_groups,
-                  nested_groups_are_found_by_bandwidth_or_latency,
-                  a_sample_of_a_large_allocation_finds_its_groups,
-                  uplinks_are_filled_however_uneven_the_groups, NULL});
-}
+TEST_CASE(probe, small_allocations_get_every_pair_and_no_invented_groups,
+          nested_groups_are_found_by_bandwidth_or_latency,
+          a_sample_of_a_large_allocation_finds_its_groups,
+          uplinks_are_filled_however_uneven_the_groups)

@@ -1,4 +1,4 @@
-/* The readers of matrices and graphs, and the program's main. */
+/* The readers of matrices and graphs. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -224,22 +224,6 @@ START_TEST(one_matrix_reads_alike_in_every_format)
 }
 END_TEST
 
-static void add_format_tests(Suite *suite)
-{
-    add_tests(suite, "formats",
-              (const TTest *const[]){each_format_is_read, faults_are_named,
-                                     edges_without_bytes_get_a_warning,
-                                     one_matrix_reads_alike_in_every_format,
-                                     NULL});
-}
-
-int main(void)
-{
-    Suite *suite = suite_create("profile");
-
-    add_format_tests(suite);
-    add_header_tests(suite);
-    add_pattern_tests(suite);
-    add_store_tests(suite);
-    return run_suite(suite);
-}
+TEST_CASE(formats, each_format_is_read, faults_are_named,
+          edges_without_bytes_get_a_warning,
+          one_matrix_reads_alike_in_every_format)

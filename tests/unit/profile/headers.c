@@ -223,16 +223,10 @@ START_TEST(columns_may_come_in_any_order_and_form)
 }
 END_TEST
 
-void add_header_tests(Suite *suite)
-{
-    add_tests(suite, "headers",
-              (const TTest *const[]){
-                  headers_are_understood,
-                  a_header_in_doubt_is_refused_until_the_columns_are_named,
-                  a_square_list_is_no_matrix,
-                  a_point_that_may_part_thousands_is_refused,
-                  stated_columns_are_checked,
-                  what_is_passed_over_gets_a_warning,
-                  labels_out_of_order_are_refused,
-                  columns_may_come_in_any_order_and_form, NULL});
-}
+TEST_CASE(headers, headers_are_understood,
+          a_header_in_doubt_is_refused_until_the_columns_are_named,
+          a_square_list_is_no_matrix,
+          a_point_that_may_part_thousands_is_refused,
+          stated_columns_are_checked, what_is_passed_over_gets_a_warning,
+          labels_out_of_order_are_refused,
+          columns_may_come_in_any_order_and_form)

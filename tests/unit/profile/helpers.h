@@ -1,14 +1,10 @@
-/* helpers.h - the test cases of profiles, and what they share. */
+/* helpers.h - what the tests of profiles share. */
 #ifndef TA_TESTS_UNIT_PROFILE_HELPERS_H
 #define TA_TESTS_UNIT_PROFILE_HELPERS_H
 
 #include "lib/base/buffer.h"
 #include "lib/profile/profile.h"
 #include "tests/unit/runner.h"
-
-void add_header_tests(Suite *suite);
-void add_pattern_tests(Suite *suite);
-void add_store_tests(Suite *suite);
 
 /* Fails the test unless the text is a profile. */
 struct ta_profile *parsed(const char *text, uint32_t ranks);

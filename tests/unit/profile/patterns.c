@@ -243,13 +243,7 @@ START_TEST(other_traffic_is_no_grid)
 }
 END_TEST
 
-void add_pattern_tests(Suite *suite)
-{
-    add_tests(suite, "patterns",
-              (const TTest *const[]){each_rule_gives_its_traffic,
-                                     open_extents_follow_the_rank_count,
-                                     a_stencil_is_recognised_as_itself,
-                                     the_printed_pattern_sends_what_was_seen,
-                                     a_shuffled_stencil_is_found,
-                                     other_traffic_is_no_grid, NULL});
-}
+TEST_CASE(patterns, each_rule_gives_its_traffic,
+          open_extents_follow_the_rank_count, a_stencil_is_recognised_as_itself,
+          the_printed_pattern_sends_what_was_seen, a_shuffled_stencil_is_found,
+          other_traffic_is_no_grid)

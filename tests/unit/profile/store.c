@@ -237,13 +237,8 @@ START_TEST(a_program_that_is_only_mentioned_is_never_the_application)
 }
 END_TEST
 
-void add_store_tests(Suite *suite)
-{
-    add_tests(
-        suite, "store",
-        (const TTest *const[]){
-            format_1_stays_readable, writing_keeps_all_and_any_damage_shows,
-            a_failed_or_killed_write_loses_nothing,
-            a_step_gets_the_most_fitting_profile,
-            a_program_that_is_only_mentioned_is_never_the_application, NULL});
-}
+TEST_CASE(store, format_1_stays_readable,
+          writing_keeps_all_and_any_damage_shows,
+          a_failed_or_killed_write_loses_nothing,
+          a_step_gets_the_most_fitting_profile,
+          a_program_that_is_only_mentioned_is_never_the_application)

@@ -8,7 +8,7 @@
 #include "lib/base/limits.h"
 #include "lib/base/random.h"
 #include "lib/protocol/client.h"
-#include "tests/unit/protocol/suites.h"
+#include "tests/unit/runner.h"
 
 #define BODY(bytes)                                                            \
     (bytes).data + TA_FRAME_HEADER_BYTES, (bytes).size - TA_FRAME_HEADER_BYTES
@@ -310,15 +310,9 @@ START_TEST(a_client_hears_early_refusals_and_believes_no_wrong_order)
 }
 END_TEST
 
-void add_message_tests(Suite *suite)
-{
-    add_tests(
-        suite, "messages",
-        (const TTest *[]){
-            a_request_comes_back_as_it_went, version_1_keeps_its_tags,
-            unknown_fields_are_skipped_and_missing_ones_empty,
-            malformed_fields_are_refused, damaged_messages_are_read_safely,
-            ranks_and_nodes_stop_at_their_limits, sizes_stop_at_their_limits,
-            an_order_must_keep_counts_pins_and_its_own_ranks,
-            a_client_hears_early_refusals_and_believes_no_wrong_order, NULL});
-}
+TEST_CASE(messages, a_request_comes_back_as_it_went, version_1_keeps_its_tags,
+          unknown_fields_are_skipped_and_missing_ones_empty,
+          malformed_fields_are_refused, damaged_messages_are_read_safely,
+          ranks_and_nodes_stop_at_their_limits, sizes_stop_at_their_limits,
+          an_order_must_keep_counts_pins_and_its_own_ranks,
+          a_client_hears_early_refusals_and_believes_no_wrong_order)

@@ -155,18 +155,13 @@ START_TEST(no_thread_outlives_a_time_limit)
 }
 END_TEST
 
-int main(void)
+/* So that single ranks move, whichever MPI this machine has. */
+__attribute__((constructor)) static void exclude_han(void)
 {
-    Suite *suite = suite_create("library");
-
-    /* So that single ranks move, whichever MPI this machine has. */
     setenv("OMPI_MCA_coll", "^han", 1);
-    add_tests(
-        suite, "interface",
-        (const TTest *[]){new_ranks_are_a_permutation_with_the_stated_score,
-                          misuse_is_an_error_and_loses_nothing,
-                          no_thread_outlives_a_time_limit, NULL});
-    add_tests(suite, "threads",
-              (const TTest *[]){mappers_are_independent, NULL});
-    return run_suite(suite);
 }
+
+TEST_CASE(interface, new_ranks_are_a_permutation_with_the_stated_score,
+          misuse_is_an_error_and_loses_nothing, no_thread_outlives_a_time_limit)
+
+TEST_CASE(threads, mappers_are_independent)

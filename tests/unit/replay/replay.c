@@ -4,7 +4,7 @@
 #include "lib/base/random.h"
 #include "lib/replay/script.h"
 #include "lib/replay/timings.h"
-#include "tests/unit/evidence/cases.h"
+#include "tests/unit/runner.h"
 
 static struct ta_script script_of(const struct ta_flow *flows, size_t count,
                                   const double *sizes, double scale)
@@ -236,15 +236,8 @@ START_TEST(too_few_rounds_are_not_called_noise)
 }
 END_TEST
 
-void add_replay_tests(Suite *suite)
-{
-    add_tests(suite, "replay",
-              (const TTest *const[]){
-                  each_pair_keeps_its_bytes_and_messages_at_any_scale,
-                  sizes_follow_the_histogram,
-                  steps_send_everything_and_never_too_much,
-                  times_read_alike_however_they_were_saved,
-                  what_is_written_reads_back, bad_times_name_their_cause,
-                  only_a_clear_difference_gets_a_verdict,
-                  too_few_rounds_are_not_called_noise, NULL});
-}
+TEST_CASE(replay, each_pair_keeps_its_bytes_and_messages_at_any_scale,
+          sizes_follow_the_histogram, steps_send_everything_and_never_too_much,
+          times_read_alike_however_they_were_saved, what_is_written_reads_back,
+          bad_times_name_their_cause, only_a_clear_difference_gets_a_verdict,
+          too_few_rounds_are_not_called_noise)

@@ -8,6 +8,7 @@
 #include "lib/report/svg.h"
 #include "lib/report/verdict.h"
 #include "tests/unit/fixture.h"
+#include "tests/unit/runner.h"
 
 /* A report that has only what a verdict needs. Both metrics start at 100. */
 struct costs {
@@ -211,21 +212,11 @@ START_TEST(a_page_is_whole_and_keeps_names_as_text_on_every_network)
 }
 END_TEST
 
-int main(void)
-{
-    Suite *suite = suite_create("report");
+TEST_CASE(verdict, the_model_weighs_hop_bytes_and_the_busiest_link,
+          a_fitted_model_counts_only_if_its_times_are_positive,
+          only_a_sound_measurement_overrules_the_model)
 
-    add_tests(
-        suite, "verdict",
-        (const TTest *[]){the_model_weighs_hop_bytes_and_the_busiest_link,
-                          a_fitted_model_counts_only_if_its_times_are_positive,
-                          only_a_sound_measurement_overrules_the_model, NULL});
-    add_tests(suite, "figures",
-              (const TTest *[]){
-                  text_is_escaped_and_cut_between_characters,
-                  a_rounded_axis_covers_its_data,
-                  nodes_sort_by_switch_and_unknown_ones_come_last,
-                  a_page_is_whole_and_keeps_names_as_text_on_every_network,
-                  NULL});
-    return run_suite(suite);
-}
+TEST_CASE(figures, text_is_escaped_and_cut_between_characters,
+          a_rounded_axis_covers_its_data,
+          nodes_sort_by_switch_and_unknown_ones_come_last,
+          a_page_is_whole_and_keeps_names_as_text_on_every_network)

@@ -4,7 +4,7 @@
 #include "lib/base/random.h"
 #include "lib/stats/nnls.h"
 #include "lib/stats/stats.h"
-#include "tests/unit/evidence/cases.h"
+#include "tests/unit/runner.h"
 
 static double p_of(const double *a, size_t a_count, const double *b,
                    size_t b_count)
@@ -153,13 +153,8 @@ START_TEST(large_samples_allow_for_ties)
 }
 END_TEST
 
-void add_statistics_tests(Suite *suite)
-{
-    add_tests(suite, "statistics",
-              (const TTest *const[]){
-                  quartiles_interpolate, the_rank_test_counts_arrangements,
-                  large_samples_allow_for_ties,
-                  noise_passes_for_a_difference_one_time_in_twenty,
-                  holm_raises_the_smallest_most, spearman_looks_only_at_order,
-                  nnls_is_optimal_even_with_few_rows_and_equal_columns, NULL});
-}
+TEST_CASE(statistics, quartiles_interpolate, the_rank_test_counts_arrangements,
+          large_samples_allow_for_ties,
+          noise_passes_for_a_difference_one_time_in_twenty,
+          holm_raises_the_smallest_most, spearman_looks_only_at_order,
+          nnls_is_optimal_even_with_few_rows_and_equal_columns)

@@ -5,7 +5,7 @@
 
 #include "lib/base/random.h"
 #include "lib/text/gzip.h"
-#include "tests/unit/base/cases.h"
+#include "tests/unit/runner.h"
 
 #define ROUNDS 200
 
@@ -133,11 +133,6 @@ START_TEST(a_huge_file_is_refused_by_its_start)
 }
 END_TEST
 
-void add_gzip_tests(Suite *suite)
-{
-    add_tests(suite, "gzip",
-              (const TTest *const[]){
-                  a_file_is_measured_and_unpacked_to_the_byte,
-                  a_file_past_the_limit_is_refused_before_it_is_unpacked,
-                  a_huge_file_is_refused_by_its_start, NULL});
-}
+TEST_CASE(gzip, a_file_is_measured_and_unpacked_to_the_byte,
+          a_file_past_the_limit_is_refused_before_it_is_unpacked,
+          a_huge_file_is_refused_by_its_start)

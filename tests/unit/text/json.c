@@ -1,4 +1,4 @@
-#include "tests/unit/cli/cases.h"
+#include "tests/unit/runner.h"
 
 #include <math.h>
 #include <string.h>
@@ -100,11 +100,6 @@ START_TEST(a_parse_error_names_its_line)
 }
 END_TEST
 
-void add_json_tests(Suite *suite)
-{
-    add_tests(suite, "json",
-              (const TTest *[]){
-                  keys_keep_their_order, every_number_is_valid_json,
-                  bad_utf8_is_replaced, too_deep_a_document_fails_at_the_end,
-                  getters_check_types, a_parse_error_names_its_line, NULL});
-}
+TEST_CASE(json, keys_keep_their_order, every_number_is_valid_json,
+          bad_utf8_is_replaced, too_deep_a_document_fails_at_the_end,
+          getters_check_types, a_parse_error_names_its_line)

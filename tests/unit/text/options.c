@@ -1,4 +1,4 @@
-#include "tests/unit/cli/cases.h"
+#include "tests/unit/runner.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -121,11 +121,6 @@ START_TEST(help_comes_from_the_table)
 }
 END_TEST
 
-void add_options_tests(Suite *suite)
-{
-    add_tests(suite, "options",
-              (const TTest *[]){options_and_operands_mix,
-                                another_programs_words_are_left_alone,
-                                bad_usage_names_its_cause,
-                                help_comes_from_the_table, NULL});
-}
+TEST_CASE(options, options_and_operands_mix,
+          another_programs_words_are_left_alone, bad_usage_names_its_cause,
+          help_comes_from_the_table)

@@ -2,7 +2,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/text/text.h"
-#include "tests/unit/base/cases.h"
+#include "tests/unit/runner.h"
 
 #define BYTES(literal)                                                         \
     {                                                                          \
@@ -92,10 +92,5 @@ START_TEST(lines_words_and_numbers)
 }
 END_TEST
 
-void add_text_tests(Suite *suite)
-{
-    add_tests(suite, "text",
-              (const TTest *const[]){every_way_of_saving_gives_the_same_text,
-                                     what_is_not_text_is_named,
-                                     lines_words_and_numbers, NULL});
-}
+TEST_CASE(text, every_way_of_saving_gives_the_same_text,
+          what_is_not_text_is_named, lines_words_and_numbers)

@@ -1,4 +1,4 @@
-#include "tests/unit/cli/cases.h"
+#include "tests/unit/runner.h"
 
 #include "lib/text/units.h"
 
@@ -40,10 +40,5 @@ START_TEST(changes_have_a_sign)
 }
 END_TEST
 
-void add_units_tests(Suite *suite)
-{
-    add_tests(suite, "units",
-              (const TTest *[]){bytes_have_three_digits,
-                                seconds_are_the_largest_unit,
-                                changes_have_a_sign, NULL});
-}
+TEST_CASE(units, bytes_have_three_digits, seconds_are_the_largest_unit,
+          changes_have_a_sign)
