@@ -1,5 +1,5 @@
 /* The entry points that Slurm calls. None of them ever fails a job. */
-#include "config.h"
+#include <config.h>
 
 #pragma GCC visibility push(default)
 #include <slurm/slurm.h>
