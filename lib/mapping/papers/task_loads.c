@@ -67,7 +67,7 @@ static void add_flow(struct ta_task_loads *loads, uint32_t from, uint32_t to,
 static void add_row(struct ta_task_loads *loads, const struct ta_traffic *flows,
                     uint32_t task, uint32_t except, int sign)
 {
-    const double *amount =
+    const uint64_t *amount =
         loads->unit == TA_LOAD_SECONDS ? flows->bytes : flows->messages;
     bool out = flows == loads->sent;
 
