@@ -34,9 +34,9 @@ START_TEST(the_model_weighs_hop_bytes_and_the_busiest_link)
         double hop_bytes;
         double busiest_s;
         const char *key;
-    } rows[] = {{100, 100, "none"}, {99, 101, "none"},  {90, 100, "gain"},
-                {100, 90, "gain"},  {110, 100, "loss"}, {100, 110, "loss"},
-                {90, 110, "mixed"}};
+    } rows[] = {{100, 100, "none"}, {99, 100, "none"}, {99, 101, "loss"},
+                {90, 100, "gain"},  {100, 90, "gain"}, {110, 100, "loss"},
+                {100, 110, "loss"}, {90, 110, "mixed"}};
 
     for (size_t i = 0; i < TA_COUNT(rows); i++) {
         struct costs costs;
