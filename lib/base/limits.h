@@ -13,6 +13,9 @@
 #define TA_MAX_METHODS 256      /* algorithms in one comparison */
 #define TA_MAX_METHOD_BYTES 255 /* of one of them, with its settings */
 
+#define TA_MAX_PHASES 8 /* of a profile; more are merged */
+#define TA_MAX_ROLES 8
+
 /* A profile's bytes, or its messages. */
 #define TA_MAX_TOTAL 0x7fffffffffffffffULL
 #define TA_MAX_PATTERN_BYTES (1ULL << 50) /* a pattern's option "bytes" */

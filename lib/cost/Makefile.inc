@@ -2,6 +2,7 @@ libbare_la_SOURCES += %D%/accept.c %D%/accept.h
 
 libcore_la_SOURCES += \
 	%D%/bandwidth.c %D%/bandwidth.h \
+	%D%/capacity.c %D%/capacity.h \
 	%D%/fit.c %D%/fit.h \
 	%D%/goal.h \
 	%D%/link_loads.c %D%/link_loads.h \

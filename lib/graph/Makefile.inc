@@ -1,5 +1,6 @@
 libbare_la_SOURCES += \
 	%D%/builder.c %D%/builder.h \
+	%D%/clique.c %D%/clique.h \
 	%D%/groups.c %D%/groups.h \
 	%D%/traffic.c %D%/traffic.h
 

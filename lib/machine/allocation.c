@@ -1,5 +1,6 @@
 #include "lib/machine/allocation.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
@@ -7,6 +8,10 @@
 
 /* With no machine, only ratios between placements mean anything. */
 #define ASSUMED_BANDWIDTH 12.5e9
+#define ASSUMED_COPY_BANDWIDTH 25e9
+#define ASSUMED_WITHIN_NODE_S 0.25e-6
+#define ASSUMED_BETWEEN_NODES_S 1.2e-6
+#define ASSUMED_HOP_S 0.25e-6
 #define HOPS_UNDER_ONE_SWITCH 2
 
 static uint32_t first_spare_link(const struct ta_allocation *allocation)
@@ -139,6 +144,32 @@ double ta_allocation_node_bandwidth(const struct ta_allocation *allocation,
         network, position == TA_NO_NODE ? 0 : position);
 
     return bandwidth > 0 ? bandwidth : ASSUMED_BANDWIDTH;
+}
+
+double ta_allocation_latency(const struct ta_allocation *allocation, uint32_t a,
+                             uint32_t b)
+{
+    double hops = ta_allocation_distance(allocation, a, b);
+
+    if (hops == 0)
+        return ASSUMED_WITHIN_NODE_S;
+    return ASSUMED_BETWEEN_NODES_S +
+           ASSUMED_HOP_S * fmax(hops - HOPS_UNDER_ONE_SWITCH, 0);
+}
+
+double ta_allocation_copy_bandwidth(const struct ta_allocation *allocation)
+{
+    const struct ta_network *network = allocation->network;
+
+    if (network && network->within_node_bandwidth > 0)
+        return network->within_node_bandwidth;
+    return ASSUMED_COPY_BANDWIDTH;
+}
+
+unsigned ta_allocation_guesses(const struct ta_allocation *allocation)
+{
+    return TA_GUESSED_LATENCY |
+           (allocation->network ? 0 : TA_GUESSED_BANDWIDTH);
 }
 
 struct ta_link ta_allocation_link(const struct ta_allocation *allocation,

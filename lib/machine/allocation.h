@@ -40,6 +40,22 @@ struct ta_link ta_allocation_link(const struct ta_allocation *allocation,
 double ta_allocation_node_bandwidth(const struct ta_allocation *allocation,
                                     uint32_t node);
 
+/* The seconds of a small message from a rank on node a to one on node b, which
+ * may be the same node. */
+double ta_allocation_latency(const struct ta_allocation *allocation, uint32_t a,
+                             uint32_t b);
+
+/* Bytes a second between two ranks of one node. */
+double ta_allocation_copy_bandwidth(const struct ta_allocation *allocation);
+
+enum ta_guess {
+    TA_GUESSED_BANDWIDTH = 1, /* of any link */
+    TA_GUESSED_LATENCY = 2,
+};
+
+/* The OR of what the machine's file does not say. */
+unsigned ta_allocation_guesses(const struct ta_allocation *allocation);
+
 /* Room for one route at a time. Each thread needs its own. */
 struct ta_route {
     struct ta_share *shares;

@@ -157,7 +157,7 @@ static int coarse_map(struct search *search, struct coarse *coarse,
     struct ta_traffic *traffic = ta_traffic_fold(
         problem->traffic, coarse->group_of, coarse->groups, err);
     struct ta_problem folded = {traffic, allocation, coarse->initial,
-                                coarse->pinned};
+                                coarse->pinned, NULL};
     struct ta_map_result result = {0};
 
     for (uint32_t r = 0; problem->pinned && r < search->ranks; r++)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/cost/capacity.h"
 #include "lib/graph/traffic.h"
 #include "lib/machine/allocation.h"
 #include "lib/placement/placement.h"
@@ -20,6 +21,8 @@ struct ta_problem {
      * that count. */
     const uint32_t *initial;
     const bool *pinned; /* ranks that stay on their node; may be NULL */
+    /* What auto may not exceed on any node, nor does the baseline; or NULL. */
+    const struct ta_capacities *capacities;
 };
 
 /* The problem of a profile, with its pins, on the nodes of a baseline with as

@@ -54,7 +54,7 @@ static int place_groups(struct ta_run *run, struct contraction *groups,
     struct ta_traffic *traffic = ta_traffic_fold(
         run->problem->traffic, groups->group_of, allocation->nodes, err);
     struct ta_problem folded = {traffic, allocation, groups->home,
-                                groups->pinned};
+                                groups->pinned, NULL};
     struct ta_map_options options = *run->options;
     struct ta_map_result result = {0};
 

@@ -1,5 +1,7 @@
 libbare_la_SOURCES += \
+	%D%/collective.c %D%/collective.h \
 	%D%/encoding.c %D%/encoding.h \
+	%D%/phases.c %D%/phases.h \
 	%D%/profile.c %D%/profile.h
 
 libcore_la_SOURCES += \

@@ -93,6 +93,8 @@ void ta_profile_destroy(struct ta_profile *profile)
         return;
     for (unsigned k = 0; k < TA_KINDS; k++)
         ta_traffic_destroy(profile->kind[k].matrix);
+    ta_phases_clear(&profile->phases);
+    ta_rank_loads_clear(&profile->loads);
     free(profile->pins);
     free(profile->pattern);
     free(profile);

@@ -9,6 +9,7 @@
 #include "lib/base/hash.h"
 #include "lib/base/limits.h"
 #include "lib/graph/builder.h"
+#include "lib/profile/phases.h"
 
 /* Stored files hold these numbers: add new kinds at the end. */
 enum ta_kind {
@@ -78,6 +79,8 @@ struct ta_profile {
         double weight;             /* from 0 to TA_MAX_WEIGHT */
         uint64_t sizes[TA_SIZE_BINS];
     } kind[TA_KINDS];
+    struct ta_phases phases; /* their exchanges add up to the kinds' matrices */
+    struct ta_rank_loads loads;
     uint32_t *pins; /* owned: ranks that stay on the node Slurm gave them */
     uint32_t pin_count;
     char *pattern; /* owned: the one-line pattern behind it, or NULL */

@@ -1,0 +1,45 @@
+/* capacity.h - how much of each resource, and how many ranks of each role, a
+ * node may get: no more than the fullest had in the baseline. */
+#ifndef TA_COST_CAPACITY_H
+#define TA_COST_CAPACITY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/profile/phases.h"
+
+#define TA_MAX_CAPACITIES 24
+
+struct ta_capacity {
+    const char *name; /* "memory", "compute", "files", "role" or "phase" */
+    double *load;     /* owned: each rank's, never below 0 */
+    double limit;     /* on the sum of a node's loads */
+};
+
+/* Only those that some placement could exceed. Start from all zeros. */
+struct ta_capacities {
+    unsigned count;
+    struct ta_capacity at[TA_MAX_CAPACITIES];
+};
+
+/* Rank r is on baseline[r], which is below `nodes`. Differences between ranks
+ * that may be noise of the measurement are left out of the loads. */
+int ta_capacities_from_loads(struct ta_capacities *capacities,
+                             const struct ta_rank_loads *loads, uint32_t ranks,
+                             const uint32_t *baseline, uint32_t nodes,
+                             struct ta_error *err);
+
+/* Add one, and take over load, whatever the result. */
+int ta_capacities_add(struct ta_capacities *capacities, const char *name,
+                      double *load, uint32_t ranks, const uint32_t *baseline,
+                      uint32_t nodes, struct ta_error *err);
+
+/* Set *exceeded to one that a node exceeds, or to NULL. */
+int ta_capacities_check(const struct ta_capacities *capacities, uint32_t ranks,
+                        const uint32_t *node_of, uint32_t nodes,
+                        const struct ta_capacity **exceeded,
+                        struct ta_error *err);
+
+void ta_capacities_clear(struct ta_capacities *capacities);
+
+#endif

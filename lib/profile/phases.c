@@ -1,0 +1,34 @@
+#include "lib/profile/phases.h"
+
+#include <stdlib.h>
+
+void ta_phases_clear(struct ta_phases *phases)
+{
+    for (uint32_t i = 0; i < phases->count; i++)
+        free(phases->phase[i].compute_ns);
+    for (uint32_t i = 0; i < phases->exchange_count; i++)
+        ta_traffic_destroy(phases->exchange[i].traffic);
+    for (uint32_t i = 0; i < phases->communicator_count; i++)
+        free(phases->communicator[i].member);
+    free(phases->phase);
+    free(phases->exchange);
+    free(phases->communicator);
+    free(phases->calls);
+    *phases = (struct ta_phases){0};
+}
+
+void ta_rank_loads_clear(struct ta_rank_loads *loads)
+{
+    for (unsigned k = 0; k < TA_RESOURCES; k++)
+        free(loads->use[k]);
+    free(loads->role);
+    *loads = (struct ta_rank_loads){0};
+}
+
+struct ta_collective ta_calls_one(const struct ta_phases *phases,
+                                  const struct ta_calls *calls)
+{
+    return (struct ta_collective){
+        calls->operation, phases->communicator[calls->communicator].size,
+        calls->root, calls->bytes};
+}
