@@ -201,13 +201,14 @@ bool cache_read(struct cache *cache, const struct ta_hash *key,
 
     if (fd < 0)
         return false;
-    uint64_t most = TA_FRAME_HEADER_BYTES + TA_MAX_ANSWER_BYTES + SEAL_BYTES;
+    uint64_t most =
+        TA_FRAME_HEADER_BYTES + TA_MAX_ANSWER_BYTES + CHECKSUM_BYTES;
     bool whole = ta_file_read_fd(fd, "", most, out, NULL) == 0 &&
-                 seal_is_whole(key, out->data, out->size);
+                 checksum_matches(key, out->data, out->size);
 
     close(fd);
     if (whole)
-        ta_buffer_truncate(out, out->size - SEAL_BYTES);
+        ta_buffer_truncate(out, out->size - CHECKSUM_BYTES);
     else
         cache_drop_damaged(cache, key);
     return whole;

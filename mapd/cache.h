@@ -1,5 +1,6 @@
-/* cache.h - checked profiles and final answers on disk, a sealed file each.
- * Keys are hashes that include the owner's uid. Every failure is a miss. */
+/* cache.h - checked profiles and final answers on disk, a checksummed file
+ * each. Keys are hashes that include the owner's uid. Every failure is a miss.
+ */
 #ifndef TA_MAPD_CACHE_H
 #define TA_MAPD_CACHE_H
 
@@ -24,7 +25,7 @@ int cache_open(struct cache *cache, const char *path, struct users *users,
                struct ta_error *err);
 void cache_close(struct cache *cache);
 
-/* An entry's file, for close(), or -1. The reader must check its seal. */
+/* An entry's file, for close(), or -1. The reader must check its checksum. */
 int cache_find(struct cache *cache, const struct ta_hash *key);
 
 /* Read an entry's content into the empty buffer out, dropping a damaged one. */

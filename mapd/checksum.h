@@ -1,5 +1,5 @@
 /* checksum.h - a cache file: its content, then a hash of that content and of
- * the entry's key. A torn, damaged or misplaced file has the wrong seal. */
+ * the entry's key. A torn, damaged or misplaced file has the wrong checksum. */
 #ifndef MAPD_CHECKSUM_H
 #define MAPD_CHECKSUM_H
 
@@ -7,13 +7,13 @@
 
 #include "lib/base/hash.h"
 
-#define SEAL_BYTES TA_HASH_BYTES
+#define CHECKSUM_BYTES TA_HASH_BYTES
 
 /* Write to an empty file, which a failure leaves empty. */
-int seal_write(int fd, const struct ta_hash *key, const void *content,
-               size_t size);
+int checksum_write(int fd, const struct ta_hash *key, const void *content,
+                   size_t size);
 
-/* Check a whole file. Its content is all but the last SEAL_BYTES. */
-bool seal_is_whole(const struct ta_hash *key, const void *file, size_t size);
+/* Check a whole file. Its content is all but the last CHECKSUM_BYTES. */
+bool checksum_matches(const struct ta_hash *key, const void *file, size_t size);
 
 #endif

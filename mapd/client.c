@@ -14,7 +14,7 @@
 
 enum client_state {
     CLIENT_ASKING,
-    CLIENT_AWAITS_SITE,
+    CLIENT_AWAITS_TOPOLOGY,
     CLIENT_AWAITS_MAPPING,
     CLIENT_SENDS_PROFILE,
     CLIENT_ANSWERED, /* the answer is on its way out */
@@ -29,7 +29,7 @@ struct client {
     double started_s;
     double deadline_s;     /* of the state, or of the whole request */
     uint64_t buffer_bytes; /* held against the user's quota */
-    struct question question;
+    struct request request;
     struct mapping *mapping;
     bool shared;
 };
@@ -53,7 +53,7 @@ static void conclude(struct server *server, struct client *client,
 {
     double now_s = ta_clock_now_s();
 
-    outcome_note(&(struct outcome){&client->question, answer, client->shared,
+    outcome_note(&(struct outcome){&client->request, answer, client->shared,
                                    now_s - client->started_s},
                  client->user, &server->totals);
     if (client->state == CLIENT_SENDS_PROFILE)
@@ -61,7 +61,7 @@ static void conclude(struct server *server, struct client *client,
     if (client->mapping)
         client->mapping->clients--;
     client->mapping = NULL;
-    question_clear(&client->question);
+    request_clear(&client->request);
     ta_buffer_clear(&client->stream.body);
     client->state = answer ? CLIENT_ANSWERED : CLIENT_DONE;
     client->deadline_s = now_s + server->settings.idle_s;
@@ -107,7 +107,7 @@ static void reply(struct server *server, struct client *client,
         refuse_for_want(server, client, &err);
         return;
     }
-    answer.advisory = client->question.advisory;
+    answer.advisory = client->request.advisory;
     ta_answer_encode(&client->stream.out, &answer);
     conclude(server, client, &answer);
 }
@@ -134,12 +134,11 @@ static bool reply_from_cache(struct server *server, struct client *client,
 
 static void look_for_answer(struct server *server, struct client *client)
 {
-    char topology[TA_MAX_NAME_BYTES + 1];
+    char name[TA_MAX_NAME_BYTES + 1];
     struct task task;
     struct ta_error err;
 
-    if (question_task(&client->question, &server->site, topology, &task,
-                      &err)) {
+    if (request_task(&client->request, &server->topology, name, &task, &err)) {
         refuse_for_want(server, client, &err);
         return;
     }
@@ -156,8 +155,8 @@ static void look_for_answer(struct server *server, struct client *client)
     }
     client->shared = mapping != NULL;
     if (!mapping)
-        mapping = mapping_create(server, client->user, &client->question, &task,
-                                 &err);
+        mapping =
+            mapping_create(server, client->user, &client->request, &task, &err);
     if (!mapping) {
         refuse_for_want(server, client, &err);
         return;
@@ -170,7 +169,7 @@ static void look_for_answer(struct server *server, struct client *client)
 
 static void take_request(struct server *server, struct client *client)
 {
-    struct question *question = &client->question;
+    struct request *request = &client->request;
     struct ta_error err;
 
     if (client->stream.frame.type == TA_FRAME_ASK_STATUS) {
@@ -178,16 +177,16 @@ static void take_request(struct server *server, struct client *client)
 
         ta_status_encode(&client->stream.out, &status);
         client->state = CLIENT_ANSWERED;
-    } else if (question_read(question, &client->stream.body, client->user->uid,
-                             &server->settings, &err)) {
+    } else if (request_read(request, &client->stream.body, client->user->uid,
+                            &server->settings, &err)) {
         refuse_input(server, client, &err);
     } else {
         ta_buffer_clear(&client->stream.body);
         client->deadline_s =
-            client->started_s + question->time_limit_s -
-            fmin(MARGIN_SHARE * question->time_limit_s, MAX_MARGIN_S);
-        client->state = CLIENT_AWAITS_SITE;
-        site_renew(&server->site);
+            client->started_s + request->time_limit_s -
+            fmin(MARGIN_SHARE * request->time_limit_s, MAX_MARGIN_S);
+        client->state = CLIENT_AWAITS_TOPOLOGY;
+        topology_renew(&server->topology);
     }
 }
 
@@ -291,9 +290,10 @@ static void step(struct server *server, struct client *client)
 {
     if (client->state < CLIENT_ANSWERED)
         hear(server, client);
-    if (client->state == CLIENT_AWAITS_SITE &&
-        ta_clock_passed(fmin(site_patience_s(&server->site, client->deadline_s),
-                             client->deadline_s)))
+    if (client->state == CLIENT_AWAITS_TOPOLOGY &&
+        ta_clock_passed(
+            fmin(topology_patience_s(&server->topology, client->deadline_s),
+                 client->deadline_s)))
         look_for_answer(server, client);
     if (client->state == CLIENT_AWAITS_MAPPING)
         follow_mapping(server, client);
@@ -309,7 +309,7 @@ static void destroy(struct server *server, struct client *client)
 {
     hold(server, client, 0, NULL);
     users_release(&server->users, client->user, RESOURCE_CONNECTIONS, 1);
-    question_clear(&client->question);
+    request_clear(&client->request);
     stream_close(&client->stream);
     free(client);
 }
@@ -347,9 +347,9 @@ void clients_watch(struct server *server, struct waits *waits)
         stream_watch(&client->stream,
                      client->state == CLIENT_ANSWERED ? 0 : POLLIN, waits);
         waits_until(waits, client->deadline_s);
-        if (client->state == CLIENT_AWAITS_SITE)
-            waits_until(waits,
-                        site_patience_s(&server->site, client->deadline_s));
+        if (client->state == CLIENT_AWAITS_TOPOLOGY)
+            waits_until(waits, topology_patience_s(&server->topology,
+                                                   client->deadline_s));
     }
 }
 

@@ -35,7 +35,7 @@ void mapping_drop_profile(struct server *server, struct mapping *mapping)
                   mapping->profile_bytes);
     mapping->profile = -1;
     mapping->profile_bytes = 0;
-    mapping->task.profile_sealed = false;
+    mapping->task.profile_has_checksum = false;
     if (mapping->state != MAPPING_ANSWERED)
         mapping->state = MAPPING_NEEDS_PROFILE;
     server->again = true;
@@ -64,7 +64,7 @@ static void destroy(struct server *server, struct mapping *mapping)
     free(mapping);
 }
 
-/* The site may change while the mapping waits, so it keeps its own copy. */
+/* The topology may change while the mapping waits, so it keeps its own copy. */
 static int keep_task(struct mapping *mapping, const struct task *task,
                      int machine, struct ta_error *err)
 {
@@ -86,8 +86,8 @@ static int keep_task(struct mapping *mapping, const struct task *task,
 }
 
 struct mapping *mapping_create(struct server *server, struct user *user,
-                               struct question *question,
-                               const struct task *task, struct ta_error *err)
+                               struct request *request, const struct task *task,
+                               struct ta_error *err)
 {
     struct mapping *mapping = ta_alloc(1, sizeof(*mapping), err);
     struct mapping **last = &server->mappings;
@@ -103,14 +103,14 @@ struct mapping *mapping_create(struct server *server, struct user *user,
         .process = process_none(),
         .profile_draft.fd = -1,
         .answer_draft.fd = -1};
-    if (keep_task(mapping, task, server->site.text, err)) {
+    if (keep_task(mapping, task, server->topology.text, err)) {
         destroy(server, mapping);
         return NULL;
     }
-    mapping->request = question->request;
-    question->request = (struct ta_buffer){0};
+    mapping->request = request->frame;
+    request->frame = (struct ta_buffer){0};
     if (mapping->profile >= 0) {
-        mapping->task.profile_sealed = true;
+        mapping->task.profile_has_checksum = true;
         mapping->state = MAPPING_QUEUED;
         server->totals.profile_hits++;
     }
@@ -227,7 +227,7 @@ void mappings_step(struct server *server)
         bool ended = process_ended(&m->process);
 
         hear_worker(m, ended);
-        if (m->answer.cause == TA_CAUSE_PROFILE && m->task.profile_sealed)
+        if (m->answer.cause == TA_CAUSE_PROFILE && m->task.profile_has_checksum)
             start_over(server, m);
         else if (ended)
             finish(server, m);
@@ -242,7 +242,7 @@ static void start(struct server *server, struct mapping *mapping)
 
     users_take(&server->users, mapping->user, RESOURCE_WORKERS, 1, NULL);
     mapping->has_worker = true;
-    if (!task->profile_sealed)
+    if (!task->profile_has_checksum)
         mapping->profile_draft = cache_draft(&server->cache);
     mapping->answer_draft = cache_draft(&server->cache);
     int files[] = {mapping->profile, mapping->machine,

@@ -1,4 +1,4 @@
-/* mapping.h - one question on its way through a worker, shared by all the
+/* mapping.h - one request on its way through a worker, shared by all the
  * clients that ask it. It is cancelled when the last of them leaves. */
 #ifndef TA_MAPD_MAPPING_H
 #define TA_MAPD_MAPPING_H
@@ -37,10 +37,10 @@ struct mapping {
 /* The mapping that will give this answer, or NULL. */
 struct mapping *mapping_find(struct server *server, const struct ta_hash *key);
 
-/* Takes the question's request. TA_ELIMIT if a quota is used up. */
+/* Takes the request's frame. TA_ELIMIT if a quota is used up. */
 struct mapping *mapping_create(struct server *server, struct user *user,
-                               struct question *question,
-                               const struct task *task, struct ta_error *err);
+                               struct request *request, const struct task *task,
+                               struct ta_error *err);
 
 /* A file for the profile's bytes, which the mapping owns; or -1. */
 int mapping_receive(struct server *server, struct mapping *mapping,

@@ -59,17 +59,17 @@ static void put_result(const struct outcome *outcome, struct ta_buffer *line)
 void outcome_note(const struct outcome *outcome, struct user *user,
                   struct ta_status *totals)
 {
-    const struct question *question = outcome->question;
+    const struct request *request = outcome->request;
     struct ta_buffer line = {0};
 
     count(outcome, totals);
     if (!users_may_log(user))
         return;
     ta_buffer_printf(&line, "uid=%u", user->uid);
-    if (question->ranks) {
-        ta_buffer_printf(&line, " step=%u.%u ranks=%u nodes=%u", question->job,
-                         question->step, question->ranks, question->nodes);
-        log_put_text(&line, "profile", question->profile);
+    if (request->ranks) {
+        ta_buffer_printf(&line, " step=%u.%u ranks=%u nodes=%u", request->job,
+                         request->step, request->ranks, request->nodes);
+        log_put_text(&line, "profile", request->profile);
     }
     put_result(outcome, &line);
     ta_buffer_printf(&line, " seconds=%.3f", outcome->took_s);

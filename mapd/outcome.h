@@ -7,8 +7,8 @@
 #include "mapd/users.h"
 
 struct outcome {
-    const struct question *question; /* all zeros if it could not be read */
-    const struct ta_answer *answer;  /* NULL if the client left first */
+    const struct request *request;  /* all zeros if it could not be read */
+    const struct ta_answer *answer; /* NULL if the client left first */
     bool shared;
     double took_s;
 };

@@ -26,99 +26,97 @@ static const char *or_default(const char *given, const char *usual)
     return *given ? given : usual;
 }
 
-static int cut_down(const struct ta_request *request,
+static int cut_down(const struct ta_request *asked,
                     const struct settings *settings, struct ta_buffer *out,
                     struct ta_error *err)
 {
     const struct ta_algorithm *algorithm = ta_algorithm_find(
-        or_default(request->algorithm, settings->algorithm), err);
+        or_default(asked->algorithm, settings->algorithm), err);
     enum ta_objective objective;
     enum ta_effort effort;
 
     if (!algorithm ||
-        ta_objective_parse(or_default(request->objective, settings->objective),
+        ta_objective_parse(or_default(asked->objective, settings->objective),
                            &objective, err) ||
-        ta_effort_parse(or_default(request->effort, settings->effort), &effort,
+        ta_effort_parse(or_default(asked->effort, settings->effort), &effort,
                         err))
         return -1;
     ta_request_encode(out, &(struct ta_request){
-                               .nodes = request->nodes,
-                               .counts = request->counts,
+                               .nodes = asked->nodes,
+                               .counts = asked->counts,
                                .algorithm = algorithm->name,
                                .objective = ta_objective_name(objective),
                                .effort = ta_effort_name(effort),
-                               .pin_first = request->pin_first,
-                               .whole_nodes = request->whole_nodes,
-                               .pmi = request->pmi,
-                               .pmi_bytes = request->pmi_bytes,
-                               .profile_hash = request->profile_hash,
+                               .pin_first = asked->pin_first,
+                               .whole_nodes = asked->whole_nodes,
+                               .pmi = asked->pmi,
+                               .pmi_bytes = asked->pmi_bytes,
+                               .profile_hash = asked->profile_hash,
                            });
     return ta_buffer_check(out, err);
 }
 
-static int take_request(struct question *question,
-                        const struct ta_request *request,
+static int take_request(struct request *request, const struct ta_request *asked,
                         const struct settings *settings, struct ta_error *err)
 {
-    double limit_s = request->time_limit_s > 0 ? request->time_limit_s
-                                               : TA_DEFAULT_TIME_LIMIT_S;
+    double limit_s =
+        asked->time_limit_s > 0 ? asked->time_limit_s : TA_DEFAULT_TIME_LIMIT_S;
     struct ta_buffer key = {0};
 
-    question->job = request->job;
-    question->step = request->step;
-    question->ranks = (uint32_t)ta_request_ranks(request);
-    question->nodes = request->counts.count;
-    question->time_limit_s =
+    request->job = asked->job;
+    request->step = asked->step;
+    request->ranks = (uint32_t)ta_request_ranks(asked);
+    request->nodes = asked->counts.count;
+    request->time_limit_s =
         limit_s < settings->max_time_s ? limit_s : settings->max_time_s;
-    question->advisory = request->advisory || settings->advisory;
-    snprintf(question->profile, sizeof(question->profile), "%s",
-             request->profile);
-    snprintf(question->partition, sizeof(question->partition), "%s",
-             request->partition);
-    if (request->record_only)
+    request->advisory = asked->advisory || settings->advisory;
+    snprintf(request->profile, sizeof(request->profile), "%s", asked->profile);
+    snprintf(request->partition, sizeof(request->partition), "%s",
+             asked->partition);
+    if (asked->record_only)
         return TA_FAIL(err, TA_EINPUT, "the request asks for no order");
-    if (question->ranks > settings->max_ranks)
+    if (request->ranks > settings->max_ranks)
         return TA_FAIL(err, TA_ELIMIT, "%u ranks; this site maps at most %u",
-                       question->ranks, settings->max_ranks);
-    if (cut_down(request, settings, &question->request, err))
+                       request->ranks, settings->max_ranks);
+    if (cut_down(asked, settings, &request->frame, err))
         return -1;
     /* A pattern's traffic depends on the count of ranks. */
-    ta_buffer_add(&key, &request->profile_hash, sizeof(request->profile_hash));
-    ta_wire_put_u32(&key, question->ranks);
-    return finish_key(&key, question->uid, &question->profile_key, err);
+    ta_buffer_add(&key, &asked->profile_hash, sizeof(asked->profile_hash));
+    ta_wire_put_u32(&key, request->ranks);
+    return finish_key(&key, request->uid, &request->profile_key, err);
 }
 
-int question_read(struct question *question, const struct ta_buffer *body,
-                  uid_t uid, const struct settings *settings,
-                  struct ta_error *err)
+int request_read(struct request *request, const struct ta_buffer *body,
+                 uid_t uid, const struct settings *settings,
+                 struct ta_error *err)
 {
-    struct ta_request request;
+    struct ta_request asked;
 
-    *question = (struct question){.uid = uid};
-    if (ta_request_decode(body->data, body->size, &request, err))
+    *request = (struct request){.uid = uid};
+    if (ta_request_decode(body->data, body->size, &asked, err))
         return -1;
-    int status = take_request(question, &request, settings, err);
+    int status = take_request(request, &asked, settings, err);
 
-    ta_request_clear(&request);
+    ta_request_clear(&asked);
     return status;
 }
 
-void question_clear(struct question *question)
+void request_clear(struct request *request)
 {
-    ta_buffer_clear(&question->request);
+    ta_buffer_clear(&request->frame);
 }
 
-int question_task(const struct question *question, const struct site *site,
-                  char topology[TA_MAX_NAME_BYTES + 1], struct task *task,
-                  struct ta_error *err)
+int request_task(const struct request *request, const struct topology *topology,
+                 char name[TA_MAX_NAME_BYTES + 1], struct task *task,
+                 struct ta_error *err)
 {
     struct ta_buffer key = {0};
 
     *task = (struct task){0};
-    site_describe(site, question->partition, topology, task);
+    topology_describe(topology, request->partition, name, task);
     task_encode(&key, task);
-    ta_buffer_add(&key, question->request.data, question->request.size);
-    task->profile_name = question->profile;
-    task->profile_key = question->profile_key;
-    return finish_key(&key, question->uid, &task->answer_key, err);
+    ta_buffer_add(&key, request->frame.data, request->frame.size);
+    task->profile_name = request->profile;
+    task->profile_key = request->profile_key;
+    return finish_key(&key, request->uid, &task->answer_key, err);
 }

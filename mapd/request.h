@@ -5,8 +5,8 @@
 
 #include "mapd/topology.h"
 
-struct question {
-    struct ta_buffer request; /* a whole frame, with the site's defaults */
+struct request {
+    struct ta_buffer frame; /* whole, with the site's defaults */
     uid_t uid;
     struct ta_hash profile_key;
     char partition[TA_MAX_NAME_BYTES + 1];
@@ -21,16 +21,16 @@ struct question {
     char profile[TA_MAX_NAME_BYTES + 1];
 };
 
-/* From the body of a request. Clear the question whatever this returns. */
-int question_read(struct question *question, const struct ta_buffer *body,
-                  uid_t uid, const struct settings *settings,
-                  struct ta_error *err);
-void question_clear(struct question *question);
+/* From the body of a request. Clear the request whatever this returns. */
+int request_read(struct request *request, const struct ta_buffer *body,
+                 uid_t uid, const struct settings *settings,
+                 struct ta_error *err);
+void request_clear(struct request *request);
 
-/* Start a task for the question on the site as it is now, with both keys. It
+/* Start a task for the request on the topology as it is now, with both keys. It
  * points into the other three arguments. */
-int question_task(const struct question *question, const struct site *site,
-                  char topology[TA_MAX_NAME_BYTES + 1], struct task *task,
-                  struct ta_error *err);
+int request_task(const struct request *request, const struct topology *topology,
+                 char name[TA_MAX_NAME_BYTES + 1], struct task *task,
+                 struct ta_error *err);
 
 #endif

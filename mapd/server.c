@@ -70,19 +70,19 @@ static void fit_descriptors(struct settings *settings)
 
 int server_read_machine(struct server *server, struct ta_error *err)
 {
-    struct site *site = &server->site;
+    struct topology *topology = &server->topology;
     struct waits waits = {0};
 
-    site_survey(site);
-    while (site->process.pid) {
+    topology_survey(topology);
+    while (topology->process.pid) {
         waits_begin(&waits);
-        site_watch(site, &waits);
+        topology_watch(topology, &waits);
         waits_until(&waits, ta_clock_now_s() + 0.01);
         waits_poll(&waits);
-        site_step(site);
+        topology_step(topology);
     }
     waits_clear(&waits);
-    return site->known ? 0 : TA_FAIL(err, TA_EINPUT, "no usable machine");
+    return topology->known ? 0 : TA_FAIL(err, TA_EINPUT, "no usable machine");
 }
 
 int server_open(struct server *server, const struct settings_source *source,
@@ -96,7 +96,7 @@ int server_open(struct server *server, const struct settings_source *source,
                               .listener = {.fd = -1, .lock = -1},
                               .signals = -1,
                               .started_s = ta_clock_now_s()};
-    site_init(&server->site, settings);
+    topology_init(&server->topology, settings);
     umask(022);
     return settings_load(settings, source, err) ? -1
                                                 : catch_signals(server, err);
@@ -128,7 +128,7 @@ static void reload(struct server *server)
     fit_descriptors(&settings);
     settings_clear(&server->settings);
     server->settings = settings;
-    site_survey(&server->site);
+    topology_survey(&server->topology);
     log_line("reloaded");
 }
 
@@ -175,7 +175,7 @@ void server_run(struct server *server)
             sync_s = ta_clock_now_s() + QUIET_BEFORE_SYNC_S;
         else if (ta_clock_passed(sync_s))
             cache_sync(&server->cache);
-        site_step(&server->site);
+        topology_step(&server->topology);
         mappings_step(server);
         clients_step(server);
         mappings_schedule(server);
@@ -183,7 +183,7 @@ void server_run(struct server *server)
         waits_begin(&waits);
         waits_add(&waits, server->signals, POLLIN, &signalled);
         listener_watch(&server->listener, &waits);
-        site_watch(&server->site, &waits);
+        topology_watch(&server->topology, &waits);
         mappings_watch(server, &waits);
         clients_watch(server, &waits);
         waits_until(&waits, users_sweep(&server->users));
@@ -202,7 +202,7 @@ void server_close(struct server *server)
     listener_close(&server->listener);
     clients_clear(server);
     mappings_clear(server);
-    site_clear(&server->site);
+    topology_clear(&server->topology);
     cache_close(&server->cache);
     users_clear(&server->users);
     settings_clear(&server->settings);
@@ -218,9 +218,9 @@ struct ta_status server_status(const struct server *server)
     status.version = PACKAGE_VERSION;
     status.uptime_s = ta_clock_now_s() - server->started_s;
     status.advisory = server->settings.advisory;
-    status.machine = server->site.survey.machine;
-    status.machine_error = server->site.failure.message;
-    status.machine_nodes = server->site.survey.nodes;
+    status.machine = server->topology.survey.machine;
+    status.machine_error = server->topology.failure.message;
+    status.machine_nodes = server->topology.survey.nodes;
     status.connections = held[RESOURCE_CONNECTIONS] - 1; /* less the asker's */
     status.queued = held[RESOURCE_QUEUE] - held[RESOURCE_WORKERS];
     status.workers = held[RESOURCE_WORKERS];

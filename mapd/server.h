@@ -19,7 +19,7 @@ struct server {
     struct settings settings;
     struct users users;
     struct cache cache;
-    struct site site;
+    struct topology topology;
     struct listener listener;
     int signals;
 

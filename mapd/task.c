@@ -12,7 +12,7 @@ static const struct ta_field task_fields[] = {
     {7, TA_FIELD_U32, offsetof(struct task, threads)},
     {8, TA_FIELD_U64, offsetof(struct task, memory_bytes)},
     {9, TA_FIELD_BOOL, offsetof(struct task, sandbox)},
-    {10, TA_FIELD_BOOL, offsetof(struct task, profile_sealed)},
+    {10, TA_FIELD_BOOL, offsetof(struct task, profile_has_checksum)},
     {11, TA_FIELD_STRING, offsetof(struct task, profile_name)},
     {12, TA_FIELD_HASH, offsetof(struct task, profile_key)},
     {13, TA_FIELD_HASH, offsetof(struct task, answer_key)},

@@ -35,7 +35,8 @@ struct task {
     uint32_t threads;
     uint64_t memory_bytes;
     bool sandbox;
-    bool profile_sealed; /* it comes from the cache, not from the client */
+    bool
+        profile_has_checksum; /* it comes from the cache, not from the client */
     const char *profile_name;
     struct ta_hash profile_key;
     struct ta_hash answer_key;

@@ -7,7 +7,7 @@
 
 #include "mapd/process.h"
 
-struct site {
+struct topology {
     const struct settings *settings;
     bool known;              /* some survey has succeeded */
     int text;                /* a sealed file in memory, or -1 */
@@ -22,25 +22,25 @@ struct site {
     int next_text;
 };
 
-void site_init(struct site *site, const struct settings *settings);
-void site_clear(struct site *site);
+void topology_init(struct topology *topology, const struct settings *settings);
+void topology_clear(struct topology *topology);
 
 /* Start a survey if what is known may be out of date. */
-void site_renew(struct site *site);
+void topology_renew(struct topology *topology);
 
 /* Start one now, in place of any that is under way. */
-void site_survey(struct site *site);
+void topology_survey(struct topology *topology);
 
 /* Until when a request that ends at deadline_s should wait for the survey; 0
  * if there is none. */
-double site_patience_s(const struct site *site, double deadline_s);
+double topology_patience_s(const struct topology *topology, double deadline_s);
 
-void site_watch(struct site *site, struct waits *waits);
-void site_step(struct site *site);
+void topology_watch(struct topology *topology, struct waits *waits);
+void topology_step(struct topology *topology);
 
-/* Fill the fields of task that bear on the answer. They point into site and
- * into topology. */
-void site_describe(const struct site *site, const char *partition,
-                   char topology[TA_MAX_NAME_BYTES + 1], struct task *task);
+/* Fill the fields of task that bear on the answer. They point into topology and
+ * into name. */
+void topology_describe(const struct topology *topology, const char *partition,
+                       char name[TA_MAX_NAME_BYTES + 1], struct task *task);
 
 #endif

@@ -43,7 +43,7 @@ static int read_cray_mode(const char *text, enum ta_cray_mode *mode,
     return 0;
 }
 
-static int read_setting(struct ta_site *site, const char *word,
+static int read_setting(struct ta_config *config, const char *word,
                         struct ta_error *err)
 {
     struct ta_span name = {word, strcspn(word, "=")};
@@ -54,33 +54,33 @@ static int read_setting(struct ta_site *site, const char *word,
     const char *value = word + name.size + 1;
 
     if (ta_span_is(name, "socket"))
-        site->socket = value;
+        config->socket = value;
     else if (ta_span_is(name, "daemon_user"))
-        site->daemon_user = value;
+        config->daemon_user = value;
     else if (ta_span_is(name, "releases"))
-        site->releases = value;
+        config->releases = value;
     else if (ta_span_is(name, "hwloc_xml"))
-        site->hwloc_xml = value;
+        config->hwloc_xml = value;
     else if (ta_span_is(name, "time_limit"))
-        return ta_time_limit_parse(value, &site->time_limit_s, err);
+        return ta_time_limit_parse(value, &config->time_limit_s, err);
     else if (ta_span_is(name, "hook"))
-        return read_switch(value, &site->hook, err);
+        return read_switch(value, &config->hook, err);
     else if (ta_span_is(name, "long_pmix_map"))
-        return read_switch(value, &site->long_pmix_map, err);
+        return read_switch(value, &config->long_pmix_map, err);
     else if (ta_span_is(name, "advisory"))
-        return read_switch(value, &site->advisory, err);
+        return read_switch(value, &config->advisory, err);
     else if (ta_span_is(name, "bind"))
-        return read_switch(value, &site->bind, err);
+        return read_switch(value, &config->bind, err);
     else if (ta_span_is(name, "cray_mpich"))
-        return read_cray_mode(value, &site->cray_mpich, err);
+        return read_cray_mode(value, &config->cray_mpich, err);
     else
         return TA_FAIL(err, TA_EINPUT, "no such setting");
     return 0;
 }
 
-void ta_site_read(struct ta_site *site, int count, char *const *words)
+void ta_config_read(struct ta_config *config, int count, char *const *words)
 {
-    *site = (struct ta_site){
+    *config = (struct ta_config){
         .socket = TA_DEFAULT_SOCKET,
         .daemon_user = TA_DEFAULT_DAEMON_USER,
         .releases = TA_KNOWN_RELEASES,
@@ -91,16 +91,16 @@ void ta_site_read(struct ta_site *site, int count, char *const *words)
     for (int i = 0; i < count; i++) {
         struct ta_error err;
 
-        if (read_setting(site, words[i], &err) && !site->fault.code) {
+        if (read_setting(config, words[i], &err) && !config->fault.code) {
             ta_error_prefix(&err, "plugstack.conf: %.80s", words[i]);
-            site->fault = err;
+            config->fault = err;
         }
     }
 }
 
-bool ta_site_trusts(const struct ta_site *site, const char *release)
+bool ta_config_trusts(const struct ta_config *config, const char *release)
 {
-    struct ta_span rest = ta_span_of(site->releases);
+    struct ta_span rest = ta_span_of(config->releases);
     struct ta_span word;
 
     while (ta_span_word(&rest, ",", &word))

@@ -15,7 +15,7 @@ enum ta_cray_mode {
     TA_CRAY_NO,
 };
 
-struct ta_site {
+struct ta_config {
     const char *socket;
     const char *daemon_user;
     const char *releases; /* of Slurm, whose internals may be relied on */
@@ -31,9 +31,9 @@ struct ta_site {
 };
 
 /* The settings point into words, which have the form NAME=VALUE. */
-void ta_site_read(struct ta_site *site, int count, char *const *words);
+void ta_config_read(struct ta_config *config, int count, char *const *words);
 
-bool ta_site_trusts(const struct ta_site *site, const char *release);
+bool ta_config_trusts(const struct ta_config *config, const char *release);
 
 int ta_time_limit_parse(const char *text, double *limit_s,
                         struct ta_error *err);

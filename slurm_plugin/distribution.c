@@ -131,7 +131,7 @@ void ta_distribution_warn_scrontab(void)
     if (warned || !strstr(program_invocation_short_name, "scrontab"))
         return;
     warned = true;
-    ta_say("#SCRON lines cannot ask for topoaware, so the job will keep block "
+    ta_log("#SCRON lines cannot ask for topoaware, so the job will keep block "
            "order; give these options to its srun instead");
 }
 

@@ -111,7 +111,7 @@ static const job_info_t *ask_for_job(const struct ta_step *step,
 static void tell(int socket, const struct ta_step *step, unsigned component)
 {
     const job_info_t *info = ask_for_job(step, component);
-    struct ta_job job = {0};
+    struct ta_job_facts job = {0};
 
     if (!info)
         return;
@@ -127,11 +127,12 @@ static void tell(int socket, const struct ta_step *step, unsigned component)
 }
 
 int ta_job_describe(const struct ta_step *step, unsigned component,
-                    double limit_s, struct ta_job *result, struct ta_error *err)
+                    double limit_s, struct ta_job_facts *result,
+                    struct ta_error *err)
 {
     double deadline_s = ta_clock_now_s() + limit_s;
     struct ta_process copy;
-    struct ta_job told;
+    struct ta_job_facts told;
     int status = 0;
 
     if (ta_process_fork(&copy, err))

@@ -18,7 +18,7 @@ enum ta_gpus {
     TA_GPUS_SHARED,
 };
 
-struct ta_job {
+struct ta_job_facts {
     uint64_t start_s;   /* of this run of it, since 1970 */
     uint64_t end_s;     /* at the latest */
     uint32_t array_job; /* 0 if it is no task of an array */
@@ -29,7 +29,7 @@ struct ta_job {
 /* Ask about one component of a step, in a copy of srun that is abandoned after
  * limit_s or at a signal that asks srun to stop. */
 int ta_job_describe(const struct ta_step *step, unsigned component,
-                    double limit_s, struct ta_job *result,
+                    double limit_s, struct ta_job_facts *result,
                     struct ta_error *err);
 
 #endif

@@ -66,7 +66,7 @@ static int reopen_stderr(pid_t pid)
     return open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
 }
 
-void ta_say_past_mpirun(void)
+void ta_log_past_mpirun(void)
 {
     struct stat ours;
     struct stat null;
@@ -87,7 +87,7 @@ void ta_say_past_mpirun(void)
         stream = fd;
 }
 
-void ta_say(const char *format, ...)
+void ta_log(const char *format, ...)
 {
     struct termios terminal;
     char text[2048];

@@ -32,7 +32,7 @@
 struct attempt {
     const struct ta_step *step;
     unsigned component;
-    struct ta_job job;
+    struct ta_job_facts job;
     char array_task[16];
     struct ta_pmi pmi;
     bool for_cray;
@@ -59,9 +59,9 @@ static struct ta_request start_request(const struct ta_step *step,
     const char *array = getenv("SLURM_ARRAY_JOB_ID");
 
     return (struct ta_request){
-        .socket = step->site->socket,
-        .daemon_user = step->site->daemon_user,
-        .time_limit_s = step->site->time_limit_s,
+        .socket = step->config->socket,
+        .daemon_user = step->config->daemon_user,
+        .time_limit_s = step->config->time_limit_s,
         .job = step->job,
         .step = step->id,
         .component = number,
@@ -75,7 +75,7 @@ static struct ta_request start_request(const struct ta_step *step,
         .algorithm = option[TA_OPTION_ALGORITHM],
         .objective = option[TA_OPTION_OBJECTIVE],
         .effort = option[TA_OPTION_EFFORT],
-        .advisory = step->site->advisory && !getenv(TA_SELF_TEST_VARIABLE),
+        .advisory = step->config->advisory && !getenv(TA_SELF_TEST_VARIABLE),
     };
 }
 
@@ -113,7 +113,7 @@ static int add_job(struct attempt *attempt, struct ta_error *err)
 {
     const struct ta_step *step = attempt->step;
     struct ta_request *request = &attempt->request;
-    struct ta_job *job = &attempt->job;
+    struct ta_job_facts *job = &attempt->job;
     double left_s = request->time_limit_s - step->waited_s;
     double deadline_s = ta_clock_now_s() + left_s;
 
@@ -173,14 +173,14 @@ static int add_layout(struct attempt *attempt, struct ta_error *err)
     if (getenv(TA_SELF_TEST_VARIABLE))
         fprintf(stderr, TA_SELF_TEST_NODES "%s\n", request->nodes);
     attempt->pmi =
-        ta_pmi_of_step(step->layouts, step->count, step->site->long_pmix_map);
+        ta_pmi_of_step(step->layouts, step->count, step->config->long_pmix_map);
     request->pmi = attempt->pmi.type;
-    attempt->for_cray = ta_cray_applies(step->site->cray_mpich, request->pmi);
+    attempt->for_cray = ta_cray_applies(step->config->cray_mpich, request->pmi);
     if (!attempt->for_cray) {
         request->pmi_bytes = ta_pmi_budget(&attempt->pmi, attempt->component);
         return 0;
     }
-    request->cray_only = step->site->cray_mpich == TA_CRAY_AUTO;
+    request->cray_only = step->config->cray_mpich == TA_CRAY_AUTO;
     if (step->count > 1)
         return TA_FAIL(err, TA_EUNSUPPORTED,
                        "a heterogeneous step is not reordered for Cray MPICH");
@@ -218,7 +218,7 @@ static void order_cores(const struct attempt *attempt, bool applied)
 {
     const struct ta_step *step = attempt->step;
 
-    if (attempt->checked && !attempt->answer.cause && step->site->bind &&
+    if (attempt->checked && !attempt->answer.cause && step->config->bind &&
         step->count == 1 && !attempt->for_cray &&
         (applied || ta_verdict_is_block(&attempt->answer)))
         ta_bind_send(&attempt->request, &attempt->answer, &attempt->sequence,
@@ -229,9 +229,9 @@ static void say(const struct ta_step *step, unsigned component,
                 const char *line)
 {
     if (step->count > 1)
-        ta_say("component %u: %s", component, line);
+        ta_log("component %u: %s", component, line);
     else
-        ta_say("%s", line);
+        ta_log("%s", line);
 }
 
 /* The step's tasks are mpirun's daemons, so its layout says nothing of ranks.
@@ -242,7 +242,7 @@ static void leave_to_mpirun(struct attempt *attempt)
         .line = "keeping mpirun's order: " MPIRUN_REASON,
         .reason = MPIRUN_REASON};
 
-    ta_say_past_mpirun();
+    ta_log_past_mpirun();
     say(attempt->step, attempt->component, verdict.line);
     excuse(attempt, &(struct ta_error){TA_OK, MPIRUN_REASON});
     ta_ask_finish(&attempt->ask, &verdict);

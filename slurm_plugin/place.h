@@ -8,7 +8,7 @@
 #include "slurm_plugin/config.h"
 
 struct ta_step {
-    const struct ta_site *site;
+    const struct ta_config *config;
     uint32_t job;
     uint32_t id;
     unsigned count;

@@ -24,7 +24,7 @@ SPANK_PLUGIN(topoaware, 1)
 #include "slurm_plugin/record.h"
 #include "slurm_plugin/srun.h"
 
-static struct ta_site site;
+static struct ta_config config;
 /* How often plugstack.conf lists this file, and so how often Slurm calls each
  * hook. The first line counts. */
 static unsigned listings;
@@ -42,11 +42,11 @@ static void print_settings(void)
 
     print_setting("version", PACKAGE_VERSION);
     print_setting("release", release);
-    print_setting("trusted", ta_site_trusts(&site, release) ? "yes" : "no");
-    print_setting("hook", site.hook ? "yes" : "no");
-    print_setting("socket", site.socket);
-    print_setting("daemon_user", site.daemon_user);
-    print_setting("fault", site.fault.message);
+    print_setting("trusted", ta_config_trusts(&config, release) ? "yes" : "no");
+    print_setting("hook", config.hook ? "yes" : "no");
+    print_setting("socket", config.socket);
+    print_setting("daemon_user", config.daemon_user);
+    print_setting("fault", config.fault.message);
 }
 
 int slurm_spank_init(spank_t spank, int ac, char **argv)
@@ -59,15 +59,15 @@ int slurm_spank_init(spank_t spank, int ac, char **argv)
     active = ta_plugin_options_register(spank);
     if (!active)
         return 0;
-    ta_site_read(&site, ac, argv);
+    ta_config_read(&config, ac, argv);
     if (in_command) {
         if (getenv(TA_SELF_TEST_VARIABLE))
             print_settings();
         ta_cray_forget();
-        ta_choose_start(site.hook);
+        ta_choose_start(config.hook);
     } else {
         ta_bind_receive(spank);
-        if (site.long_pmix_map)
+        if (config.long_pmix_map)
             ta_pmi_receive(spank);
     }
     return 0;
@@ -82,7 +82,7 @@ int slurm_spank_init_post_opt(spank_t spank, int ac, char **argv)
     if (!active || calls++ % listings != 0)
         return 0;
     if (spank_context() == S_CTX_LOCAL)
-        ta_srun_add_component(spank, &site);
+        ta_srun_add_component(spank, &config);
     else if (spank_context() == S_CTX_ALLOCATOR)
         ta_choose_for_job(spank);
     return 0;
@@ -104,8 +104,8 @@ int slurm_spank_task_post_fork(spank_t spank, int ac, char **argv)
 {
     (void)ac;
     (void)argv;
-    if (site.bind)
-        ta_bind_task_forked(spank, site.hwloc_xml);
+    if (config.bind)
+        ta_bind_task_forked(spank, config.hwloc_xml);
     return 0;
 }
 

@@ -87,7 +87,7 @@ static void relay(char *output)
         if (strncmp(line, LINE_START, strlen(LINE_START)) == 0)
             line += strlen(LINE_START);
         if (*line)
-            ta_say("%s", line);
+            ta_log("%s", line);
     }
 }
 
@@ -147,11 +147,11 @@ void ta_record_begin(spank_t spank, const struct ta_step *step)
     if (!name || id == SLURM_INTERACTIVE_STEP) /* salloc's shell */
         return;
     if (step->count > 1)
-        ta_say("%s will not be recorded: for a heterogeneous step, use "
+        ta_log("%s will not be recorded: for a heterogeneous step, use "
                "topoaware record --name NAME -- srun ...",
                name);
     else if (prepare(&step->components[0], &err))
-        ta_say("%s will not be recorded: %s", name, err.message);
+        ta_log("%s will not be recorded: %s", name, err.message);
 }
 
 void ta_record_task(spank_t remote)
@@ -177,14 +177,14 @@ void ta_record_end(void)
     snprintf(setting, sizeof(setting), "--status=%d", exit_status);
     if (start(&child, setting, "--finish", folder, (struct ta_strings){0},
               &err)) {
-        ta_say("%s was not registered: %s", name, err.message);
+        ta_log("%s was not registered: %s", name, err.message);
     } else {
         bool done = read_output(child.socket, ta_clock_now_s() + REGISTER_S, -1,
                                 output);
 
         relay(output);
         if (!done)
-            ta_say("%s is not registered yet; if it never is, run: topoaware "
+            ta_log("%s is not registered yet; if it never is, run: topoaware "
                    "record --name %s --recover --finish %s",
                    name, name, folder);
         ta_process_end(&child, false);

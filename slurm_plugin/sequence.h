@@ -2,7 +2,7 @@
  *
  * Up to Slurm 25.11 that is the order of the step's node list. From 26.05 on it
  * follows the topology, and the list does not. mapd is given the nodes in this
- * sequence, so that the order to beat is the one that the step really has. */
+ * sequence, so that the baseline is the one that the step really has. */
 #ifndef TA_PLUGIN_SEQUENCE_H
 #define TA_PLUGIN_SEQUENCE_H
 

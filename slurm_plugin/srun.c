@@ -47,12 +47,12 @@ static void component_created(slurm_step_layout_t *layout, uint32_t id)
     place_all();
 }
 
-static struct ta_error obstacle_at(const struct ta_site *site)
+static struct ta_error obstacle_at(const struct ta_config *config)
 {
-    struct ta_error obstacle = site->fault;
+    struct ta_error obstacle = config->fault;
     const char *release = ta_internals_release();
 
-    if (!obstacle.code && !ta_site_trusts(site, release) &&
+    if (!obstacle.code && !ta_config_trusts(config, release) &&
         !getenv(TA_SELF_TEST_VARIABLE))
         ta_error_set(&obstacle, TA_EUNSUPPORTED,
                      "the plugin has not passed its self-test on Slurm %s; an "
@@ -68,16 +68,16 @@ static void explain_async(void)
     if (launched)
         return;
     if (wanted)
-        ta_say("keeping block order: an --async step cannot be reordered");
+        ta_log("keeping block order: an --async step cannot be reordered");
     if (step.components[0].choice.option[TA_OPTION_RECORD])
-        ta_say("an --async step cannot be recorded");
+        ta_log("an --async step cannot be recorded");
 }
 
-void ta_srun_add_component(spank_t spank, const struct ta_site *site)
+void ta_srun_add_component(spank_t spank, const struct ta_config *config)
 {
     if (step.count == TA_MAX_GROUPS)
         return;
-    step.site = site;
+    step.config = config;
     step.components[step.count] = ta_choose_for_step(spank);
     if (step.count == 0 && step.components[0].is_async)
         atexit(explain_async);
@@ -87,7 +87,7 @@ void ta_srun_add_component(spank_t spank, const struct ta_site *site)
         wanted = true;
     if (!wanted)
         return;
-    step.obstacle = obstacle_at(site);
+    step.obstacle = obstacle_at(config);
     if (step.obstacle.code || step.components[step.count - 1].is_async)
         return;
     ta_signals_hold();

@@ -114,12 +114,12 @@ static uint32_t parts_for(uint32_t count)
 }
 
 static void keep_better(const struct ta_graph *graph, const uint32_t *trial,
-                        uint32_t *part_of, double *to_beat)
+                        uint32_t *part_of, double *baseline)
 {
     double cut = cut_of(graph, trial);
 
-    if (cut < *to_beat) {
-        *to_beat = cut;
+    if (cut < *baseline) {
+        *baseline = cut;
         memcpy(part_of, trial, graph->vertices * sizeof(*trial));
     }
 }
@@ -180,18 +180,18 @@ static int split(const struct ta_graph *graph, uint32_t parts,
         sizes[part_of[v]]++;
         trial[v] = v % parts;
     }
-    double to_beat = (1 - LEAST_GAIN) * cut_of(graph, part_of);
+    double baseline = (1 - LEAST_GAIN) * cut_of(graph, part_of);
 
-    keep_better(graph, trial, part_of, &to_beat);
-    if (to_beat > 0)
+    keep_better(graph, trial, part_of, &baseline);
+    if (baseline > 0)
         status =
             ta_partition(graph, sizes, parts, 0, TA_NO_DEADLINE, trial, err);
     if (!status)
-        keep_better(graph, trial, part_of, &to_beat);
-    if (!status && to_beat > 0)
+        keep_better(graph, trial, part_of, &baseline);
+    if (!status && baseline > 0)
         status = grow(graph, sizes, parts, trial, err);
     if (!status)
-        keep_better(graph, trial, part_of, &to_beat);
+        keep_better(graph, trial, part_of, &baseline);
     free(trial);
     return status;
 }

@@ -330,10 +330,10 @@ static int fall_back(struct search *search, struct ta_error *err)
     return status;
 }
 
-int ta_map_within(const struct ta_problem *problem,
-                  const struct ta_map_options *options, size_t map_bytes,
-                  uint32_t *node_of, struct ta_map_result *result,
-                  struct ta_within *within, struct ta_error *err)
+int ta_map_pmi_limited(const struct ta_problem *problem,
+                       const struct ta_map_options *options, size_t map_bytes,
+                       uint32_t *node_of, struct ta_map_result *result,
+                       struct ta_pmi_limit *pmi_limit, struct ta_error *err)
 {
     struct search search = {.problem = problem,
                             .options = options,
@@ -346,7 +346,7 @@ int ta_map_within(const struct ta_problem *problem,
     struct ta_map_options first = *options;
     double now_s = ta_clock_now_s();
 
-    *within = (struct ta_within){0};
+    *pmi_limit = (struct ta_pmi_limit){0};
     if (!map_bytes ||
         strlen("(vector)") + search.ranks * triple_bytes(search.nodes, 1, 1) <=
             map_bytes)
@@ -360,14 +360,14 @@ int ta_map_within(const struct ta_problem *problem,
     first.deadline_s = now_s + FIRST_SEARCH_SHARE * (first.deadline_s - now_s);
     if (ta_map(problem, &first, node_of, result, err))
         return -1;
-    within->best = result->after;
-    within->best_bytes = ta_pmi_map_length(node_of, search.ranks);
-    if (within->best_bytes <= map_bytes ||
+    pmi_limit->best = result->after;
+    pmi_limit->best_bytes = ta_pmi_map_length(node_of, search.ranks);
+    if (pmi_limit->best_bytes <= map_bytes ||
         memcmp(node_of, problem->initial, search.ranks * sizeof(*node_of)) == 0)
         return 0;
-    within->fitted = true;
+    pmi_limit->fitted = true;
     if (fall_back(&search, err))
         return -1;
-    within->gave_up = !search.found;
+    pmi_limit->gave_up = !search.found;
     return 0;
 }

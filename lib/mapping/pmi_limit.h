@@ -10,7 +10,7 @@
 
 #include "lib/mapping/map.h"
 
-struct ta_within {
+struct ta_pmi_limit {
     bool fitted;          /* the best order was too long */
     bool gave_up;         /* and no other was better than the initial one */
     size_t best_bytes;    /* the length of the best order's map */
@@ -20,9 +20,9 @@ struct ta_within {
 /* ta_map(), where the answer and all that options->better gets have a map of
  * at most map_bytes, or are the initial placement. 0 allows any length.
  * A named algorithm's order that is too long gives the initial one. */
-int ta_map_within(const struct ta_problem *problem,
-                  const struct ta_map_options *options, size_t map_bytes,
-                  uint32_t *node_of, struct ta_map_result *result,
-                  struct ta_within *within, struct ta_error *err);
+int ta_map_pmi_limited(const struct ta_problem *problem,
+                       const struct ta_map_options *options, size_t map_bytes,
+                       uint32_t *node_of, struct ta_map_result *result,
+                       struct ta_pmi_limit *pmi_limit, struct ta_error *err);
 
 #endif

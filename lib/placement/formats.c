@@ -22,12 +22,13 @@ static const struct {
     [TA_FORMAT_JSON] = {"json", ta_document_write},
 };
 
-int ta_format_parse(const char *name, enum ta_format *format,
-                    struct ta_error *err)
+int ta_placement_format_parse(const char *name,
+                              enum ta_placement_format *format,
+                              struct ta_error *err)
 {
     for (size_t i = 0; i < TA_COUNT(formats); i++) {
         if (ta_span_is(ta_span_of(name), formats[i].name)) {
-            *format = (enum ta_format)i;
+            *format = (enum ta_placement_format)i;
             return 0;
         }
     }
@@ -38,7 +39,7 @@ int ta_format_parse(const char *name, enum ta_format *format,
 }
 
 int ta_placement_write(const struct ta_placement *placement,
-                       enum ta_format format, struct ta_buffer *out,
+                       enum ta_placement_format format, struct ta_buffer *out,
                        struct ta_error *err)
 {
     return formats[format].write(placement, out, err);

@@ -9,7 +9,7 @@
 #include "lib/placement/placement.h"
 #include "lib/text/json.h"
 
-enum ta_format {
+enum ta_placement_format {
     TA_FORMAT_HOSTFILE, /* SLURM_HOSTFILE, and mpirun's sequential mapper */
     TA_FORMAT_CRAY,     /* MPICH_RANK_ORDER */
     TA_FORMAT_RANKFILE, /* Open MPI */
@@ -18,8 +18,9 @@ enum ta_format {
 };
 
 /* A wrong name is TA_EINPUT and lists the right ones. */
-int ta_format_parse(const char *name, enum ta_format *format,
-                    struct ta_error *err);
+int ta_placement_format_parse(const char *name,
+                              enum ta_placement_format *format,
+                              struct ta_error *err);
 
 /* The job that a file is for. Rank orders, task maps and "+n" in a rankfile
  * count nodes and do not name them, so they cannot be read without it. */
@@ -43,7 +44,7 @@ struct ta_placement *ta_placement_load(const char *path,
 /* Append the placement to out. A node's ranks take its slots in ascending
  * order. */
 int ta_placement_write(const struct ta_placement *placement,
-                       enum ta_format format, struct ta_buffer *out,
+                       enum ta_placement_format format, struct ta_buffer *out,
                        struct ta_error *err);
 
 /* Open the root object of TA_FORMAT_JSON and fill it, for a caller who has

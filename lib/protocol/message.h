@@ -45,7 +45,7 @@ struct ta_request {
     uint64_t job_end_s; /* at the latest */
     const char *partition;
     const char *nodes; /* a Slurm hostlist, in the step's order */
-    /* Ranks on each node. The order to beat is block: the first counts.at[0]
+    /* Ranks on each node. The baseline is block: the first counts.at[0]
      * ranks on the first node, and so on. */
     struct ta_numbers counts;
     struct ta_strings argv;

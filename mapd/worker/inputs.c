@@ -74,16 +74,16 @@ static void save_profile(const struct ta_profile *profile,
     struct ta_buffer bytes = {0};
 
     if (ta_profile_encode(profile, &bytes, NULL) == 0)
-        seal_write(WORKER_SAVE_PROFILE, &task->profile_key, bytes.data,
-                   bytes.size);
+        checksum_write(WORKER_SAVE_PROFILE, &task->profile_key, bytes.data,
+                       bytes.size);
     ta_buffer_clear(&bytes);
 }
 
 static bool is_whole(struct ta_span file, const struct task *task,
                      const struct ta_request *request)
 {
-    if (task->profile_sealed)
-        return seal_is_whole(&task->profile_key, file.at, file.size);
+    if (task->profile_has_checksum)
+        return checksum_matches(&task->profile_key, file.at, file.size);
     struct ta_hash hash = ta_hash_of(file.at, file.size);
 
     return memcmp(&hash, &request->profile_hash, sizeof(hash)) == 0;
@@ -100,13 +100,14 @@ static struct ta_profile *read_profile(const struct task *task,
         return NULL;
     if (is_whole(file, task, request))
         profile = ta_profile_parse(
-            file.at, file.size - (task->profile_sealed ? SEAL_BYTES : 0),
+            file.at,
+            file.size - (task->profile_has_checksum ? CHECKSUM_BYTES : 0),
             task->profile_name, (uint32_t)ta_request_ranks(request), NULL, err);
     else
         ta_error_set(err, TA_EINPUT, "%s: the bytes do not match their hash",
                      task->profile_name);
     unmap_file(file);
-    if (profile && !task->profile_sealed)
+    if (profile && !task->profile_has_checksum)
         save_profile(profile, task);
     return profile;
 }

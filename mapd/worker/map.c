@@ -76,7 +76,7 @@ static int set_options(struct work *work, struct ta_map_options *options,
     return ta_effort_parse(request->effort, &options->effort, err);
 }
 
-static void explain_fit(struct work *work, const struct ta_within *within)
+static void explain_fit(struct work *work, const struct ta_pmi_limit *pmi_limit)
 {
     const struct ta_request *request = work->request;
     bool pmix = strncmp(request->pmi, "pmix", 4) == 0;
@@ -85,9 +85,10 @@ static void explain_fit(struct work *work, const struct ta_within *within)
         &work->too_long, TA_ELIMIT,
         "the best order (hop-bytes %s) needs a rank map of %zu bytes and %s "
         "allows %u; %s",
-        ta_units_change(work->answer.before.hop_bytes, within->best.hop_bytes)
+        ta_units_change(work->answer.before.hop_bytes,
+                        pmi_limit->best.hop_bytes)
             .text,
-        within->best_bytes, *request->pmi ? request->pmi : "PMI",
+        pmi_limit->best_bytes, *request->pmi ? request->pmi : "PMI",
         request->pmi_bytes,
         pmix ? "an administrator can allow longer maps"
              : "--mpi=pmix allows more");
@@ -124,27 +125,28 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     uint32_t ranks = work->inputs.problem->traffic->ranks;
     struct ta_map_options options;
     struct ta_map_result result;
-    struct ta_within within;
+    struct ta_pmi_limit pmi_limit;
 
     work->node_of = ta_alloc(ranks, sizeof(*work->node_of), err);
     if (!work->node_of || set_options(work, &options, err) ||
-        ta_map_within(work->inputs.problem, &options, work->request->pmi_bytes,
-                      work->node_of, &result, &within, err))
+        ta_map_pmi_limited(work->inputs.problem, &options,
+                           work->request->pmi_bytes, work->node_of, &result,
+                           &pmi_limit, err))
         return err->code == TA_ETIMEOUT  ? TA_CAUSE_TIMEOUT
                : err->code == TA_ESYSTEM ? TA_CAUSE_WORKER
                                          : TA_CAUSE_REQUEST;
     answer->before = result.before;
     answer->after = result.after;
     answer->cut_short = result.cut_short;
-    answer->fitted = within.fitted;
+    answer->fitted = pmi_limit.fitted;
     work->knows_before = true;
-    if (within.fitted)
-        explain_fit(work, &within);
-    if (within.gave_up) {
+    if (pmi_limit.fitted)
+        explain_fit(work, &pmi_limit);
+    if (pmi_limit.gave_up) {
         *err = work->too_long;
         return TA_CAUSE_PMI;
     }
-    if (within.fitted)
+    if (pmi_limit.fitted)
         add_note(work, work->too_long.message);
     /* If time runs out below, mapd has this much. */
     send_better(work, work->node_of, &result.after);
@@ -206,8 +208,8 @@ int worker_map(const struct task *task, const struct ta_request *request)
     int status = worker_send(&bytes);
 
     if (!status && task_is_final(&work.answer))
-        seal_write(WORKER_SAVE_ANSWER, &task->answer_key, bytes.data,
-                   bytes.size);
+        checksum_write(WORKER_SAVE_ANSWER, &task->answer_key, bytes.data,
+                       bytes.size);
     ta_buffer_clear(&bytes);
     free(work.node_of);
     free(work.by_locality);

@@ -34,8 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct survey survey;
 
     /* The fuzzer can learn a true checksum, but none suits two keys. */
-    if (seal_is_whole(&(struct ta_hash){0}, data, size) &&
-        seal_is_whole(&(struct ta_hash){{1}}, data, size))
+    if (checksum_matches(&(struct ta_hash){0}, data, size) &&
+        checksum_matches(&(struct ta_hash){{1}}, data, size))
         abort();
     if (ta_answer_decode(data, size, &answer, NULL) == 0)
         pass_on(&answer);

@@ -9,7 +9,8 @@
 #define MOST_RANKS_TO_WRITE 4096
 
 static void write_and_read(const struct ta_placement *placement,
-                           enum ta_format format, const struct ta_job *job)
+                           enum ta_placement_format format,
+                           const struct ta_job *job)
 {
     struct ta_buffer text = {0};
 

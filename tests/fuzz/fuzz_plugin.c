@@ -27,15 +27,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size);
     char *rest = text;
     char *words[MAX_WORDS];
-    struct ta_site site;
+    struct ta_config config;
     int count = 0;
 
     while (rest && count < MAX_WORDS)
         words[count++] = strsep(&rest, "\n");
     parse_command_line(count, words, (int)(size % 8));
-    ta_site_read(&site, count, words);
-    ta_site_trusts(&site, "22.05");
-    if (!(site.time_limit_s > 0 && site.time_limit_s <= TA_MAX_TIME_LIMIT_S))
+    ta_config_read(&config, count, words);
+    ta_config_trusts(&config, "22.05");
+    if (!(config.time_limit_s > 0 &&
+          config.time_limit_s <= TA_MAX_TIME_LIMIT_S))
         abort();
     free(text);
     return 0;

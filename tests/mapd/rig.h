@@ -18,8 +18,8 @@ static inline void rig_open(struct server *server)
     if (settings_parse(&server->settings, ta_span_of(""), "", NULL))
         abort();
     server->settings.quotas[RESOURCE_WORKERS].total = 0;
-    site_init(&server->site, &server->settings);
-    server->site.stale_s = TA_NO_DEADLINE;
+    topology_init(&server->topology, &server->settings);
+    server->topology.stale_s = TA_NO_DEADLINE;
     users_get(&server->users, 0, NULL)->log_full_s = TA_NO_DEADLINE;
 }
 

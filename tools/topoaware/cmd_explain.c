@@ -116,8 +116,9 @@ static int write_placement(const struct ta_step_record *record,
                            struct ta_error *err)
 {
     struct ta_placement *placement = ta_account_placement(record, err);
-    enum ta_format format;
-    int status = !placement || ta_format_parse(format_name, &format, err) ||
+    enum ta_placement_format format;
+    int status = !placement ||
+                 ta_placement_format_parse(format_name, &format, err) ||
                  ta_placement_write(placement, format, out, err);
 
     ta_placement_destroy(placement);
@@ -191,7 +192,7 @@ static int run(const struct query *query)
 int cmd_explain(int argc, char **argv)
 {
     struct query query = {0};
-    enum ta_format format;
+    enum ta_placement_format format;
     struct ta_error err;
     const struct ta_option options[] = {
         {"format", "NAME",
@@ -218,7 +219,7 @@ int cmd_explain(int argc, char **argv)
                          query.text);
     if (query.format && query.json)
         return cli_usage("choose one of --json and --format");
-    if (query.format && ta_format_parse(query.format, &format, &err))
+    if (query.format && ta_placement_format_parse(query.format, &format, &err))
         return cli_usage("%s", err.message);
     return run(&query);
 }

@@ -17,7 +17,7 @@ struct request {
     struct mapping_args mapping;
     struct ta_map_options options;
     unsigned pmi_bytes;
-    enum ta_format format;
+    enum ta_placement_format format;
     const char *output;
     bool quiet;
 };
@@ -78,17 +78,17 @@ static int search(const struct request *request, const struct problem *problem,
 {
     struct ta_map_options options = request->options;
     struct mapping_progress progress;
-    struct ta_within within;
+    struct ta_pmi_limit pmi_limit;
 
     mapping_watch(&progress, &options);
-    int status = ta_map_within(problem->view, &options, request->pmi_bytes,
-                               node_of, result, &within, err);
+    int status = ta_map_pmi_limited(problem->view, &options, request->pmi_bytes,
+                                    node_of, result, &pmi_limit, err);
 
     mapping_unwatch(&progress);
-    if (status == 0 && within.fitted && !request->quiet)
+    if (status == 0 && pmi_limit.fitted && !request->quiet)
         cli_note("the best order needs a PMI map of %zu bytes, so this is "
                  "another",
-                 within.best_bytes);
+                 pmi_limit.best_bytes);
     return status;
 }
 
@@ -178,7 +178,7 @@ int cmd_map(int argc, char **argv)
     cli_parse(&usage, argc, argv);
     if (list)
         return list_algorithms();
-    if (format && ta_format_parse(format, &request.format, &err))
+    if (format && ta_placement_format_parse(format, &request.format, &err))
         return cli_usage("%s", err.message);
     if (json && format && request.format != TA_FORMAT_JSON)
         return cli_usage("--json and --format %s contradict each other",

@@ -85,5 +85,5 @@ static bool recognise(struct ta_lines lines)
     return ta_reader_line(&lines, "#", &line) && ta_span_starts(line, KEYWORD);
 }
 
-const struct ta_format ta_format_access_order = {"access order", recognise,
-                                                 read_order};
+const struct ta_profile_format ta_format_access_order = {"access order",
+                                                         recognise, read_order};

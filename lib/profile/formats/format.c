@@ -14,7 +14,7 @@
 #define SCALED_DIGITS 9
 
 /* Those with a mark of their own come before those that are bare numbers. */
-static const struct ta_format *const formats[] = {
+static const struct ta_profile_format *const formats[] = {
     &ta_format_pattern,      &ta_format_market,       &ta_format_monitoring,
     &ta_format_access_order, &ta_format_pattern_yaml, &ta_format_scotch,
     &ta_format_metis,        &ta_format_table};
@@ -127,7 +127,7 @@ static int finish(struct ta_reader *reader, struct ta_error *err)
     return 0;
 }
 
-static struct ta_profile *read_as(const struct ta_format *format,
+static struct ta_profile *read_as(const struct ta_profile_format *format,
                                   struct ta_reader *reader,
                                   struct ta_error *err)
 {
@@ -145,7 +145,7 @@ static struct ta_profile *read_as(const struct ta_format *format,
     return reader->profile;
 }
 
-static struct ta_profile *read_scaled(const struct ta_format *format,
+static struct ta_profile *read_scaled(const struct ta_profile_format *format,
                                       struct ta_lines lines,
                                       const char *columns,
                                       struct ta_warnings *warnings,

@@ -41,21 +41,21 @@ struct ta_reader {
     bool has_decimals; /* that cannot be thousands */
 };
 
-struct ta_format {
+struct ta_profile_format {
     const char *name;
     bool (*recognise)(struct ta_lines lines);
     /* Calls ta_reader_start() and ta_reader_add(), or sets profile. */
     int (*read)(struct ta_reader *reader, struct ta_error *err);
 };
 
-extern const struct ta_format ta_format_market;
-extern const struct ta_format ta_format_monitoring;
-extern const struct ta_format ta_format_pattern;
-extern const struct ta_format ta_format_pattern_yaml;
-extern const struct ta_format ta_format_access_order;
-extern const struct ta_format ta_format_scotch;
-extern const struct ta_format ta_format_metis;
-extern const struct ta_format ta_format_table;
+extern const struct ta_profile_format ta_format_market;
+extern const struct ta_profile_format ta_format_monitoring;
+extern const struct ta_profile_format ta_format_pattern;
+extern const struct ta_profile_format ta_format_pattern_yaml;
+extern const struct ta_profile_format ta_format_access_order;
+extern const struct ta_profile_format ta_format_scotch;
+extern const struct ta_profile_format ta_format_metis;
+extern const struct ta_profile_format ta_format_table;
 
 /* Each of these names the reader's file and line when it fails. */
 

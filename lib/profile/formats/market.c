@@ -326,5 +326,5 @@ static bool recognise(struct ta_lines lines)
     return find_banner(&lines, &rest);
 }
 
-const struct ta_format ta_format_market = {"Matrix Market", recognise,
-                                           read_market};
+const struct ta_profile_format ta_format_market = {"Matrix Market", recognise,
+                                                   read_market};

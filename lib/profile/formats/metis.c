@@ -121,4 +121,5 @@ static int read_metis(struct ta_reader *reader, struct ta_error *err)
     return 0;
 }
 
-const struct ta_format ta_format_metis = {"METIS graph", recognise, read_metis};
+const struct ta_profile_format ta_format_metis = {"METIS graph", recognise,
+                                                  read_metis};

@@ -244,8 +244,8 @@ static bool recognise(struct ta_lines lines)
     return false;
 }
 
-const struct ta_format ta_format_monitoring = {"Open MPI monitoring", recognise,
-                                               read_monitoring};
+const struct ta_profile_format ta_format_monitoring = {
+    "Open MPI monitoring", recognise, read_monitoring};
 
 /* Load a file into text, and count the ranks' files in it. */
 static int load_checked(const char *path, uint64_t max_bytes,

@@ -27,4 +27,5 @@ static bool recognise(struct ta_lines lines)
     return ta_reader_line(&lines, "#", &line) && ta_pattern_recognise(line);
 }
 
-const struct ta_format ta_format_pattern = {"pattern", recognise, read_pattern};
+const struct ta_profile_format ta_format_pattern = {"pattern", recognise,
+                                                    read_pattern};

@@ -134,5 +134,5 @@ static bool recognise(struct ta_lines lines)
     return false;
 }
 
-const struct ta_format ta_format_pattern_yaml = {"pattern", recognise,
-                                                 read_yaml};
+const struct ta_profile_format ta_format_pattern_yaml = {"pattern", recognise,
+                                                         read_yaml};

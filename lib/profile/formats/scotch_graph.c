@@ -163,5 +163,5 @@ static bool recognise(struct ta_lines lines)
            ta_span_is(cells.rest, "0") && ta_cells_line(&lines, &cells);
 }
 
-const struct ta_format ta_format_scotch = {"Scotch graph", recognise,
-                                           read_scotch};
+const struct ta_profile_format ta_format_scotch = {"Scotch graph", recognise,
+                                                   read_scotch};

@@ -363,4 +363,5 @@ static int read_table(struct ta_reader *reader, struct ta_error *err)
     return 0;
 }
 
-const struct ta_format ta_format_table = {"table", ta_heading_ends, read_table};
+const struct ta_profile_format ta_format_table = {"table", ta_heading_ends,
+                                                  read_table};

@@ -28,7 +28,7 @@ static void put(uid_t uid, char name, size_t size)
     struct draft draft = cache_draft(&cache);
     char *content = calloc(size, 1);
 
-    ck_assert_int_eq(seal_write(draft.fd, &key, content, size), 0);
+    ck_assert_int_eq(checksum_write(draft.fd, &key, content, size), 0);
     cache_commit(&cache, &draft, users_get(&users, uid, NULL), &key);
     free(content);
 }
@@ -66,9 +66,9 @@ START_TEST(a_user_over_quota_loses_the_entry_used_least_lately)
     ck_assert_str_eq(kept_of("a"), "a");
     put_all(2, "ee");
     ck_assert_str_eq(kept_of("Xabcde"), "Xacde");
-    put(2, 'f', 4 * UNIT - SEAL_BYTES + 1);
+    put(2, 'f', 4 * UNIT - CHECKSUM_BYTES + 1);
     ck_assert_str_eq(kept_of("Xacdef"), "Xacde");
-    put(2, 'f', 4 * UNIT - SEAL_BYTES);
+    put(2, 'f', 4 * UNIT - CHECKSUM_BYTES);
     ck_assert_str_eq(kept_of("Xacdef"), "Xf");
     cache_close(&cache);
 }
@@ -91,22 +91,22 @@ START_TEST(a_full_cache_takes_from_whoever_holds_most)
 }
 END_TEST
 
-START_TEST(a_seal_covers_every_byte_and_the_key)
+START_TEST(a_checksum_covers_every_byte_and_the_key)
 {
     struct ta_hash key = ta_hash_of("a", 1);
     struct ta_hash other = ta_hash_of("b", 1);
-    char file[5 + SEAL_BYTES];
+    char file[5 + CHECKSUM_BYTES];
     int ends[2];
 
     ck_assert_int_eq(pipe(ends), 0);
-    ck_assert_int_eq(seal_write(ends[1], &key, "hello", 5), 0);
+    ck_assert_int_eq(checksum_write(ends[1], &key, "hello", 5), 0);
     ck_assert_int_eq(read(ends[0], file, sizeof(file)), sizeof(file));
-    ck_assert(seal_is_whole(&key, file, sizeof(file)));
-    ck_assert(!seal_is_whole(&other, file, sizeof(file)));
+    ck_assert(checksum_matches(&key, file, sizeof(file)));
+    ck_assert(!checksum_matches(&other, file, sizeof(file)));
     for (size_t i = 0; i < sizeof(file); i++) {
-        ck_assert(!seal_is_whole(&key, file, i));
+        ck_assert(!checksum_matches(&key, file, i));
         file[i] ^= 1;
-        ck_assert(!seal_is_whole(&key, file, sizeof(file)));
+        ck_assert(!checksum_matches(&key, file, sizeof(file)));
         file[i] ^= 1;
     }
 }
@@ -127,5 +127,5 @@ END_TEST
 
 TEST_CASE(cache, a_user_over_quota_loses_the_entry_used_least_lately,
           a_full_cache_takes_from_whoever_holds_most,
-          a_seal_covers_every_byte_and_the_key,
+          a_checksum_covers_every_byte_and_the_key,
           one_users_flood_leaves_room_in_the_log)

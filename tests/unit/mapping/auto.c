@@ -244,7 +244,7 @@ START_TEST(every_algorithm_keeps_nodes_whole)
             options_for((enum ta_objective)(round % 3), TA_EFFORT_FAST);
         size_t budget = round % 3 ? 0 : 60 + ta_random_below(&random, 120);
         struct ta_map_result result;
-        struct ta_within within;
+        struct ta_pmi_limit pmi_limit;
         struct ta_error err = {0};
         struct fixture fixture;
         uint32_t initial[256];
@@ -265,8 +265,8 @@ START_TEST(every_algorithm_keeps_nodes_whole)
         options.move = TA_MOVE_NODES;
         options.better = check_nodes_whole;
         options.context = &fixture.problem;
-        if (ta_map_within(&fixture.problem, &options, budget, fixture.node_of,
-                          &result, &within, &err)) {
+        if (ta_map_pmi_limited(&fixture.problem, &options, budget,
+                               fixture.node_of, &result, &pmi_limit, &err)) {
             ck_assert_msg(round % 2 && err.code == TA_EUNSUPPORTED, "%s",
                           err.message);
         } else if (memcmp(initial, fixture.node_of, ranks * sizeof(*initial)) !=
@@ -275,7 +275,7 @@ START_TEST(every_algorithm_keeps_nodes_whole)
             ck_assert(!budget ||
                       ta_pmi_map_length(fixture.node_of, ranks) <= budget);
             moved[round % 2]++;
-            fitted += within.fitted;
+            fitted += pmi_limit.fitted;
         }
         fixture_clear(&fixture);
     }

@@ -15,7 +15,7 @@
 static struct ta_error err;
 static uint32_t node_of[MAX_RANKS];
 static struct ta_map_result result;
-static struct ta_within within;
+static struct ta_pmi_limit pmi_limit;
 
 struct budget {
     uint32_t ranks;
@@ -80,17 +80,17 @@ static void map(const char *pattern, struct ta_numbers counts, uint32_t run,
     options.effort = TA_EFFORT_FAST;
     options.better = check_better;
     options.context = &budget;
-    ck_assert_int_eq(ta_map_within(&(struct ta_problem){traffic, allocation,
-                                                        initial, pinned},
-                                   &options, map_bytes, node_of, &result,
-                                   &within, &err),
-                     0);
+    ck_assert_int_eq(
+        ta_map_pmi_limited(
+            &(struct ta_problem){traffic, allocation, initial, pinned},
+            &options, map_bytes, node_of, &result, &pmi_limit, &err),
+        0);
     ck_assert_int_eq(
         ta_answer_check(&(struct ta_answer){.node_of = {node_of, budget.ranks}},
                         &request, &err),
         0);
     if (memcmp(node_of, initial, budget.ranks * sizeof(*initial)) != 0) {
-        ck_assert(!within.gave_up);
+        ck_assert(!pmi_limit.gave_up);
         check_better(&budget, node_of, NULL);
     }
     ta_score_placement(traffic, allocation, node_of, &score, &err);
@@ -122,21 +122,21 @@ START_TEST(the_best_order_is_kept_up_to_its_exact_length)
     size_t length = ta_pmi_map_length(node_of, 64);
 
     map("stencil:8x8,shuffle=1", even(8, 8), 1, length);
-    ck_assert(!within.fitted);
+    ck_assert(!pmi_limit.fitted);
     map("stencil:8x8,shuffle=1", even(8, 8), 1, length - 1);
-    ck_assert(within.fitted);
-    ck_assert_uint_eq(within.best_bytes, length);
+    ck_assert(pmi_limit.fitted);
+    ck_assert_uint_eq(pmi_limit.best_bytes, length);
     map("stencil:8x8,shuffle=1", even(8, 8), 1, 18);
-    ck_assert(within.gave_up);
+    ck_assert(pmi_limit.gave_up);
 }
 END_TEST
 
 START_TEST(a_grid_keeps_much_of_its_gain_under_pmi2)
 {
     map("stencil:16x16x8", even(32, 64), 1, TA_PMI2_MAP_BYTES);
-    ck_assert(within.fitted && !within.gave_up);
+    ck_assert(pmi_limit.fitted && !pmi_limit.gave_up);
     ck_assert(result.before.hop_bytes - result.after.hop_bytes >
-              (result.before.hop_bytes - within.best.hop_bytes) / 3);
+              (result.before.hop_bytes - pmi_limit.best.hop_bytes) / 3);
 }
 END_TEST
 
@@ -144,7 +144,7 @@ END_TEST
 START_TEST(runs_of_nodes_move_when_whole_nodes_do_not_fit)
 {
     map("stencil:32x32", even(1024, 1), 32, 500);
-    ck_assert(within.fitted && !within.gave_up);
+    ck_assert(pmi_limit.fitted && !pmi_limit.gave_up);
     ck_assert(result.after.hop_bytes < 0.95 * result.before.hop_bytes);
 }
 END_TEST
@@ -167,7 +167,7 @@ START_TEST(any_budget_gives_a_legal_order_no_worse_than_block)
 }
 END_TEST
 
-TEST_CASE(within, the_best_order_is_kept_up_to_its_exact_length,
+TEST_CASE(pmi_limit, the_best_order_is_kept_up_to_its_exact_length,
           a_grid_keeps_much_of_its_gain_under_pmi2,
           runs_of_nodes_move_when_whole_nodes_do_not_fit,
           any_budget_gives_a_legal_order_no_worse_than_block)

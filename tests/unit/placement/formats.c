@@ -17,7 +17,8 @@ static struct ta_placement *parse(const char *text, const struct ta_job *job)
 }
 
 static void assert_written(const struct ta_placement *placement,
-                           enum ta_format format, const char *expected)
+                           enum ta_placement_format format,
+                           const char *expected)
 {
     struct ta_buffer out = {0};
 
@@ -28,7 +29,8 @@ static void assert_written(const struct ta_placement *placement,
 }
 
 static void assert_converts(const char *text, const struct ta_job *job,
-                            enum ta_format format, const char *expected)
+                            enum ta_placement_format format,
+                            const char *expected)
 {
     struct ta_placement *placement = parse(text, job);
 
@@ -66,8 +68,8 @@ START_TEST(each_format_converts_to_each_other)
 
     for (size_t from = 0; from < TA_COUNT(texts); from++) {
         for (size_t to = 0; to < TA_COUNT(texts); to++)
-            assert_converts(texts[from], &three_nodes, (enum ta_format)to,
-                            texts[to]);
+            assert_converts(texts[from], &three_nodes,
+                            (enum ta_placement_format)to, texts[to]);
     }
 }
 END_TEST
@@ -242,7 +244,8 @@ END_TEST
 static void check_round_trips(const struct ta_placement *placement,
                               const struct ta_job *job)
 {
-    for (enum ta_format format = 0; format <= TA_FORMAT_JSON; format++) {
+    for (enum ta_placement_format format = 0; format <= TA_FORMAT_JSON;
+         format++) {
         struct ta_buffer text = {0};
 
         ck_assert_int_eq(ta_placement_write(placement, format, &text, NULL), 0);
