@@ -8,6 +8,7 @@
 #include "lib/base/limits.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/protocol/message.h"
+#include "lib/text/text.h"
 
 #define USUAL_FILE TA_SYSCONFDIR "/topoaware/mapd.yaml"
 #define MAX_FILE_BYTES 1048576

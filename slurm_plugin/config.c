@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "lib/base/span.h"
 #include "lib/protocol/message.h"
-#include "lib/text/text.h"
 #include "slurm_plugin/internals.h"
 
 int ta_time_limit_parse(const char *text, double *limit_s, struct ta_error *err)

@@ -3,8 +3,8 @@
 #ifndef TA_APPLICATION_APPLICATION_H
 #define TA_APPLICATION_APPLICATION_H
 
+#include "lib/application/about.h"
 #include "lib/application/shell.h"
-#include "lib/profile/profile.h"
 
 /* Set about's executable, arguments, path and identity for a process of the
  * file at path, started with argv in the shell's folder. It reads at most a

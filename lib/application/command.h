@@ -2,7 +2,7 @@
 #ifndef TA_APPLICATION_COMMAND_H
 #define TA_APPLICATION_COMMAND_H
 
-#include "lib/profile/profile.h"
+#include "lib/application/about.h"
 
 #define TA_MAX_COMMAND_NAMES 16
 

@@ -1,5 +1,4 @@
-/* The part of text.h that needs no other library: lines, words and numbers. */
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 #include <locale.h>
 #include <math.h>

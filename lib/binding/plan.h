@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 /* by_locality has the first node's ranks, then the second's and so on, each
  * rank once; counts says how many each node has. */

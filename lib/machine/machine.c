@@ -7,6 +7,7 @@
 #include "lib/machine/formats/native.h"
 #include "lib/machine/formats/sources.h"
 #include "lib/machine/networks/dragonfly.h"
+#include "lib/text/text.h"
 
 static int take_options(struct ta_loader *loader,
                         const struct ta_machine_options *options)

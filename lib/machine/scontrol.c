@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/buffer.h"
 #include "lib/base/program.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 /* SLURM_TOPO_LEN cuts long lines, and SCONTROL_* change the format. */
 static char **clean_environment(struct ta_error *err)

@@ -6,10 +6,11 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/buffer.h"
 #include "lib/base/clock.h"
+#include "lib/base/span.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/papers.h"
-#include "lib/text/text.h"
 
 /* Ranks times entries, the work of one pass: under a second. */
 #define MOST_MPIPP_WORK 5e7

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/base/buffer.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 static int refuse_key(struct ta_span key, const struct ta_setting *settings,
                       size_t count, struct ta_error *err)

@@ -6,9 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/base/buffer.h"
 #include "lib/base/file.h"
+#include "lib/base/span.h"
 #include "lib/mpi/protect.h"
-#include "lib/text/text.h"
 
 #define MAX_FILE_BYTES (64 << 20)
 /* MPICH's MPI_MAX_LIBRARY_VERSION_STRING, which is the largest. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 /* Open MPI reads each parameter under two names, and prefers the long one. */
 #define SHORT_PREFIX "OMPI_MCA_"
@@ -37,8 +37,7 @@ static const char *get(const struct ta_environment *environment,
     char name[NAME_BYTES];
 
     snprintf(name, sizeof(name), "%s%s", prefix, parameter);
-    return environment ? environment->get(environment->context, name)
-                       : getenv(name);
+    return ta_environment_get(environment, name);
 }
 
 static const char *value_of(const struct ta_environment *environment,
@@ -52,8 +51,7 @@ static const char *value_of(const struct ta_environment *environment,
 static int put(const struct ta_environment *environment, const char *name,
                const char *value)
 {
-    return environment ? environment->set(environment->context, name, value)
-                       : setenv(name, value, 1);
+    return ta_environment_set(environment, name, value);
 }
 
 static int set(const struct ta_environment *environment, const char *parameter,

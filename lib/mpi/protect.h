@@ -26,8 +26,8 @@
 
 #include <stdbool.h>
 
+#include "lib/base/environment.h"
 #include "lib/base/error.h"
-#include "lib/record/settings.h"
 
 /* Open MPI's settings as a shell command, for people. */
 #define TA_PROTECT_COMMAND                                                     \

@@ -2,8 +2,9 @@
 #ifndef TA_PLACEMENT_CODEC_H
 #define TA_PLACEMENT_CODEC_H
 
+#include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/placement/formats.h"
-#include "lib/text/text.h"
 
 /* A file being read into `placement`, which starts empty. */
 struct ta_reading {

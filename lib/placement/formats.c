@@ -7,6 +7,7 @@
 #include "lib/base/alloc.h"
 #include "lib/placement/ranks.h"
 #include "lib/slurm/hostlist.h"
+#include "lib/text/text.h"
 
 /* A task map takes at most five JSON values for a rank. */
 #define MAX_JSON_VALUES (5 * (size_t)TA_MAX_RANKS + 1)

@@ -6,7 +6,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/names.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 /* Nodes are numbered in the order of the job's node list, or of their first
  * mention where there is no list. Once built, every node has a rank. */

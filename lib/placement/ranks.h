@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/base/buffer.h"
 #include "lib/base/error.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 /* Read one item: N, or LOW-HIGH with both ends included. */
 int ta_ranks_range(struct ta_span item, uint64_t *low, uint64_t *high,

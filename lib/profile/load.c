@@ -9,6 +9,7 @@
 #include "lib/profile/pattern.h"
 #include "lib/profile/spec.h"
 #include "lib/profile/stored.h"
+#include "lib/text/text.h"
 
 /* Make a profile, which may be NULL, ready for a job, or destroy it. */
 static struct ta_profile *fit(struct ta_profile *profile, const char *name,

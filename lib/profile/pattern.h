@@ -7,10 +7,10 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/graph/grid.h"
 #include "lib/profile/dims.h"
 #include "lib/profile/profile.h"
-#include "lib/text/text.h"
 
 #define TA_PATTERNS "stencil, multigrid, alltoall, multicast and tileio"
 

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/application/about.h"
 #include "lib/base/error.h"
-#include "lib/base/hash.h"
 #include "lib/base/limits.h"
 #include "lib/graph/builder.h"
 #include "lib/profile/phases.h"
@@ -30,46 +30,6 @@ static inline unsigned ta_size_bin(uint64_t bytes)
 {
     return bytes ? 64 - (unsigned)__builtin_clzll(bytes) : 0;
 }
-
-#define TA_MAX_ARGUMENT_BYTES 4096
-#define TA_MPI_LIBRARY_BYTES 256
-
-/* What an application is known by: see lib/application/. Each may be zeros. */
-struct ta_identity {
-    struct ta_hash place;   /* of its file's real path */
-    struct ta_hash content; /* of that file */
-    struct ta_hash launch;  /* of the command that started it */
-};
-
-/* What does not bear on the placement. Unknown parts are 0 or "". */
-struct ta_about {
-    char origin[1024];                      /* a line or two, for people */
-    char executable[TA_MAX_NAME_BYTES + 1]; /* a base name */
-    char arguments[TA_MAX_ARGUMENT_BYTES];  /* quoted as for a shell */
-    bool has_arguments;                     /* they are known, even if none */
-    bool partial;                           /* the run did not finish */
-    double run_s;                           /* the time that was recorded */
-    double mpi_share;                       /* of run_s, from 0 to 1 */
-    int64_t created_s;                      /* since 1970 */
-    /* The first line of MPI_Get_library_version(), with tabs as spaces. */
-    char mpi_library[TA_MPI_LIBRARY_BYTES];
-    bool failed;     /* the run ended with another status than 0 */
-    bool by_name;    /* it is for any program with executable's name */
-    bool identified; /* it is for the application with this identity */
-    bool coupled;    /* its ranks ran different commands */
-    struct ta_identity identity;
-    char path[1024];          /* of the application, for people */
-    uint32_t arguments_check; /* in place of concealed arguments */
-};
-
-static inline bool ta_about_is_good(const struct ta_about *about)
-{
-    return !about->partial && !about->failed;
-}
-
-/* Set executable and arguments from a NULL-terminated argv. Arguments that do
- * not fit are cut, and end in a checksum of all. */
-void ta_about_set_command(struct ta_about *about, char *const *argv);
 
 struct ta_profile {
     /* 0 only for a pattern that fits many rank counts and was given none. */

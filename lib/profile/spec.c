@@ -12,6 +12,7 @@
 #include "lib/profile/formats/format.h"
 #include "lib/profile/formats/monitoring.h"
 #include "lib/profile/pattern.h"
+#include "lib/text/text.h"
 
 bool ta_spec_registered(const char *spec, struct ta_store_entry *entry)
 {

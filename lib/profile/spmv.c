@@ -8,6 +8,7 @@
 #include "lib/base/sort.h"
 #include "lib/profile/formats/cells.h"
 #include "lib/profile/formats/market.h"
+#include "lib/text/text.h"
 
 #define VALUE_BYTES 8
 

@@ -15,7 +15,7 @@
 #include "lib/placement/placement.h"
 #include "lib/profile/combine.h"
 #include "lib/profile/load.h"
-#include "lib/text/options.h"
+#include "lib/text/number.h"
 
 struct topoaware {
     struct ta_placement *placement;
@@ -218,12 +218,11 @@ int topoaware_set_option(struct topoaware *mapper, const char *name,
         return 0;
     }
     if (strcmp(name, "seed") == 0)
-        return ta_options_number(name, value, 0, 0, &options->seed, err);
+        return ta_number_whole(name, value, 0, 0, &options->seed, err);
     if (strcmp(name, "time-limit") == 0)
-        return ta_options_real(name, value, 1e-6, 0, &mapper->time_limit_s,
-                               err);
+        return ta_number_real(name, value, 1e-6, 0, &mapper->time_limit_s, err);
     if (strcmp(name, "threads") == 0) {
-        if (ta_options_number(name, value, 1, TA_MAX_THREADS, &threads, err))
+        if (ta_number_whole(name, value, 1, TA_MAX_THREADS, &threads, err))
             return -1;
         options->threads = (unsigned)threads;
         return 0;

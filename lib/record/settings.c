@@ -5,23 +5,11 @@
 
 #include "lib/base/buffer.h"
 
-static const char *get_own(void *context, const char *name)
-{
-    (void)context;
-    return getenv(name);
-}
-
-static int set_own(void *context, const char *name, const char *value)
-{
-    (void)context;
-    return setenv(name, value, 1);
-}
-
 /* Put item first in a list that colons separate. */
 static int prepend(const struct ta_environment *environment, const char *name,
                    const char *item)
 {
-    const char *old = environment->get(environment->context, name);
+    const char *old = ta_environment_get(environment, name);
     struct ta_buffer list = {0};
 
     if (old && strstr(old, item))
@@ -30,7 +18,7 @@ static int prepend(const struct ta_environment *environment, const char *name,
     if (old && *old)
         ta_buffer_printf(&list, ":%s", old);
     int status = ta_buffer_check(&list, NULL) ||
-                 environment->set(environment->context, name, list.data);
+                 ta_environment_set(environment, name, list.data);
 
     ta_buffer_clear(&list);
     return status;
@@ -39,10 +27,6 @@ static int prepend(const struct ta_environment *environment, const char *name,
 int ta_recording_switch_on(const struct ta_environment *environment,
                            const char *folder, struct ta_error *err)
 {
-    static const struct ta_environment own = {get_own, set_own, NULL};
-
-    if (!environment)
-        environment = &own;
     if (strpbrk(TA_RECORDER_PATH, " :"))
         return TA_FAIL(
             err, TA_EUNSUPPORTED,
@@ -51,7 +35,7 @@ int ta_recording_switch_on(const struct ta_environment *environment,
     /* A program built with AddressSanitizer would refuse any preloading. */
     if (prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0") ||
         prepend(environment, "LD_PRELOAD", TA_RECORDER_PATH) ||
-        environment->set(environment->context, TA_ENV_RECORD_FOLDER, folder))
+        ta_environment_set(environment, TA_ENV_RECORD_FOLDER, folder))
         return TA_FAIL(err, TA_ESYSTEM, "cannot set the job's environment");
     return 0;
 }

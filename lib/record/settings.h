@@ -2,6 +2,7 @@
 #ifndef TA_RECORD_SETTINGS_H
 #define TA_RECORD_SETTINGS_H
 
+#include "lib/base/environment.h"
 #include "lib/base/error.h"
 
 #define TA_RECORDER_PATH TA_PKGLIBDIR "/recorder.so"
@@ -21,14 +22,6 @@
 #define TA_RECORD_VARIABLES                                                    \
     "LD_PRELOAD", "ASAN_OPTIONS", TA_ENV_RECORD_FOLDER, TA_ENV_RECORD_SKIP,    \
         TA_ENV_RECORD_PAUSED
-
-/* An environment: this process's own, or that of a job's tasks. */
-struct ta_environment {
-    /* NULL if unset. The value is needed only until the next call. */
-    const char *(*get)(void *context, const char *name);
-    int (*set)(void *context, const char *name, const char *value);
-    void *context;
-};
 
 /* Make programs started in the environment record to folder. A NULL
  * environment is this process's own. Doing it twice changes nothing more. */

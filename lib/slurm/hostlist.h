@@ -12,7 +12,7 @@
 #include "lib/base/buffer.h"
 #include "lib/base/error.h"
 #include "lib/base/limits.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 #define TA_NO_HOST UINT32_MAX
 #define TA_HOST_BYTES (TA_MAX_NAME_BYTES + 1)

@@ -1,4 +1,5 @@
 libbare_la_SOURCES += \
+	%D%/number.c %D%/number.h \
 	%D%/options.c %D%/options.h \
 	%D%/units.c %D%/units.h
 

@@ -5,47 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/text/text.h"
+#include "lib/base/buffer.h"
+#include "lib/base/span.h"
+#include "lib/text/number.h"
 
 #define MAX_OPTIONS 128
 #define OPERAND 1 /* as getopt_long() returns one */
 #define HELP_COLUMN 28
 #define HELP_WIDTH 79
-
-int ta_options_number(const char *what, const char *text, uint64_t min,
-                      uint64_t max, uint64_t *value, struct ta_error *err)
-{
-    uint64_t number;
-
-    if (!max)
-        max = UINT64_MAX;
-    if (!ta_span_u64(ta_span_of(text), &number) || number < min || number > max)
-        return TA_FAIL(err, TA_EINPUT,
-                       "%s must be a whole number from %" PRIu64 " to %" PRIu64
-                       ", not '%.60s'",
-                       what, min, max, text);
-    *value = number;
-    return 0;
-}
-
-int ta_options_real(const char *what, const char *text, double min, double max,
-                    double *value, struct ta_error *err)
-{
-    double number;
-
-    if (ta_span_double(ta_span_of(text), &number) && number >= min &&
-        (max == 0 || number <= max)) {
-        *value = number;
-        return 0;
-    }
-    if (max == 0)
-        return TA_FAIL(err, TA_EINPUT,
-                       "%s must be a number of at least %g, not '%.60s'", what,
-                       min, text);
-    return TA_FAIL(err, TA_EINPUT,
-                   "%s must be a number from %g to %g, not '%.60s'", what, min,
-                   max, text);
-}
 
 static int store(const struct ta_option *option, const char *value,
                  struct ta_error *err)
@@ -59,13 +26,13 @@ static int store(const struct ta_option *option, const char *value,
     if (!value || !*value)
         return TA_FAIL(err, TA_EINPUT, "%s needs a value", what);
     if (option->real)
-        return ta_options_real(what, value, option->min, option->max,
-                               option->real, err);
+        return ta_number_real(what, value, option->min, option->max,
+                              option->real, err);
     if (option->number)
-        return ta_options_number(what, value, min, max, option->number, err);
+        return ta_number_whole(what, value, min, max, option->number, err);
     if (option->count) {
-        if (ta_options_number(what, value, min, max ? max : UINT_MAX, &number,
-                              err))
+        if (ta_number_whole(what, value, min, max ? max : UINT_MAX, &number,
+                            err))
             return -1;
         *option->count = (unsigned)number;
     } else if (option->list) {

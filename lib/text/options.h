@@ -65,11 +65,4 @@ int ta_options_parse(const struct ta_usage *usage, int argc, char **argv,
 
 void ta_options_help(const struct ta_usage *usage, struct ta_buffer *out);
 
-/* Checked numbers, for operands. what names the number in the message, and a
- * max of 0 means no bound. */
-int ta_options_number(const char *what, const char *text, uint64_t min,
-                      uint64_t max, uint64_t *value, struct ta_error *err);
-int ta_options_real(const char *what, const char *text, double min, double max,
-                    double *value, struct ta_error *err);
-
 #endif

@@ -12,7 +12,7 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/error.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 enum ta_yaml_kind {
     TA_YAML_EMPTY, /* nothing, ~ or null */

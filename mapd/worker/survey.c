@@ -2,11 +2,12 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include "lib/base/buffer.h"
 #include "lib/base/file.h"
 #include "lib/base/names.h"
+#include "lib/base/span.h"
 #include "lib/machine/machine.h"
 #include "lib/machine/scontrol.h"
-#include "lib/text/text.h"
 #include "mapd/worker/worker.h"
 
 static int read_source(const struct task *task, struct ta_scontrol *source,

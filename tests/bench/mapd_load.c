@@ -8,6 +8,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/protocol/client.h"
+#include "lib/text/number.h"
 #include "tools/common/cli.h"
 
 #define MAX_NODES 1024
@@ -154,7 +155,7 @@ int main(int argc, char **argv)
     uint64_t count;
 
     if (argc != 4 ||
-        ta_options_number("COUNT", argv[3], 1, 1000000, &count, NULL))
+        ta_number_whole("COUNT", argv[3], 1, 1000000, &count, NULL))
         return cli_usage("mapd_load SOCKET same|distinct|series|large COUNT");
     socket_path = argv[1];
     if (strcmp(argv[2], "series") == 0)

@@ -15,6 +15,7 @@
 #include "lib/profile/shape.h"
 #include "lib/profile/spmv.h"
 #include "lib/profile/stored.h"
+#include "lib/text/text.h"
 
 /* A few bytes can stand for gigabytes of traffic. */
 #define MOST_RANKS 256

@@ -9,6 +9,7 @@
 #include "lib/base/file.h"
 #include "lib/base/limits.h"
 #include "lib/protocol/client.h"
+#include "lib/text/number.h"
 #include "tools/common/cli.h"
 
 static void print_reply(int fd)
@@ -35,7 +36,7 @@ int main(int argc, char **argv)
     uint64_t count;
     size_t open = 0;
 
-    if (argc != 3 || ta_options_number("COUNT", argv[2], 1, 1000, &count, &err))
+    if (argc != 3 || ta_number_whole("COUNT", argv[2], 1, 1000, &count, &err))
         return cli_usage("raw SOCKET COUNT");
     int *fds = ta_alloc(count, sizeof(*fds), &err);
     bool failed = !fds || ta_file_read_fd(STDIN_FILENO, "input",

@@ -8,11 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/base/buffer.h"
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
+#include "lib/base/span.h"
 #include "lib/record/dump.h"
 #include "lib/record/settings.h"
-#include "lib/text/text.h"
 #include "tools/recorder/entry.h"
 #include "tools/recorder/writer.h"
 

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/mapping/compare.h"
-#include "lib/text/text.h"
 #include "lib/text/units.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"

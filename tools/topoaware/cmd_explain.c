@@ -2,11 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/history/account.h"
 #include "lib/placement/formats.h"
 #include "lib/profile/source.h"
 #include "lib/profile/store.h"
-#include "lib/text/text.h"
 #include "tools/topoaware/commands.h"
 
 #define ANY UINT64_MAX

@@ -2,10 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/profile/formats/market.h"
 #include "lib/profile/load.h"
 #include "lib/profile/store.h"
-#include "lib/text/text.h"
 #include "tools/topoaware/commands.h"
 #include "tools/topoaware/profile_commands.h"
 

@@ -6,13 +6,14 @@
 
 #include "lib/application/application.h"
 #include "lib/base/alloc.h"
+#include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/profile/combine.h"
 #include "lib/profile/formats/monitoring.h"
 #include "lib/profile/load.h"
 #include "lib/profile/pinning.h"
 #include "lib/profile/spec.h"
 #include "lib/profile/spmv.h"
-#include "lib/text/text.h"
 #include "tools/topoaware/profile_commands.h"
 
 struct request {

@@ -2,10 +2,11 @@
 #ifndef TA_MACHINE_FORMATS_LOADER_H
 #define TA_MACHINE_FORMATS_LOADER_H
 
+#include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/machine/machine.h"
 #include "lib/machine/networks/fabric.h"
 #include "lib/slurm/hostlist.h"
-#include "lib/text/text.h"
 
 /* Bandwidths are GB/s throughout the readers. */
 #define TA_LEAST_BANDWIDTH 1e-9

@@ -6,6 +6,7 @@
 #include "lib/base/alloc.h"
 #include "lib/machine/formats/slurm.h"
 #include "lib/machine/formats/sources.h"
+#include "lib/text/text.h"
 
 /* The keys that can start a line come first. */
 enum key {

@@ -2,7 +2,7 @@
 #ifndef TA_PROFILE_FORMATS_COLUMNS_H
 #define TA_PROFILE_FORMATS_COLUMNS_H
 
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 enum ta_column {
     TA_COLUMN_FROM,

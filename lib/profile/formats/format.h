@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
+#include "lib/base/span.h"
 #include "lib/profile/profile.h"
-#include "lib/text/text.h"
 
 /* Read text from ta_text_decode() in the format that its content shows.
  * A pattern is left unexpanded. */

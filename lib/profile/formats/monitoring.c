@@ -8,6 +8,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/profile/formats/format.h"
+#include "lib/text/text.h"
 
 #define MAX_LINES_BEFORE_HEADING 20
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "lib/base/limits.h"
+#include "lib/text/number.h"
 #include "lib/text/options.h"
 #include "tests/bench/papers/inputs.h"
 
@@ -12,8 +13,8 @@ static int generate(int argc, char **argv, struct ta_error *err)
     uint64_t n[MOST_NUMBERS] = {0};
 
     for (int i = 2; i < argc && i - 2 < MOST_NUMBERS; i++)
-        if (ta_options_number("an operand", argv[i], 1, TA_MAX_NODES, &n[i - 2],
-                              err))
+        if (ta_number_whole("an operand", argv[i], 1, TA_MAX_NODES, &n[i - 2],
+                            err))
             return -1;
     if (argc == 5 && !strcmp(argv[1], "mesh") && n[1] <= MOST_DIMENSIONS)
         return print_mesh(n[0], n[1], n[2], err);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/text/text.h"
 
 static const struct sample {
     const char *file;

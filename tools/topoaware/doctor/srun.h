@@ -3,7 +3,7 @@
 #define TA_DOCTOR_SRUN_H
 
 #include "lib/base/program.h"
-#include "lib/text/text.h"
+#include "lib/base/span.h"
 
 /* As this node's srun reports them. All are "" if it has no plugin. */
 struct plugin_settings {
