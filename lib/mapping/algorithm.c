@@ -4,31 +4,9 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/buffer.h"
-#include "lib/mapping/papers/papers.h"
 
-static const struct ta_algorithm *const algorithms[] = {
-    &ta_algorithm_auto,
-    &ta_algorithm_block,
-    &ta_algorithm_cyclic,
-    &ta_algorithm_random,
-    &ta_algorithm_scotch,
-    &ta_algorithm_greedy,
-    &ta_algorithm_greedy_wh,
-    &ta_algorithm_greedy_mc,
-    &ta_algorithm_greedy_mmc,
-    &ta_algorithm_spectral0,
-    &ta_algorithm_spectral1,
-    &ta_algorithm_rcm,
-    &ta_algorithm_njtree0,
-    &ta_algorithm_njtree1,
-    &ta_algorithm_setmatch,
-    &ta_algorithm_mpipp,
-    &ta_algorithm_blocked_node,
-    &ta_algorithm_blocked_drawer,
-    &ta_algorithm_blocked_supernode,
-    &ta_algorithm_random_node,
-    &ta_algorithm_random_drawer,
-};
+#define ROW(name) &ta_algorithm_##name,
+static const struct ta_algorithm *const algorithms[] = {TA_ALGORITHMS(ROW)};
 
 const struct ta_algorithm *ta_algorithm_at(size_t index)
 {

@@ -36,8 +36,33 @@ const struct ta_algorithm *ta_algorithm_at(size_t index);
 const struct ta_algorithm *ta_algorithm_find(const char *name,
                                              struct ta_error *err);
 
-extern const struct ta_algorithm ta_algorithm_auto;
-extern const struct ta_algorithm ta_algorithm_scotch;
+/* A row for each algorithm, whose file defines ta_algorithm_NAME. */
+#define TA_ALGORITHMS(X)                                                       \
+    X(auto)                                                                    \
+    X(block)                                                                   \
+    X(cyclic)                                                                  \
+    X(random)                                                                  \
+    X(scotch)                                                                  \
+    X(greedy)                                                                  \
+    X(greedy_wh)                                                               \
+    X(greedy_mc)                                                               \
+    X(greedy_mmc)                                                              \
+    X(spectral0)                                                               \
+    X(spectral1)                                                               \
+    X(rcm)                                                                     \
+    X(njtree0)                                                                 \
+    X(njtree1)                                                                 \
+    X(setmatch)                                                                \
+    X(mpipp)                                                                   \
+    X(blocked_node)                                                            \
+    X(blocked_drawer)                                                          \
+    X(blocked_supernode)                                                       \
+    X(random_node)                                                             \
+    X(random_drawer)
+
+#define TA_DECLARE(name) extern const struct ta_algorithm ta_algorithm_##name;
+TA_ALGORITHMS(TA_DECLARE)
+#undef TA_DECLARE
 
 /* Has the deadline passed? A yes marks the run as cut short. */
 bool ta_run_expired(struct ta_run *run);

@@ -10,7 +10,6 @@
 #include "lib/base/clock.h"
 #include "lib/base/span.h"
 #include "lib/mapping/algorithm.h"
-#include "lib/mapping/papers/papers.h"
 
 /* Ranks times entries, the work of one pass: under a second. */
 #define MOST_MPIPP_WORK 5e7

@@ -51,18 +51,19 @@ int ta_reading_each_line(struct ta_reading *reading,
                                           struct ta_error *err),
                          struct ta_error *err);
 
-/* Readers of lines name the file in their errors; readers of JSON do not. */
-int ta_hostfile_read(struct ta_reading *reading, struct ta_error *err);
-int ta_cray_read(struct ta_reading *reading, struct ta_error *err);
-int ta_rankfile_read(struct ta_reading *reading, struct ta_error *err);
+/* These two leave the name of the file out of their errors. */
 int ta_taskmap_read(struct ta_reading *reading,
                     const struct ta_json_value *root, struct ta_error *err);
 int ta_document_read(struct ta_reading *reading,
                      const struct ta_json_value *root, struct ta_error *err);
 
-typedef int ta_placement_writer(const struct ta_placement *placement,
-                                struct ta_buffer *out, struct ta_error *err);
-ta_placement_writer ta_hostfile_write, ta_cray_write, ta_rankfile_write,
-    ta_taskmap_write, ta_document_write;
+/* claims gets the file's first word, and read names the file in its errors. */
+#define TA_DECLARE(id, name, reader, writer)                                   \
+    bool ta_##reader##_claims(struct ta_span word);                            \
+    int ta_##reader##_read(struct ta_reading *reading, struct ta_error *err);  \
+    int ta_##writer##_write(const struct ta_placement *placement,              \
+                            struct ta_buffer *out, struct ta_error *err);
+TA_PLACEMENT_FORMATS(TA_DECLARE)
+#undef TA_DECLARE
 
 #endif

@@ -42,6 +42,14 @@ static int slots_to_nodes(struct ta_reading *reading,
     return 0;
 }
 
+bool ta_cray_claims(struct ta_span word)
+{
+    uint64_t low;
+    uint64_t high;
+
+    return ta_ranks_range(word, &low, &high, NULL) == 0;
+}
+
 int ta_cray_read(struct ta_reading *reading, struct ta_error *err)
 {
     const struct ta_job *job = reading->job;

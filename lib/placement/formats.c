@@ -12,16 +12,15 @@
 /* A task map takes at most five JSON values for a rank. */
 #define MAX_JSON_VALUES (5 * (size_t)TA_MAX_RANKS + 1)
 
+#define ROW(id, name, reader, writer)                                          \
+    {name, ta_##reader##_claims, ta_##reader##_read, ta_##writer##_write},
 static const struct {
     const char *name;
-    ta_placement_writer *write;
-} formats[] = {
-    [TA_FORMAT_HOSTFILE] = {"hostfile", ta_hostfile_write},
-    [TA_FORMAT_CRAY] = {"cray", ta_cray_write},
-    [TA_FORMAT_RANKFILE] = {"rankfile", ta_rankfile_write},
-    [TA_FORMAT_TASKMAP] = {"taskmap", ta_taskmap_write},
-    [TA_FORMAT_JSON] = {"json", ta_document_write},
-};
+    bool (*claims)(struct ta_span word);
+    int (*read)(struct ta_reading *reading, struct ta_error *err);
+    int (*write)(const struct ta_placement *placement, struct ta_buffer *out,
+                 struct ta_error *err);
+} formats[] = {TA_PLACEMENT_FORMATS(ROW)};
 
 int ta_placement_format_parse(const char *name,
                               enum ta_placement_format *format,
@@ -33,10 +32,17 @@ int ta_placement_format_parse(const char *name,
             return 0;
         }
     }
-    return TA_FAIL(err, TA_EINPUT,
-                   "unknown format '%.60s'; expected hostfile, cray, rankfile, "
-                   "taskmap or json",
-                   name);
+    struct ta_buffer known = {0};
+
+    for (size_t i = 1; i < TA_COUNT(formats); i++)
+        ta_buffer_printf(&known, "%s %s",
+                         i + 1 < TA_COUNT(formats) ? "," : " or",
+                         formats[i].name);
+    if (!ta_buffer_check(&known, err))
+        ta_error_set(err, TA_EINPUT, "unknown format '%.60s'; expected %s%s",
+                     name, formats[0].name, known.data);
+    ta_buffer_clear(&known);
+    return -1;
 }
 
 int ta_placement_write(const struct ta_placement *placement,
@@ -46,7 +52,12 @@ int ta_placement_write(const struct ta_placement *placement,
     return formats[format].write(placement, out, err);
 }
 
-static int read_json(struct ta_reading *reading, struct ta_error *err)
+bool ta_any_json_claims(struct ta_span word)
+{
+    return *word.at == '[' || *word.at == '{';
+}
+
+int ta_any_json_read(struct ta_reading *reading, struct ta_error *err)
 {
     struct ta_span text = reading->lines.rest;
     const char *name = reading->lines.name;
@@ -78,20 +89,15 @@ static int read_any(struct ta_reading *reading, struct ta_error *err)
     struct ta_lines ahead = reading->lines;
     struct ta_span line = {0};
     struct ta_span word = {0};
-    uint64_t low;
-    uint64_t high;
+    size_t i = TA_COUNT(formats) - 1;
 
     while (!word.size && ta_reading_next(&ahead, &line))
         ta_span_word(&line, ",;\"", &word);
     if (!word.size)
         return 0;
-    if (*word.at == '[' || *word.at == '{')
-        return read_json(reading, err);
-    if (ta_span_is(word, "rank"))
-        return ta_rankfile_read(reading, err);
-    if (ta_ranks_range(word, &low, &high, NULL) == 0)
-        return ta_cray_read(reading, err);
-    return ta_hostfile_read(reading, err);
+    while (i > 0 && !formats[i].claims(word))
+        i--;
+    return formats[i].read(reading, err);
 }
 
 /* wanted is the job's text of counts, or NULL for any. */

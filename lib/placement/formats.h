@@ -9,13 +9,21 @@
 #include "lib/placement/placement.h"
 #include "lib/text/json.h"
 
+/* A row for each format: its name, the stem of its functions that claim and
+ * read a file, and that of its writer; see codec.h. A file is offered to the
+ * last row first. */
+#define TA_PLACEMENT_FORMATS(X)                                                \
+    X(HOSTFILE, "hostfile", hostfile, hostfile) /* SLURM_HOSTFILE */           \
+    X(CRAY, "cray", cray, cray)                 /* MPICH_RANK_ORDER */         \
+    X(RANKFILE, "rankfile", rankfile, rankfile) /* Open MPI */                 \
+    X(TASKMAP, "taskmap", any_json, taskmap)    /* Flux, RFC 34 */             \
+    X(JSON, "json", any_json, document)         /* our own */
+
+#define TA_DECLARE(id, name, reader, writer) TA_FORMAT_##id,
 enum ta_placement_format {
-    TA_FORMAT_HOSTFILE, /* SLURM_HOSTFILE, and mpirun's sequential mapper */
-    TA_FORMAT_CRAY,     /* MPICH_RANK_ORDER */
-    TA_FORMAT_RANKFILE, /* Open MPI */
-    TA_FORMAT_TASKMAP,  /* Flux, RFC 34 */
-    TA_FORMAT_JSON,     /* our own */
+    TA_PLACEMENT_FORMATS(TA_DECLARE)
 };
+#undef TA_DECLARE
 
 /* A wrong name is TA_EINPUT and lists the right ones. */
 int ta_placement_format_parse(const char *name,

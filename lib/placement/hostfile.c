@@ -164,6 +164,11 @@ static int read_line(struct ta_reading *reading, struct ta_span line,
     return 0;
 }
 
+bool ta_hostfile_claims(struct ta_span word)
+{
+    return word.size > 0;
+}
+
 int ta_hostfile_read(struct ta_reading *reading, struct ta_error *err)
 {
     if (ta_reading_each_line(reading, read_line, err))

@@ -26,6 +26,11 @@ static int read_line(struct ta_reading *reading, struct ta_span line,
     return ta_reading_assign(reading, rank, node, err);
 }
 
+bool ta_rankfile_claims(struct ta_span word)
+{
+    return ta_span_is(word, "rank");
+}
+
 int ta_rankfile_read(struct ta_reading *reading, struct ta_error *err)
 {
     if (ta_reading_each_line(reading, read_line, err) ||

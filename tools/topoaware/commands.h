@@ -5,19 +5,24 @@
 
 #include "tools/common/cli.h"
 
-int cmd_map(int argc, char **argv);
-int cmd_score(int argc, char **argv);
-int cmd_compare(int argc, char **argv);
-int cmd_report(int argc, char **argv);
-int cmd_cores(int argc, char **argv);
-int cmd_profile(int argc, char **argv);
-int cmd_record(int argc, char **argv);
-int cmd_machine(int argc, char **argv);
-int cmd_explain(int argc, char **argv);
-int cmd_replay(int argc, char **argv);
-int cmd_probe(int argc, char **argv);
-int cmd_fit(int argc, char **argv);
-int cmd_status(int argc, char **argv);
-int cmd_doctor(int argc, char **argv);
+#define COMMANDS(X)                                                            \
+    X(map, "find a better placement of a job's ranks")                         \
+    X(score, "judge a placement")                                              \
+    X(compare, "set the algorithms side by side on one problem")               \
+    X(report, "show a problem and its placement as a web page")                \
+    X(cores, "count the bytes between the parts of a node")                    \
+    X(profile, "register, list, show, export and remove traffic profiles")     \
+    X(record, "run an MPI program and register its traffic")                   \
+    X(machine, "show, query and import a machine's network")                   \
+    X(explain, "tell what was done for a job step, and why")                   \
+    X(replay, "replay a profile's traffic and time it (under srun)")           \
+    X(probe, "measure the network (under srun)")                               \
+    X(fit, "fit the machine's time model to measurements")                     \
+    X(status, "show what this node's mapd has done")                           \
+    X(doctor, "check the installation, and say how to mend it")
+
+#define DECLARE(name, summary) int cmd_##name(int argc, char **argv);
+COMMANDS(DECLARE)
+#undef DECLARE
 
 #endif

@@ -43,17 +43,11 @@ static int yaml_read(struct ta_loader *loader)
     return root ? read_tree(loader, root) : -1;
 }
 
+#define ROW(name) {ta_##name##_claims, ta_##name##_read},
 static const struct {
     bool (*claims)(struct ta_span line);
     int (*read)(struct ta_loader *loader);
-} sources[] = {
-    {yaml_claims, yaml_read},
-    {ta_slurm_conf_claims, ta_slurm_conf_read},
-    {ta_ibnetdiscover_claims, ta_ibnetdiscover_read},
-    {ta_xtprocadmin_claims, ta_xtprocadmin_read},
-    {ta_xtdb2proc_claims, ta_xtdb2proc_read},
-    {ta_locations_claims, ta_locations_read},
-};
+} sources[] = {{yaml_claims, yaml_read}, TA_MACHINE_FORMATS(ROW)};
 
 /* YAML that no line gave away: it is on one line, or lacks its first keys. */
 static int read_unclaimed(struct ta_loader *loader, struct ta_span first,

@@ -5,22 +5,19 @@
 
 #include "lib/machine/formats/loader.h"
 
-/* topology.conf, and `scontrol show topology`. */
-bool ta_slurm_conf_claims(struct ta_span line);
-int ta_slurm_conf_read(struct ta_loader *loader);
+/* A row for each format, whose file defines the two functions below. */
+#define TA_MACHINE_FORMATS(X)                                                  \
+    X(slurm_conf) /* topology.conf, and `scontrol show topology` */            \
+    X(ibnetdiscover)                                                           \
+    X(xtprocadmin)                                                             \
+    X(xtdb2proc)                                                               \
+    X(locations) /* a Cray's nodes, with xnames, addresses or coordinates */
 
-bool ta_ibnetdiscover_claims(struct ta_span line);
-int ta_ibnetdiscover_read(struct ta_loader *loader);
-
-bool ta_xtprocadmin_claims(struct ta_span line);
-int ta_xtprocadmin_read(struct ta_loader *loader);
-
-bool ta_xtdb2proc_claims(struct ta_span line);
-int ta_xtdb2proc_read(struct ta_loader *loader);
-
-/* The nodes of a Cray, each with its xname, hsn addresses or coordinates. */
-bool ta_locations_claims(struct ta_span line);
-int ta_locations_read(struct ta_loader *loader);
+#define TA_DECLARE(name)                                                       \
+    bool ta_##name##_claims(struct ta_span line);                              \
+    int ta_##name##_read(struct ta_loader *loader);
+TA_MACHINE_FORMATS(TA_DECLARE)
+#undef TA_DECLARE
 
 /* Recognise the text's format, which may also be YAML, and read it. */
 int ta_sources_read(struct ta_loader *loader);

@@ -20,7 +20,6 @@ libcore_la_SOURCES += \
 	%D%/njtree0.c \
 	%D%/njtree1.c \
 	%D%/ordering.c %D%/ordering.h \
-	%D%/papers.h \
 	%D%/places.c %D%/places.h \
 	%D%/places_graph.c \
 	%D%/random.c \

@@ -1,6 +1,5 @@
 /* By slot: consecutive ranks fill each node in turn. */
 #include "lib/mapping/papers/common.h"
-#include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
 
 static int run_block(struct ta_run *run, struct ta_error *err)

@@ -1,6 +1,6 @@
 /* The blocked drawers mapping (BDM) of Bhatele et al. (2011). */
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/blocking.h"
-#include "lib/mapping/papers/papers.h"
 
 static int run_blocked_drawer(struct ta_run *run, struct ta_error *err)
 {

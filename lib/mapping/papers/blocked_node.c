@@ -1,6 +1,6 @@
 /* The blocked nodes mapping (BNM) of Bhatele et al. (2011). */
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/blocking.h"
-#include "lib/mapping/papers/papers.h"
 
 static int run_blocked_node(struct ta_run *run, struct ta_error *err)
 {

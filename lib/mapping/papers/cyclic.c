@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "lib/mapping/papers/common.h"
-#include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
 
 static int run_cyclic(struct ta_run *run, struct ta_error *err)

@@ -10,7 +10,6 @@
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
 #include "lib/mapping/papers/common.h"
-#include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
 
 #define BOTH_SEED_COUNTS (-1)

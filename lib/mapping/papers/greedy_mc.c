@@ -1,7 +1,7 @@
 /* Deveci et al. (2015), section III-C: refine for volume congestion. */
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/congestion.h"
 #include "lib/mapping/papers/greedy.h"
-#include "lib/mapping/papers/papers.h"
 
 static int refine_mc(struct ta_tasks *tasks, const struct ta_refinement *how,
                      struct ta_error *err)

@@ -3,7 +3,6 @@
 #include "lib/base/heap.h"
 #include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/greedy.h"
-#include "lib/mapping/papers/papers.h"
 
 #define PAPER_MIN_GAIN 0.005
 /* Weights are floats, so a smaller gain may be none. */

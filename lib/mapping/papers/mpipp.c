@@ -8,7 +8,6 @@
 #include "lib/cost/bandwidth.h"
 #include "lib/graph/graph.h"
 #include "lib/mapping/papers/common.h"
-#include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
 
 #define MOST_TABLED_NODES 2048

@@ -1,7 +1,7 @@
 /* NJTREE0 of the Titan study: the costs between nodes are the negated weights
  * of the network's sparse graph. */
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/join.h"
-#include "lib/mapping/papers/papers.h"
 
 static int run_njtree0(struct ta_run *run, struct ta_error *err)
 {

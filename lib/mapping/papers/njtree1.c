@@ -5,7 +5,6 @@
 #include "lib/base/alloc.h"
 #include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/join.h"
-#include "lib/mapping/papers/papers.h"
 
 #define MOST_PLACES 16384 /* whose matrix takes 537 MB */
 

@@ -1,6 +1,6 @@
 /* Every placement that keeps the counts is equally likely. */
 #include "lib/base/random.h"
-#include "lib/mapping/papers/papers.h"
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/settings.h"
 
 static int run_random(struct ta_run *run, struct ta_error *err)

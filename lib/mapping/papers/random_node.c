@@ -1,6 +1,6 @@
 /* The random nodes mapping (RNM) of Bhatele et al. (2011). */
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/blocking.h"
-#include "lib/mapping/papers/papers.h"
 
 static int run_random_node(struct ta_run *run, struct ta_error *err)
 {

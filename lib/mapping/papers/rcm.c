@@ -5,7 +5,6 @@
 #include "lib/base/alloc.h"
 #include "lib/mapping/papers/common.h"
 #include "lib/mapping/papers/ordering.h"
-#include "lib/mapping/papers/papers.h"
 
 struct sweep {
     const struct ta_graph *graph;

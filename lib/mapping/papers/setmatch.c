@@ -8,7 +8,6 @@
 #include "lib/graph/graph.h"
 #include "lib/graph/groups.h"
 #include "lib/mapping/papers/common.h"
-#include "lib/mapping/papers/papers.h"
 #include "lib/mapping/settings.h"
 
 #define PAPER_THRESHOLD 0.1

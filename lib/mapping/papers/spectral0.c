@@ -1,6 +1,6 @@
 /* SPECTRAL0 of the Titan study: every edge of both graphs counts alike. */
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/bisection.h"
-#include "lib/mapping/papers/papers.h"
 
 static int run_spectral0(struct ta_run *run, struct ta_error *err)
 {

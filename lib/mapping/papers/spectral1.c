@@ -1,7 +1,7 @@
 /* SPECTRAL1 of the Titan study: edges weigh their bytes, or the inverse of
  * their hops. */
+#include "lib/mapping/algorithm.h"
 #include "lib/mapping/papers/bisection.h"
-#include "lib/mapping/papers/papers.h"
 
 static int run_spectral1(struct ta_run *run, struct ta_error *err)
 {

@@ -13,11 +13,9 @@
 #define ROUNDING_ALLOWED 0.001
 #define SCALED_DIGITS 9
 
-/* Those with a mark of their own come before those that are bare numbers. */
+#define ROW(name) &ta_format_##name,
 static const struct ta_profile_format *const formats[] = {
-    &ta_format_pattern,      &ta_format_market,       &ta_format_monitoring,
-    &ta_format_access_order, &ta_format_pattern_yaml, &ta_format_scotch,
-    &ta_format_metis,        &ta_format_table};
+    TA_PROFILE_FORMATS(ROW)};
 
 int ta_reader_failed(const struct ta_reader *reader, struct ta_error *err)
 {

@@ -48,14 +48,21 @@ struct ta_profile_format {
     int (*read)(struct ta_reader *reader, struct ta_error *err);
 };
 
-extern const struct ta_profile_format ta_format_market;
-extern const struct ta_profile_format ta_format_monitoring;
-extern const struct ta_profile_format ta_format_pattern;
-extern const struct ta_profile_format ta_format_pattern_yaml;
-extern const struct ta_profile_format ta_format_access_order;
-extern const struct ta_profile_format ta_format_scotch;
-extern const struct ta_profile_format ta_format_metis;
-extern const struct ta_profile_format ta_format_table;
+/* A row for each format, whose file defines ta_format_NAME. Those with a mark
+ * of their own come before those that are bare numbers. */
+#define TA_PROFILE_FORMATS(X)                                                  \
+    X(pattern)                                                                 \
+    X(market)                                                                  \
+    X(monitoring)                                                              \
+    X(access_order)                                                            \
+    X(pattern_yaml)                                                            \
+    X(scotch)                                                                  \
+    X(metis)                                                                   \
+    X(table)
+
+#define TA_DECLARE(name) extern const struct ta_profile_format ta_format_##name;
+TA_PROFILE_FORMATS(TA_DECLARE)
+#undef TA_DECLARE
 
 /* Each of these names the reader's file and line when it fails. */
 
