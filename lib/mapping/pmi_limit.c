@@ -156,8 +156,10 @@ static int coarse_map(struct search *search, struct coarse *coarse,
     const struct ta_problem *problem = search->problem;
     struct ta_traffic *traffic = ta_traffic_fold(
         problem->traffic, coarse->group_of, coarse->groups, err);
-    struct ta_problem folded = {traffic, allocation, coarse->initial,
-                                coarse->pinned, NULL};
+    struct ta_problem folded = {.traffic = traffic,
+                                .allocation = allocation,
+                                .initial = coarse->initial,
+                                .pinned = coarse->pinned};
     struct ta_map_result result = {0};
 
     for (uint32_t r = 0; problem->pinned && r < search->ranks; r++)

@@ -53,8 +53,10 @@ static int place_groups(struct ta_run *run, struct contraction *groups,
     const struct ta_allocation *allocation = run->problem->allocation;
     struct ta_traffic *traffic = ta_traffic_fold(
         run->problem->traffic, groups->group_of, allocation->nodes, err);
-    struct ta_problem folded = {traffic, allocation, groups->home,
-                                groups->pinned, NULL};
+    struct ta_problem folded = {.traffic = traffic,
+                                .allocation = allocation,
+                                .initial = groups->home,
+                                .pinned = groups->pinned};
     struct ta_map_options options = *run->options;
     struct ta_map_result result = {0};
 

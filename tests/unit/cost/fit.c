@@ -150,7 +150,10 @@ START_TEST(the_objective_follows_the_model)
         ta_traffic_from_flows(RANKS, flows, 2 * RANKS, NULL);
     struct ta_allocation *allocation =
         ta_allocation_create(NULL, names, 4, NULL, NULL);
-    struct ta_problem problem = {traffic, allocation, diagonals, pinned};
+    struct ta_problem problem = {.traffic = traffic,
+                                 .allocation = allocation,
+                                 .initial = diagonals,
+                                 .pinned = pinned};
 
     check_objective(&problem,
                     &(struct ta_time_model){.weight[TA_METRIC_ICM] = 1}, RANKS);

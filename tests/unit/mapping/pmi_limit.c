@@ -81,9 +81,12 @@ static void map(const char *pattern, struct ta_numbers counts, uint32_t run,
     options.better = check_better;
     options.context = &budget;
     ck_assert_int_eq(
-        ta_map_pmi_limited(
-            &(struct ta_problem){traffic, allocation, initial, pinned},
-            &options, map_bytes, node_of, &result, &pmi_limit, &err),
+        ta_map_pmi_limited(&(struct ta_problem){.traffic = traffic,
+                                                .allocation = allocation,
+                                                .initial = initial,
+                                                .pinned = pinned},
+                           &options, map_bytes, node_of, &result, &pmi_limit,
+                           &err),
         0);
     ck_assert_int_eq(
         ta_answer_check(&(struct ta_answer){.node_of = {node_of, budget.ranks}},
