@@ -110,6 +110,14 @@ UNIT_TESTS += %D%/test_public
 %C%_test_public_LDADD = libpublic.la $(UNIT_LIBS)
 %C%_test_public_SOURCES = %D%/public/library.c
 
+UNIT_TESTS += %D%/test_record
+%C%_test_record_LDADD = $(UNIT_LIBS)
+%C%_test_record_SOURCES = \
+	%D%/record/adjacency.c \
+	%D%/record/dump.c \
+	%D%/record/folder.c \
+	%D%/record/table.c
+
 UNIT_TESTS += %D%/test_replay
 %C%_test_replay_LDADD = $(UNIT_LIBS)
 %C%_test_replay_SOURCES = %D%/replay/replay.c
