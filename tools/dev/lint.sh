@@ -63,11 +63,18 @@ lint_python() {
         --ignore-missing-imports "$@"
 }
 
+# tsort fails on a cycle of includes between the folders of lib/, and names it.
+order_folders() {
+    grep -r --include='*.[ch]' '^#include "lib/' lib |
+        sed -E 's|^lib/([^/]+)/.*"lib/([^/]+)/.*|\1 \2|' | sort -u | tsort
+}
+
 stage_lint() {
     local files
     LINT_ONLY=("$@")
     mapfile -t TIDY_FLAGS < <(make_variable release LINT_FLAGS)
     say "linting"
+    check "no cycle between the folders of lib/" order_folders
     mapfile -t files < <(c_files)
     if ! have_formatter; then
         record skipped "clang-format: $NO_FORMATTER"

@@ -78,6 +78,7 @@ run_bats() {
 }
 
 stage_command() {
+    install_mpis
     BATS_WRAPPER=(env)
     run_bats command "$@"
 }
