@@ -18,7 +18,7 @@
 #include "mapd/checksum.h"
 #include "mapd/log.h"
 
-/* A private folder of its own, whatever the mode of the one that was named. */
+/* Use a private subfolder, whatever the mode of the configured folder. */
 #define SUBFOLDER "v1"
 #define DRAFT_PREFIX "draft-"
 #define NAME_BYTES (TA_HASH_TEXT_BYTES + 16)

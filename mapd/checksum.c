@@ -21,7 +21,7 @@ int checksum_write(int fd, const struct ta_hash *key, const void *content,
     if (ta_file_write_all(fd, content, size) == 0 &&
         ta_file_write_all(fd, &checksum, CHECKSUM_BYTES) == 0)
         return 0;
-    /* If even this fails, the missing checksum gives the file away. */
+    /* If even this fails, readers reject the file by its checksum. */
     (void)!ftruncate(fd, 0);
     return -1;
 }

@@ -46,7 +46,7 @@ struct mapping *mapping_create(struct server *server, struct user *user,
 int mapping_receive(struct server *server, struct mapping *mapping,
                     uint64_t bytes, struct ta_error *err);
 
-/* Forget the profile, or what came of it, and need it again. */
+/* Discard the profile, even if partly received, so that a client resends it. */
 void mapping_drop_profile(struct server *server, struct mapping *mapping);
 
 void mappings_watch(struct server *server, struct waits *waits);

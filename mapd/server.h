@@ -27,7 +27,7 @@ struct server {
     struct mapping *mappings; /* the same */
     struct ta_status totals;
     double started_s;
-    bool again; /* something changed that an earlier part must see */
+    bool again; /* run another turn without waiting */
 };
 
 /* Read the settings. Close the server whatever this returns. */

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* What one source of options says. */
+/* The distribution that one source of options asks for. */
 struct ta_wish {
     enum {
         TA_UNSAID,

@@ -29,7 +29,8 @@ static void append_quoted(char *text, const char *word)
     append(text, "'", quote);
 }
 
-/* With FNV-1a, so that commands that differ only in what was cut still do. */
+/* End text in an FNV-1a hash of all words, so that commands that differ only
+ * past the cut still get different texts. */
 static void mark_cut(char *text, char *const *words)
 {
     uint64_t hash = 0xcbf29ce484222325ULL;

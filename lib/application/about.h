@@ -18,7 +18,7 @@ struct ta_identity {
     struct ta_hash launch;  /* of the command that started it */
 };
 
-/* What does not bear on the placement. Unknown parts are 0 or "". */
+/* A profile's metadata. Unknown parts are 0 or "". */
 struct ta_about {
     char origin[1024];                      /* a line or two, for people */
     char executable[TA_MAX_NAME_BYTES + 1]; /* a base name */

@@ -267,7 +267,7 @@ void ta_about_conceal(struct ta_about *about)
     about->has_arguments = false;
     about->arguments[0] = about->path[0] = '\0';
     about->identity.launch = (struct ta_hash){0};
-    /* The place of coupled programs is made from their command lines. */
+    /* For coupled programs, identity.place is a hash of their command lines. */
     if (about->coupled)
         about->identity.place = (struct ta_hash){0};
 }

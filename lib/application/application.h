@@ -26,10 +26,10 @@ bool ta_about_same_program(const struct ta_about *a, const struct ta_about *b);
  * others in 4,096 passes too. */
 bool ta_arguments_fit(const struct ta_about *recorded, const char *arguments);
 
-/* Take the command line out, and leave what finds the application. */
+/* Remove the command line, and keep the hashes that identify the program. */
 void ta_about_conceal(struct ta_about *about);
 
-/* Make it for every program of this base name, or with NULL for none. */
+/* Make the profile match every program of this base name; NULL matches none. */
 void ta_about_assign(struct ta_about *about, const char *executable);
 
 #endif

@@ -46,8 +46,8 @@ static uint32_t root_of(uint32_t *parent, uint32_t node)
     return node;
 }
 
-/* Do the pairs that the present groups newly hold agree that they are near,
- * and are they more than a few lucky readings? */
+/* Are most of the pairs that this level newly joins fast, and too many of them
+ * to be noise? */
 static bool convincing(const struct clustering *c,
                        const struct ta_levels *levels, double far_cost)
 {

@@ -148,7 +148,7 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     }
     if (pmi_limit.fitted)
         add_note(work, work->too_long.message);
-    /* If time runs out below, mapd has this much. */
+    /* Send this order now, in case time runs out below. */
     send_better(work, work->node_of, &result.after);
     answer->node_of = (struct ta_numbers){work->node_of, ranks};
     return order_inside_nodes(work, err) ? TA_CAUSE_WORKER : TA_CAUSE_NONE;

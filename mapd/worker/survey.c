@@ -126,7 +126,7 @@ int worker_survey(const struct task *task)
     struct ta_buffer bytes = {0};
     struct ta_error err;
 
-    /* scontrol has no business with it. */
+    /* scontrol must not inherit it. */
     fcntl(WORKER_MACHINE, F_SETFD, FD_CLOEXEC);
     if (look(task, &source, &survey, &warnings, &err))
         survey.failure = err.message;

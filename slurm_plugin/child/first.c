@@ -22,8 +22,7 @@ static bool may_be_relative_path(const char *word)
 }
 
 /* A named profile stands for the command, so a program that reads another's
- * files can have its order. The time limit changes no question, so it is left
- * out. */
+ * files can have its order. The time limit is no part of the key. */
 static struct ta_hash key_of(const struct ta_request *request)
 {
     struct ta_request step = {.nodes = request->nodes,
@@ -107,7 +106,8 @@ static bool ends_within(pthread_t thread, double wait_s)
     return pthread_timedjoin_np(thread, NULL, &until) == 0;
 }
 
-/* Find a frame, or claim with one that is given. A failure leaves it as is. */
+/* Look the stored answer up if frame is empty; otherwise try to store frame as
+ * the first answer. A failure leaves frame as it is. */
 static bool visit_home(struct first *first, struct ta_buffer *frame)
 {
     double wait_s = HOME_SHARE * 1e-3 * ta_clock_left_ms(first->deadline_s);
@@ -151,8 +151,7 @@ static bool claim_here(struct first *first, struct ta_buffer *frame)
     return done;
 }
 
-/* What an earlier step was told need not be true any more, so say whose it is.
- */
+/* An earlier step's reason may be out of date, so name that step. */
 static void name_origin(struct first *first)
 {
     struct ta_answer *answer = &first->answer;

@@ -141,7 +141,7 @@ static int bind_wrappers(const struct ta_image *image, void *context)
     return ta_image_each_reference(image, bind_reference, context);
 }
 
-/* This serves all that is bound from now on: lazy calls, later libraries and
+/* Redirect symbols that are bound from now on: lazy calls, later libraries and
  * dlsym(). A call that the library lacks stays absent. */
 static int redirect_symbols(struct attachment *attachment)
 {
@@ -166,7 +166,7 @@ static int redirect_symbols(struct attachment *attachment)
     return 0;
 }
 
-/* And this serves what is bound already, unless to another tool. */
+/* Redirect those that are bound already, unless to another tool. */
 static int redirect_reference(const struct ta_image *image,
                               const struct ta_reference *reference,
                               void *context)
@@ -229,7 +229,7 @@ static int count_loads(struct dl_phdr_info *object, size_t size, void *loads)
 
 static void look_for_mpi(const char *folder)
 {
-    static struct attachment attachment; /* too large for a stranger's stack */
+    static struct attachment attachment; /* too large for the caller's stack */
     static unsigned long long seen_loads;
     static bool refused;
     unsigned long long loads = 0;

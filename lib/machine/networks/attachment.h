@@ -32,7 +32,7 @@ struct ta_attachment {
     struct ta_divisor divisor; /* of per_router */
 };
 
-/* Make a network's copy of a attachment its own, with router_of for free(). */
+/* Make a network's copy of an attachment its own, with router_of for free(). */
 static inline int ta_attachment_keep(struct ta_attachment *attachment,
                                      struct ta_error *err)
 {

@@ -33,9 +33,9 @@ struct dragonfly {
     uint32_t first_global;
     uint32_t first_pool;
     uint32_t crossing; /* the most links between two routers of a group */
-    uint32_t *stops;   /* the groups that traffic can stop in */
+    uint32_t *stops;   /* possible intermediate groups */
     uint32_t stop_count;
-    double indirect; /* the part of a flow between groups that stops */
+    double indirect; /* share of a flow routed indirectly */
     double per_stop;
 };
 

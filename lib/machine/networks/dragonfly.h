@@ -35,14 +35,14 @@ struct ta_dragonfly_shape {
     struct ta_attachment attachment;
 };
 
-/* The shape has at most TA_MAX_SWITCHES routers, and a seat for each node.
+/* The shape has at most TA_MAX_SWITCHES routers, and a place for each node.
  * Chassis fill a group exactly. router_of is copied. */
 struct ta_network *ta_dragonfly_create(const struct ta_dragonfly_shape *shape,
                                        struct ta_error *err);
 
 const struct ta_dragonfly_shape *
 ta_dragonfly_shape(const struct ta_network *network);
-/* The groups that traffic can stop in: gaps in their numbers do not count. */
+/* The possible intermediate groups; gaps in their numbers do not count. */
 uint32_t ta_dragonfly_groups_in_use(const struct ta_network *network);
 
 #endif

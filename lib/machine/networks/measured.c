@@ -154,8 +154,9 @@ static void join_groups(struct matrix *matrix, double least, uint32_t *queue)
     matrix->network.switches = groups;
 }
 
-/* Where the fast measurements start, or 0 if they are all alike. A gap counts
- * for as much as lies on its smaller side, so one stray value loses. */
+/* Where the fast measurements start, or 0 if they are all alike. A gap is
+ * weighted by the number of values on its smaller side, so that one outlier
+ * does not decide. */
 static size_t find_gap(const double *sorted, size_t count)
 {
     double best = 0;

@@ -9,7 +9,8 @@ struct torus {
     struct ta_torus_shape shape;
     uint32_t stride[TA_MAX_AXES];
     struct ta_divisor by_stride[TA_MAX_AXES];
-    /* The way round an axis: so long on an open one that it is never taken. */
+    /* An axis's circumference. An open axis gets one so long that no route
+     * wraps. */
     uint32_t around[TA_MAX_AXES];
 };
 

@@ -15,7 +15,7 @@ struct ta_torus_shape {
     struct ta_attachment attachment;
 };
 
-/* The shape has at most TA_MAX_SWITCHES routers, and a seat for each node.
+/* The shape has at most TA_MAX_SWITCHES routers, and a place for each node.
  * router_of is copied. */
 struct ta_network *ta_torus_create(const struct ta_torus_shape *shape,
                                    struct ta_error *err);

@@ -103,7 +103,7 @@ static void count_task(struct ta_span line, unsigned nodes, const char *version,
         ta_hostlist_name(tally->nodes, (uint32_t)(rank % nodes), planned);
     tally->misplaced += !ta_span_is(word[NAME], planned);
 
-    /* A node's first task speaks for it. */
+    /* Only a node's first task reports on its plugin and mapd. */
     if (ta_span_is(word[MAPD], "unasked"))
         return;
     if (ta_span_is(word[VERSION], "none"))
