@@ -73,11 +73,14 @@ static int offer(struct search *search, struct ta_error *err)
     const struct ta_problem *problem = search->problem;
     size_t bytes = search->ranks * sizeof(*search->trial);
     struct ta_score score;
+    bool overloads;
 
     for (uint32_t r = 0; problem->pinned && r < search->ranks; r++)
         if (problem->pinned[r] && search->trial[r] != problem->initial[r])
             return 0;
-    if (!fits(search, search->trial) ||
+    if (ta_problem_overloads(problem, search->trial, &overloads, err))
+        return -1;
+    if (overloads || !fits(search, search->trial) ||
         memcmp(search->trial, problem->initial, bytes) == 0)
         return 0;
     if (ta_score_placement(problem->traffic, problem->allocation, search->trial,

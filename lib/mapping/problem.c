@@ -103,3 +103,18 @@ void ta_problem_destroy(struct ta_problem *problem)
     free(whole->pinned);
     free(whole);
 }
+
+int ta_problem_overloads(const struct ta_problem *problem,
+                         const uint32_t *node_of, bool *overloads,
+                         struct ta_error *err)
+{
+    const struct ta_capacity *exceeded = NULL;
+    int status = problem->capacities
+                     ? ta_capacities_check(
+                           problem->capacities, problem->traffic->ranks,
+                           node_of, problem->allocation->nodes, &exceeded, err)
+                     : 0;
+
+    *overloads = exceeded != NULL;
+    return status;
+}

@@ -33,6 +33,11 @@ struct ta_problem *ta_problem_create(const struct ta_profile *profile,
                                      struct ta_warnings *warnings,
                                      struct ta_error *err);
 
+/* Set *overloads to whether a placement exceeds one of the capacities. */
+int ta_problem_overloads(const struct ta_problem *problem,
+                         const uint32_t *node_of, bool *overloads,
+                         struct ta_error *err);
+
 /* These take only what ta_problem_create() gave. The last accepts NULL. */
 void ta_problem_pin(struct ta_problem *problem, uint32_t rank);
 void ta_problem_destroy(struct ta_problem *problem);

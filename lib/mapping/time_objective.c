@@ -25,10 +25,16 @@ struct search {
     double best[TA_METRICS];
 };
 
-/* Keep the trial if it is faster. */
+/* Keep the trial if it is faster, and overloads no node. */
 static int consider(struct search *search, struct ta_error *err)
 {
     const struct ta_problem *problem = search->run->problem;
+    bool overloads;
+
+    if (ta_problem_overloads(problem, search->trial, &overloads, err))
+        return -1;
+    if (overloads)
+        return 0;
     struct ta_metrics *metrics = ta_metrics_create(
         problem->traffic, problem->allocation, search->trial, err);
 

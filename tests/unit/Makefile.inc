@@ -18,6 +18,7 @@ UNIT_TESTS += %D%/test_binding
 UNIT_TESTS += %D%/test_cost
 %C%_test_cost_LDADD = $(UNIT_LIBS)
 %C%_test_cost_SOURCES = \
+	%D%/cost/capacity.c \
 	%D%/cost/fit.c \
 	%D%/cost/metrics.c \
 	%D%/cost/score.c
@@ -62,6 +63,7 @@ UNIT_TESTS += %D%/test_mapping
 %C%_test_mapping_SOURCES = \
 	%D%/mapping/auto.c \
 	%D%/mapping/blocking.c \
+	%D%/mapping/capacities.c \
 	%D%/mapping/contract.c \
 	%D%/mapping/greedy.c \
 	%D%/mapping/io.c \

@@ -11,6 +11,7 @@
 #include "lib/graph/hidden_grid.h"
 #include "lib/mapping/auto/incumbent.h"
 #include "lib/mapping/auto/schedule.h"
+#include "lib/mapping/refine/relieve.h"
 #include "lib/mapping/settings.h"
 #include "lib/mapping/time_objective.h"
 
@@ -64,6 +65,10 @@ static int make_start(void *context, size_t index, struct ta_error *err)
     else
         for (uint32_t r = 0; r < start.graph->vertices; r++)
             chain->node_of[r] = start.target->number[initial[r]];
+    if (made > 0 && planned->make)
+        made =
+            ta_relieve(start.graph, start.target, start.pin, start.capacities,
+                       start.deadline_s, chain->node_of, err);
     if (made <= 0)
         return made;
     return ta_incumbent_offer(&search->incumbent, chain->node_of, chain->serial,
@@ -83,6 +88,7 @@ static int refine_chain(void *context, size_t index, struct ta_error *err)
     struct ta_anneal anneal = {.graph = start->graph,
                                .target = start->target,
                                .pin = start->pin,
+                               .capacities = start->capacities,
                                .goal = search->schedule.goal,
                                .deadline_s = start->deadline_s};
     int status = 0;
@@ -222,6 +228,7 @@ static int search_graph(struct ta_run *run, const struct ta_graph *graph,
         .start = {.graph = graph,
                   .target = target,
                   .pin = pin,
+                  .capacities = run->problem->capacities,
                   .grid = found ? &grid : NULL,
                   .cell_of = cell_of,
                   .seed = options->seed,

@@ -33,11 +33,20 @@ int ta_incumbent_offer(struct ta_incumbent *incumbent, const uint32_t *node_of,
     uint32_t ranks = problem->traffic->ranks;
     uint32_t *placement = ta_alloc(ranks, sizeof(*placement), err);
     struct ta_score score;
+    bool overloads;
 
     if (!placement)
         return -1;
     for (uint32_t r = 0; r < ranks; r++)
         placement[r] = incumbent->target->deco.order[node_of[r]];
+    /* The search adds loads up in its own order, and rounds otherwise. */
+    int status = ta_problem_overloads(problem, placement, &overloads, err);
+
+    if (status || overloads) {
+        *rating = (struct ta_rating){INFINITY, INFINITY};
+        free(placement);
+        return status;
+    }
     if (!memcmp(placement, problem->initial, ranks * sizeof(*placement))) {
         score = run->before;
     } else if (ta_score_placement(problem->traffic, problem->allocation,

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "lib/cost/capacity.h"
 #include "lib/graph/graph.h"
 #include "lib/graph/grid.h"
 #include "lib/mapping/target/target.h"
@@ -13,12 +14,13 @@
 struct ta_start {
     const struct ta_graph *graph;
     const struct ta_target *target;
-    const uint32_t *pin;        /* as in assignment.h */
-    const struct ta_grid *grid; /* NULL if the graph is none */
-    const uint32_t *cell_of;    /* in the grid; NULL for the identity */
-    unsigned variant;           /* 0 is the likeliest to be good */
-    unsigned tries;             /* for each cut */
-    unsigned threads;           /* as in bipartition.h */
+    const uint32_t *pin;                    /* as in assignment.h */
+    const struct ta_capacities *capacities; /* may be NULL */
+    const struct ta_grid *grid;             /* NULL if the graph is none */
+    const uint32_t *cell_of; /* in the grid; NULL for the identity */
+    unsigned variant;        /* 0 is the likeliest to be good */
+    unsigned tries;          /* for each cut */
+    unsigned threads;        /* as in bipartition.h */
     uint64_t seed;
     double deadline_s;
     bool abandon_scotch; /* as in map.h */

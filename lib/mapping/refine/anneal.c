@@ -8,6 +8,7 @@
 #include "lib/base/clock.h"
 #include "lib/mapping/refine/balance.h"
 #include "lib/mapping/refine/moves.h"
+#include "lib/mapping/refine/relieve.h"
 
 #define BATCH_VERTICES 512
 #define WORK_BETWEEN_CLOCKS 1e6
@@ -145,6 +146,13 @@ static void update_prices(struct ta_mover *mover)
 
     for (uint32_t n = 0; n < mover->assignment.target->nodes; n++)
         mover->price[n] += step * (float)mover->assignment.excess[n];
+
+    struct ta_usage *usage = &mover->usage;
+    size_t prices = (size_t)usage->count * mover->assignment.target->nodes;
+
+    for (size_t i = 0; i < prices; i++)
+        usage->price[i] =
+            fmax(0, usage->price[i] + PRICE_PER_PENALTY * usage->excess[i]);
 }
 
 /* Returns false if the deadline passed. */
@@ -236,7 +244,9 @@ static int anneal_graph(const struct ta_anneal *anneal, uint32_t *node_of,
 
     if (!mover->gain_bound || (!mover->price && !annealer.best) ||
         ta_assignment_init(&mover->assignment, anneal->graph, anneal->target,
-                           anneal->pin, node_of, err))
+                           anneal->pin, node_of, err) ||
+        ta_usage_init(&mover->usage, anneal->capacities, &mover->assignment,
+                      err))
         goto out;
     for (int i = 0; i < TA_THRESHOLD_VALUES; i++)
         annealer.unit_threshold[i] =
@@ -245,15 +255,34 @@ static int anneal_graph(const struct ta_anneal *anneal, uint32_t *node_of,
     cool(&annealer);
     if (annealer.best)
         memcpy(node_of, annealer.best, vertices * sizeof(*node_of));
-    status = shifts ? ta_balance(anneal->graph, anneal->target, anneal->pin,
-                                 anneal->deadline_s, node_of, err)
-                    : 0;
+    status = 0;
 out:
+    ta_usage_clear(&mover->usage);
     ta_assignment_clear(&mover->assignment);
     free(mover->gain_bound);
     free(mover->price);
     free(annealer.best);
     return status;
+}
+
+/* Shifts end out of balance. If that cannot be repaired, they are undone. */
+static int anneal_shifts(const struct ta_anneal *anneal, uint32_t *node_of,
+                         struct ta_error *err)
+{
+    size_t bytes = anneal->graph->vertices * sizeof(*node_of);
+    uint32_t *shifted = ta_copy(node_of, 1, bytes, err);
+    int sound = -1;
+
+    if (shifted && !anneal_graph(anneal, shifted, err) &&
+        !ta_balance(anneal->graph, anneal->target, anneal->pin,
+                    anneal->deadline_s, shifted, err))
+        sound =
+            ta_relieve(anneal->graph, anneal->target, anneal->pin,
+                       anneal->capacities, anneal->deadline_s, shifted, err);
+    if (sound > 0)
+        memcpy(node_of, shifted, bytes);
+    free(shifted);
+    return sound < 0 ? -1 : 0;
 }
 
 /* Anneal the graph of nodes, and move the ranks with their node. */
@@ -277,6 +306,7 @@ static int anneal_nodes(const struct ta_anneal *anneal, uint32_t *node_of,
         if (anneal->pin[v] != TA_NO_NODE)
             pin[node_of[v]] = node_of[v];
     coarse.graph = folded;
+    coarse.capacities = NULL; /* all nodes have the same */
     coarse.pin = anneal->pin ? pin : NULL;
     status = anneal_graph(&coarse, moved_to, err);
     for (uint32_t v = 0; !status && v < anneal->graph->vertices; v++)
@@ -293,6 +323,8 @@ int ta_anneal(const struct ta_anneal *anneal, uint32_t *node_of,
 {
     if (anneal->pass.work <= 0 || ta_clock_passed(anneal->deadline_s))
         return 0;
+    if (anneal->pass.moves == TA_MOVES_SHIFTS)
+        return anneal_shifts(anneal, node_of, err);
     return anneal->pass.moves == TA_MOVES_NODES
                ? anneal_nodes(anneal, node_of, err)
                : anneal_graph(anneal, node_of, err);

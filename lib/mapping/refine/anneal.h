@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "lib/cost/capacity.h"
 #include "lib/cost/goal.h"
 #include "lib/mapping/refine/congestion.h"
 
@@ -31,7 +32,8 @@ struct ta_pass {
 struct ta_anneal {
     const struct ta_graph *graph;
     const struct ta_target *target;
-    const uint32_t *pin; /* as in assignment.h */
+    const uint32_t *pin;                    /* as in assignment.h */
+    const struct ta_capacities *capacities; /* may be NULL */
     struct ta_goal goal;
     struct ta_congestion *loads; /* needed if the goal has congestion */
     struct ta_pass pass;
@@ -39,8 +41,8 @@ struct ta_anneal {
     double deadline_s;
 };
 
-/* Anneal node_of, which keeps every count and pin. With exchanges, the result
- * is never worse by the goal than the start. */
+/* Anneal node_of, which keeps every count, pin and capacity. With exchanges,
+ * the result is never worse by the goal than the start. */
 int ta_anneal(const struct ta_anneal *anneal, uint32_t *node_of,
               struct ta_error *err);
 

@@ -5,6 +5,7 @@
 /* Work, in about nanoseconds. */
 #define WORK_PER_TRY 8
 #define WORK_PER_CHANGE 10
+#define WORK_PER_CAPACITY 2
 #define WORK_PER_ARC 1.2
 #define WORK_PER_ARC_WITH_NO_TABLE 45
 #define NODES_IN_CACHE 1000
@@ -71,6 +72,33 @@ static uint32_t any_destination(struct ta_mover *mover, uint32_t v,
     return (bits >> 8) % 32 ? to : any_node_near(mover, to);
 }
 
+static double squared_above_0(double x)
+{
+    return x > 0 ? x * x : 0;
+}
+
+/* What a shift adds to the cost of capacities. */
+static float overload_of(struct ta_mover *mover, uint32_t v, uint32_t from,
+                         uint32_t to)
+{
+    const struct ta_usage *usage = &mover->usage;
+    size_t count = usage->count;
+    double sum = 0;
+
+    for (size_t c = 0; c < count; c++) {
+        double load = usage->load[v * count + c];
+        double here =
+            usage->excess[from * count + c] + usage->price[from * count + c];
+        double there =
+            usage->excess[to * count + c] + usage->price[to * count + c];
+
+        sum += squared_above_0(there + load) - squared_above_0(there) +
+               squared_above_0(here - load) - squared_above_0(here);
+    }
+    mover->work += 2 * WORK_PER_CAPACITY * usage->count;
+    return mover->penalty * (float)sum / 2;
+}
+
 void ta_moves_shift(struct ta_mover *mover, uint32_t first, uint32_t end)
 {
     struct ta_assignment *assignment = &mover->assignment;
@@ -89,6 +117,8 @@ void ta_moves_shift(struct ta_mover *mover, uint32_t first, uint32_t end)
                 (float)(assignment->excess[to] + 1 - assignment->excess[from]) -
             change_of(mover, v, to);
 
+        if (mover->usage.count)
+            spare -= overload_of(mover, v, from, to);
         if (spare + bound_of(mover, v) <= 0)
             continue;
         if (mover->loads) {
@@ -97,6 +127,7 @@ void ta_moves_shift(struct ta_mover *mover, uint32_t first, uint32_t end)
                 continue;
         }
         ta_assignment_move(assignment, v, to);
+        ta_usage_move(&mover->usage, v, from, to);
         mover->work += WORK_PER_CHANGE;
     }
 }
@@ -122,6 +153,15 @@ static void exchange(struct ta_mover *mover, uint32_t v, uint32_t w,
     }
     ta_assignment_move(assignment, v, to);
     ta_assignment_move(assignment, w, from);
+    ta_usage_move(&mover->usage, v, from, to);
+    ta_usage_move(&mover->usage, w, to, from);
+}
+
+static bool overloads(struct ta_mover *mover, uint32_t v, uint32_t from,
+                      uint32_t w, uint32_t to)
+{
+    mover->work += WORK_PER_CAPACITY * mover->usage.count;
+    return !ta_usage_allows(&mover->usage, v, from, w, to);
 }
 
 void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
@@ -149,7 +189,8 @@ void ta_moves_swap(struct ta_mover *mover, uint32_t first, uint32_t end)
         assignment->node_of[v] = to;
         for (uint32_t w = assignment->head[to]; w != TA_NO_VERTEX;
              w = assignment->next[w]) {
-            if (ta_assignment_pinned(assignment, w))
+            if (ta_assignment_pinned(assignment, w) ||
+                (mover->usage.count && overloads(mover, v, from, w, to)))
                 continue;
             float back = change_of(mover, w, from);
             float rating =

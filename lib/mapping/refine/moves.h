@@ -7,6 +7,7 @@
 #include "lib/base/random.h"
 #include "lib/mapping/refine/assignment.h"
 #include "lib/mapping/refine/congestion.h"
+#include "lib/mapping/refine/usage.h"
 
 #define TA_THRESHOLD_VALUES 256
 
@@ -28,6 +29,10 @@ struct ta_mover {
      * and each vertex on node n pays price[n]. */
     float penalty;
     float *price;
+
+    /* Swaps exceed no capacity. Shifts pay an augmented Lagrangian for each:
+     * penalty * x * x / 2, where x is the excess plus its price, if above 0. */
+    struct ta_usage usage;
 
     double work;
     double work_per_arc; /* from ta_moves_work_per_arc() */

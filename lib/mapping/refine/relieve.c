@@ -1,0 +1,289 @@
+/* Each step takes the exchange that costs least for the overload it removes.
+ * Where none removes any, the node's overload gets a higher price, until it
+ * pays to pass it on: Morris's breakout method (AAAI 1993). */
+#include "lib/mapping/refine/relieve.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/clock.h"
+#include "lib/mapping/refine/moves.h"
+#include "lib/mapping/refine/usage.h"
+
+/* For one step: how many nodes that offer relief are compared, how many with
+ * room are tried at most, and how many vertices may leave for each. */
+#define OFFERS 6
+#define MAX_TRIED 48
+#define SHORTLIST 4
+
+/* Work is as in anneal.h. Past a part of it, a step takes the first offer. */
+#define LEAST_WORK 4e6
+#define WORK_PER_VERTEX 2e4
+#define CAREFUL_PART 0.25
+#define WORK_PER_LOAD 4
+
+#define LEAST_RELIEF (TA_USAGE_ROUNDING / 2)
+
+struct exchange {
+    uint32_t leaves;
+    uint32_t comes;
+    double rating; /* lower is better */
+};
+
+struct reliever {
+    struct ta_assignment assignment;
+    struct ta_usage usage;
+    uint32_t *tried; /* the last step that tried each node */
+    uint32_t step;
+    double work;
+    double max_work;
+    double work_per_arc;
+
+    /* Of this step. */
+    uint32_t from;
+    unsigned worst; /* the capacity that is to be relieved */
+    unsigned offers_left;
+    unsigned tries_left;
+    struct exchange best;
+};
+
+static double excess_of(const struct reliever *reliever, uint32_t node,
+                        unsigned c)
+{
+    return reliever->usage.excess[(size_t)node * reliever->usage.count + c];
+}
+
+static double load_of(const struct reliever *reliever, uint32_t v, unsigned c)
+{
+    return reliever->usage.load[(size_t)v * reliever->usage.count + c];
+}
+
+/* What the priced overload of a node falls by, as `gone` leaves and `come`
+ * comes. */
+static double relief_of(const struct ta_usage *usage, uint32_t node,
+                        uint32_t gone, uint32_t come)
+{
+    size_t count = usage->count;
+    double relief = 0;
+
+    for (size_t c = 0; c < count; c++) {
+        double before = usage->excess[node * count + c];
+        double after = before - usage->load[gone * count + c] +
+                       usage->load[come * count + c];
+
+        relief += (1 + usage->price[node * count + c]) *
+                  ((before > 0 ? before : 0) - (after > 0 ? after : 0));
+    }
+    return relief;
+}
+
+static double change_of(struct reliever *reliever, uint32_t v, uint32_t to)
+{
+    const size_t *first = reliever->assignment.graph->first;
+
+    reliever->work +=
+        (double)(first[v + 1] - first[v]) * reliever->work_per_arc;
+    return ta_assignment_change(&reliever->assignment, v, to);
+}
+
+/* Of two exchanges that cost nothing, the greater gain is the better. */
+static double rate(double cost, double relief)
+{
+    return cost > 0 ? cost / relief : cost * relief - relief;
+}
+
+/* List the vertices that are best sent to a node, if its lightest came back.
+ * After dead ends, they are drawn at random. Returns how many there are. */
+static unsigned shortlist(struct reliever *reliever, uint32_t to,
+                          struct exchange *list)
+{
+    const struct ta_assignment *assignment = &reliever->assignment;
+    double lightest = INFINITY;
+    unsigned count = 0;
+
+    for (uint32_t w = assignment->head[to]; w != TA_NO_VERTEX;
+         w = assignment->next[w])
+        if (!ta_assignment_pinned(assignment, w))
+            lightest = fmin(lightest, load_of(reliever, w, reliever->worst));
+    double excess = excess_of(reliever, reliever->from, reliever->worst);
+    double price =
+        reliever->usage.price[(size_t)reliever->from * reliever->usage.count +
+                              reliever->worst];
+    struct ta_random random = ta_random_stream(reliever->step, to);
+
+    for (uint32_t v = assignment->head[reliever->from]; v != TA_NO_VERTEX;
+         v = assignment->next[v]) {
+        double relief =
+            fmin(load_of(reliever, v, reliever->worst) - lightest, excess);
+
+        reliever->work += 2 * WORK_PER_LOAD;
+        if (relief < LEAST_RELIEF || ta_assignment_pinned(assignment, v))
+            continue;
+        struct exchange entry = {
+            .leaves = v,
+            .rating = price > 1 ? ta_random_unit(&random)
+                                : rate(change_of(reliever, v, to), relief)};
+
+        for (unsigned i = 0; i < count; i++) {
+            struct exchange listed = list[i];
+
+            if (entry.rating < listed.rating) {
+                list[i] = entry;
+                entry = listed;
+            }
+        }
+        if (count < SHORTLIST)
+            list[count++] = entry;
+    }
+    return count;
+}
+
+/* Returns whether some exchange of v with a vertex on `to` gives relief. */
+static bool try_vertex(struct reliever *reliever, uint32_t v, uint32_t to)
+{
+    struct ta_assignment *assignment = &reliever->assignment;
+    const struct ta_usage *usage = &reliever->usage;
+    uint32_t from = reliever->from;
+    double change = change_of(reliever, v, to);
+    bool found = false;
+
+    assignment->node_of[v] = to;
+    for (uint32_t w = assignment->head[to]; w != TA_NO_VERTEX;
+         w = assignment->next[w]) {
+        double relief =
+            relief_of(usage, from, v, w) + relief_of(usage, to, w, v);
+
+        reliever->work += WORK_PER_LOAD * usage->count;
+        if (relief < LEAST_RELIEF || ta_assignment_pinned(assignment, w))
+            continue;
+        double rating = rate(change + change_of(reliever, w, from), relief);
+
+        found = true;
+        if (rating < reliever->best.rating)
+            reliever->best = (struct exchange){v, w, rating};
+    }
+    assignment->node_of[v] = from;
+    return found;
+}
+
+/* Returns whether the step should try more nodes. */
+static bool try_node(struct reliever *reliever, uint32_t to)
+{
+    const struct ta_usage *usage = &reliever->usage;
+    const double *price = usage->price + reliever->worst;
+    struct exchange list[SHORTLIST];
+    bool found = false;
+
+    reliever->work++;
+    if (reliever->tried[to] == reliever->step ||
+        (excess_of(reliever, to, reliever->worst) > -TA_USAGE_ROUNDING &&
+         price[(size_t)to * usage->count] >=
+             price[(size_t)reliever->from * usage->count]))
+        return true;
+    reliever->tried[to] = reliever->step;
+    unsigned count = shortlist(reliever, to, list);
+
+    for (unsigned i = 0; i < count; i++)
+        found |= try_vertex(reliever, list[i].leaves, to);
+    reliever->offers_left -= found;
+    reliever->tries_left -= count > 0;
+    return reliever->offers_left && reliever->tries_left;
+}
+
+/* First the nodes of neighbours, then the others by distance in number. */
+static void try_nodes(struct reliever *reliever)
+{
+    const struct ta_assignment *assignment = &reliever->assignment;
+    const struct ta_graph *graph = assignment->graph;
+    uint32_t nodes = assignment->target->nodes;
+    uint32_t from = reliever->from;
+
+    for (uint32_t v = assignment->head[from]; v != TA_NO_VERTEX;
+         v = assignment->next[v])
+        for (size_t e = graph->first[v];
+             e < graph->first[v + 1] &&
+             load_of(reliever, v, reliever->worst) > 0;
+             e++)
+            if (!try_node(reliever, assignment->node_of[graph->peer[e]]))
+                return;
+    /* With an offer at hand, a far node is not worth the walk. */
+    for (uint32_t off = 1;
+         off < (reliever->best.rating < INFINITY ? MAX_TRIED : nodes); off++)
+        if ((off <= from && !try_node(reliever, from - off)) ||
+            (from + off < nodes && !try_node(reliever, from + off)))
+            return;
+}
+
+static void move(struct reliever *reliever, uint32_t v, uint32_t to)
+{
+    ta_usage_move(&reliever->usage, v, reliever->assignment.node_of[v], to);
+    ta_assignment_move(&reliever->assignment, v, to);
+}
+
+/* Make one step for a node. Returns false if it needs none. */
+static bool relieve_node(struct reliever *reliever, uint32_t node)
+{
+    struct ta_usage *usage = &reliever->usage;
+    unsigned worst = 0;
+
+    for (unsigned c = 1; c < usage->count; c++)
+        if (excess_of(reliever, node, c) > excess_of(reliever, node, worst))
+            worst = c;
+    reliever->work += usage->count;
+    if (excess_of(reliever, node, worst) <= TA_USAGE_ROUNDING)
+        return false;
+    reliever->from = node;
+    reliever->worst = worst;
+    reliever->offers_left =
+        reliever->work < CAREFUL_PART * reliever->max_work ? OFFERS : 1;
+    reliever->tries_left = MAX_TRIED;
+    reliever->best.rating = INFINITY;
+    reliever->tried[node] = ++reliever->step;
+    try_nodes(reliever);
+    if (reliever->best.rating < INFINITY) {
+        move(reliever, reliever->best.leaves,
+             reliever->assignment.node_of[reliever->best.comes]);
+        move(reliever, reliever->best.comes, node);
+    } else {
+        usage->price[(size_t)node * usage->count + worst]++;
+    }
+    return true;
+}
+
+/* The nodes take turns, so that none uses up the room near another. */
+static bool relieve_all(struct reliever *reliever, double deadline_s)
+{
+    uint32_t nodes = reliever->assignment.target->nodes;
+
+    for (uint32_t n = 0, sound = 0; sound < nodes; n = (n + 1) % nodes) {
+        sound = relieve_node(reliever, n) ? 0 : sound + 1;
+        if (!sound && (reliever->work > reliever->max_work ||
+                       ta_clock_passed(deadline_s)))
+            return false;
+    }
+    return true;
+}
+
+int ta_relieve(const struct ta_graph *graph, const struct ta_target *target,
+               const uint32_t *pin, const struct ta_capacities *capacities,
+               double deadline_s, uint32_t *node_of, struct ta_error *err)
+{
+    if (!capacities || !capacities->count)
+        return 1;
+    struct reliever reliever = {
+        .tried = ta_alloc(target->nodes, sizeof(uint32_t), err),
+        .max_work = LEAST_WORK + WORK_PER_VERTEX * graph->vertices,
+        .work_per_arc = ta_moves_work_per_arc(target)};
+    int status = -1;
+
+    if (reliever.tried &&
+        !ta_assignment_init(&reliever.assignment, graph, target, pin, node_of,
+                            err) &&
+        !ta_usage_init(&reliever.usage, capacities, &reliever.assignment, err))
+        status = relieve_all(&reliever, deadline_s);
+    ta_usage_clear(&reliever.usage);
+    ta_assignment_clear(&reliever.assignment);
+    free(reliever.tried);
+    return status;
+}
