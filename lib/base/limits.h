@@ -15,6 +15,10 @@
 
 #define TA_MAX_PHASES 8 /* of a profile; more are merged */
 #define TA_MAX_ROLES 8
+/* Ordered pairs in the groups that do all-to-all, other than all ranks. */
+#define TA_MAX_DENSE_PAIRS 8589934592ULL
+/* The sizes of the communicators of all series of calls, added up. */
+#define TA_MAX_CALL_MEMBERS 536870912
 
 /* A profile's bytes, or its messages. */
 #define TA_MAX_TOTAL 0x7fffffffffffffffULL

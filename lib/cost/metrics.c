@@ -14,13 +14,50 @@ static void keep_max(double *most, double value)
         *most = value;
 }
 
-static void measure_ranks(const struct ta_traffic *traffic,
-                          const uint32_t *node_of,
-                          struct ta_bandwidths *bandwidths, double *value)
+/* Add what each rank sends in the cliques to sent. */
+static int measure_cliques(const struct ta_cliques *cliques,
+                           const uint32_t *node_of,
+                           struct ta_bandwidths *bandwidths,
+                           struct ta_flow *sent, double *value,
+                           struct ta_error *err)
 {
-    for (uint32_t r = 0; r < traffic->ranks; r++) {
-        double bytes = 0;
-        double messages = 0;
+    struct ta_cliques inside;
+
+    if (ta_cliques_inside(cliques, node_of, &inside, err))
+        return -1;
+    for (size_t c = 0; c < cliques->count; c++) {
+        const struct ta_clique *clique = &cliques->at[c];
+
+        for (uint32_t i = 0; i < clique->size; i++) {
+            sent[clique->member[i]].bytes += (clique->size - 1) * clique->bytes;
+            sent[clique->member[i]].messages +=
+                (clique->size - 1) * ta_clique_messages(clique);
+        }
+    }
+    for (size_t c = 0; c < inside.count; c++) {
+        uint32_t node = node_of[inside.at[c].member[0]];
+
+        value[TA_METRIC_BOB] +=
+            ta_clique_pairs(&inside.at[c]) * inside.at[c].bytes *
+            ta_bandwidths_seconds_per_byte(bandwidths, node, node);
+    }
+    ta_cliques_clear(&inside);
+    return 0;
+}
+
+static int measure_ranks(const struct ta_traffic *traffic,
+                         const uint32_t *node_of,
+                         struct ta_bandwidths *bandwidths, double *value,
+                         struct ta_error *err)
+{
+    struct ta_flow *sent = ta_alloc(traffic->ranks, sizeof(*sent), err);
+    int status = sent ? measure_cliques(&traffic->cliques, node_of, bandwidths,
+                                        sent, value, err)
+                      : -1;
+
+    for (uint32_t r = 0; !status && r < traffic->ranks; r++) {
+        double bytes = sent[r].bytes;
+        double messages = sent[r].messages;
         double within_node = 0;
 
         for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++) {
@@ -37,6 +74,8 @@ static void measure_ranks(const struct ta_traffic *traffic,
             within_node *
             ta_bandwidths_seconds_per_byte(bandwidths, node_of[r], node_of[r]);
     }
+    free(sent);
+    return status;
 }
 
 static int measure_flows(const struct ta_link_loads *loads,
@@ -164,9 +203,9 @@ struct ta_metrics *ta_metrics_create(const struct ta_traffic *traffic,
                   ta_link_loads_init(&loads, traffic, allocation, node_of,
                                      &bandwidths, err);
 
-    if (!failed)
-        measure_ranks(traffic, node_of, &bandwidths, metrics->value);
-    if (failed || measure_flows(&loads, allocation, metrics->value, err) ||
+    if (failed ||
+        measure_ranks(traffic, node_of, &bandwidths, metrics->value, err) ||
+        measure_flows(&loads, allocation, metrics->value, err) ||
         measure_links(metrics, allocation, &loads, err)) {
         ta_metrics_destroy(metrics);
         metrics = NULL;

@@ -34,7 +34,7 @@ int ta_builder_init(struct ta_builder *builder, uint32_t ranks, size_t expected,
 int ta_builder_add(struct ta_builder *builder, uint32_t from, uint32_t to,
                    uint64_t bytes, uint64_t messages, struct ta_error *err);
 
-/* Add all of matrix times weight, with its ranks moved up by offset. */
+/* Add the rows of matrix times weight, with its ranks moved up by offset. */
 int ta_builder_add_matrix(struct ta_builder *builder,
                           const struct ta_traffic *matrix, uint32_t offset,
                           double weight, struct ta_error *err);

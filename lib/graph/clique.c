@@ -8,6 +8,77 @@
 
 #define LEAST_SAMPLE 8
 
+int ta_cliques_init(struct ta_cliques *cliques, size_t count, size_t members,
+                    struct ta_error *err)
+{
+    *cliques = (struct ta_cliques){
+        .at = ta_alloc(count, sizeof(*cliques->at), err),
+        .members = ta_alloc(members, sizeof(*cliques->members), err)};
+    if (cliques->at && cliques->members)
+        return 0;
+    ta_cliques_clear(cliques);
+    return -1;
+}
+
+void ta_cliques_add(struct ta_cliques *cliques, struct ta_clique clique)
+{
+    clique.member = memcpy(cliques->members + cliques->member_count,
+                           clique.member, clique.size * sizeof(*clique.member));
+    cliques->member_count += clique.size;
+    cliques->at[cliques->count++] = clique;
+}
+
+void ta_cliques_clear(struct ta_cliques *cliques)
+{
+    free(cliques->at);
+    free(cliques->members);
+    *cliques = (struct ta_cliques){0};
+}
+
+/* `sorted` has room for the clique's members. */
+static void add_pieces(struct ta_cliques *inside, struct ta_clique clique,
+                       const uint32_t *group_of, uint64_t *sorted)
+{
+    uint32_t size = clique.size;
+
+    for (uint32_t i = 0; i < size; i++)
+        sorted[i] =
+            (uint64_t)group_of[clique.member[i]] << 32 | clique.member[i];
+    ta_sort_u64(sorted, size);
+    for (uint32_t i = 0; i < size;) {
+        uint32_t *member = inside->members + inside->member_count;
+        uint64_t group = sorted[i] >> 32;
+
+        clique.member = member;
+        for (clique.size = 0; i < size && sorted[i] >> 32 == group; i++)
+            member[clique.size++] = (uint32_t)sorted[i];
+        if (clique.size > 1) {
+            inside->member_count += clique.size;
+            inside->at[inside->count++] = clique;
+        }
+    }
+}
+
+int ta_cliques_inside(const struct ta_cliques *cliques,
+                      const uint32_t *group_of, struct ta_cliques *inside,
+                      struct ta_error *err)
+{
+    size_t members = cliques->member_count;
+
+    if (ta_cliques_init(inside, members / 2, members, err))
+        return -1;
+    uint64_t *sorted = ta_alloc(members, sizeof(*sorted), err);
+
+    if (!sorted) {
+        ta_cliques_clear(inside);
+        return -1;
+    }
+    for (size_t i = 0; i < cliques->count; i++)
+        add_pieces(inside, cliques->at[i], group_of, sorted);
+    free(sorted);
+    return 0;
+}
+
 struct share {
     uint32_t group;
     uint32_t members;
@@ -84,8 +155,11 @@ static void give_flows(const struct footprint *print, uint32_t sample,
             uint64_t first = k * others / sample;
             uint64_t run = (k + 1) * others / sample - first;
             uint64_t distance = 1 + first + (print->number + k) % run;
+            /* Whole rows are quickest to store in ascending order. */
+            uint64_t b = sample == others ? k + (k >= a)
+                                          : (a + distance) % print->groups;
             struct share from = print->share[a];
-            struct share to = print->share[(a + distance) % print->groups];
+            struct share to = print->share[b];
             double pairs = (double)from.members * to.members * (double)run;
 
             flow(context, from.group, to.group, pairs * print->bytes,
@@ -137,7 +211,7 @@ int ta_cliques_fold(const struct ta_clique *cliques, size_t count,
             .groups = count_shares(clique, group_of, sorted, shares + used),
             .number = i,
             .bytes = clique->bytes,
-            .messages = clique->messages};
+            .messages = ta_clique_messages(clique)};
         used += prints[i].groups;
     }
     if (!status)

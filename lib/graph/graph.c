@@ -1,10 +1,17 @@
 #include "lib/graph/graph.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/graph/builder.h"
 #include "lib/graph/groups.h"
+
+/* A band joins each member of a clique to this many on either side. */
+#define BAND 4
+/* It weighs as much as a member gains from sharing a node of this size. */
+#define USUAL_NODE_RANKS 32
 
 struct ta_graph *ta_graph_create(uint32_t vertices, size_t arcs,
                                  struct ta_error *err)
@@ -60,8 +67,8 @@ static struct ta_graph *transpose(const struct ta_traffic *traffic,
     return in;
 }
 
-struct ta_graph *ta_graph_from_traffic(const struct ta_traffic *traffic,
-                                       struct ta_error *err)
+static struct ta_graph *from_rows(const struct ta_traffic *traffic,
+                                  struct ta_error *err)
 {
     uint32_t ranks = traffic->ranks;
     struct ta_graph *in = transpose(traffic, err);
@@ -89,6 +96,47 @@ struct ta_graph *ta_graph_from_traffic(const struct ta_traffic *traffic,
         graph->first[r + 1] = arcs;
     }
     ta_graph_destroy(in);
+    return graph;
+}
+
+static int add_band(struct ta_builder *builder, const struct ta_clique *clique,
+                    struct ta_error *err)
+{
+    uint32_t size = clique->size;
+    bool whole = size <= 2 * BAND + 1;
+    double scale = whole ? 1 : (fmin(size, USUAL_NODE_RANKS) - 1) / (2 * BAND);
+
+    for (uint32_t i = 0; i < size; i++)
+        for (uint32_t distance = 1; distance < size;
+             distance = whole || distance != BAND ? distance + 1 : size - BAND)
+            if (ta_builder_add(builder, clique->member[i],
+                               clique->member[(i + distance) % size],
+                               (uint64_t)(clique->bytes * scale), 0, err))
+                return -1;
+    return 0;
+}
+
+struct ta_graph *ta_graph_from_traffic(const struct ta_traffic *traffic,
+                                       struct ta_error *err)
+{
+    const struct ta_cliques *cliques = &traffic->cliques;
+    struct ta_builder builder;
+
+    if (!cliques->count)
+        return from_rows(traffic, err);
+    int status = ta_builder_init(&builder, traffic->ranks, 0, err) ||
+                 ta_builder_add_matrix(&builder, traffic, 0, 1, err);
+
+    /* No order parts more pairs than another, of a clique of all ranks. */
+    for (size_t i = 0; !status && i < cliques->count; i++)
+        if (cliques->at[i].size < traffic->ranks)
+            status = add_band(&builder, &cliques->at[i], err);
+    struct ta_traffic *banded =
+        status ? NULL : ta_builder_finish(&builder, err);
+    struct ta_graph *graph = banded ? from_rows(banded, err) : NULL;
+
+    ta_builder_clear(&builder);
+    ta_traffic_destroy(banded);
     return graph;
 }
 

@@ -22,7 +22,8 @@ struct ta_graph {
 struct ta_graph *ta_graph_create(uint32_t vertices, size_t arcs,
                                  struct ta_error *err);
 
-/* Peers ascend in each row. Pairs that exchange no bytes have no edge. */
+/* Peers ascend in each row. Pairs that exchange no bytes have no edge.
+ * A large clique becomes a band, which joins each member to the next few. */
 struct ta_graph *ta_graph_from_traffic(const struct ta_traffic *traffic,
                                        struct ta_error *err);
 

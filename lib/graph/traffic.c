@@ -4,7 +4,11 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/sort.h"
+#include "lib/graph/builder.h"
 #include "lib/graph/groups.h"
+
+/* The flows that stand for cliques which no matrix could hold. */
+#define SAMPLED_FLOWS 4194304
 
 void ta_traffic_destroy(struct ta_traffic *traffic)
 {
@@ -14,7 +18,17 @@ void ta_traffic_destroy(struct ta_traffic *traffic)
     free(traffic->peer);
     free(traffic->bytes);
     free(traffic->messages);
+    ta_cliques_clear(&traffic->cliques);
     free(traffic);
+}
+
+double ta_traffic_pairs(const struct ta_traffic *traffic)
+{
+    double pairs = (double)traffic->first[traffic->ranks];
+
+    for (size_t i = 0; i < traffic->cliques.count; i++)
+        pairs += ta_clique_pairs(&traffic->cliques.at[i]);
+    return pairs;
 }
 
 static void sort_peers(uint32_t *peers, size_t count)
@@ -68,9 +82,9 @@ static void fold_row(const struct ta_traffic *traffic, const uint32_t *group_of,
     out->first[g + 1] = end;
 }
 
-struct ta_traffic *ta_traffic_fold(const struct ta_traffic *traffic,
-                                   const uint32_t *group_of, uint32_t groups,
-                                   struct ta_error *err)
+static struct ta_traffic *fold_rows(const struct ta_traffic *traffic,
+                                    const uint32_t *group_of, uint32_t groups,
+                                    struct ta_error *err)
 {
     size_t entries = traffic->first[traffic->ranks];
     struct ta_traffic *out = ta_alloc(1, sizeof(*out), err);
@@ -99,4 +113,47 @@ struct ta_traffic *ta_traffic_fold(const struct ta_traffic *traffic,
     free(to);
     ta_groups_clear(&ranks);
     return out;
+}
+
+struct folding {
+    struct ta_builder builder;
+    bool failed;
+    struct ta_error *err;
+};
+
+static void add_flow(void *context, uint32_t from, uint32_t to, double bytes,
+                     double messages)
+{
+    struct folding *folding = context;
+
+    folding->failed =
+        folding->failed ||
+        ta_builder_add(&folding->builder, from, to, (uint64_t)bytes,
+                       (uint64_t)messages, folding->err);
+}
+
+struct ta_traffic *ta_traffic_fold(const struct ta_traffic *traffic,
+                                   const uint32_t *group_of, uint32_t groups,
+                                   struct ta_error *err)
+{
+    const struct ta_cliques *cliques = &traffic->cliques;
+    struct ta_traffic *rows = fold_rows(traffic, group_of, groups, err);
+    struct folding folding = {.err = err};
+
+    if (!rows || !cliques->count)
+        return rows;
+    double pairs =
+        ta_traffic_pairs(traffic) - (double)traffic->first[traffic->ranks];
+    bool fits = pairs + (double)rows->first[groups] <= TA_MAX_ENTRIES;
+    bool failed = ta_builder_init(&folding.builder, groups, 0, err) ||
+                  ta_builder_add_matrix(&folding.builder, rows, 0, 1, err) ||
+                  ta_cliques_fold(cliques->at, cliques->count, group_of,
+                                  fits ? TA_MAX_ENTRIES : SAMPLED_FLOWS,
+                                  add_flow, &folding, err);
+
+    ta_traffic_destroy(rows);
+    if (!failed && !folding.failed)
+        return ta_builder_finish(&folding.builder, err);
+    ta_builder_clear(&folding.builder);
+    return NULL;
 }

@@ -48,6 +48,8 @@ static const struct ta_traffic *only_kind(const struct ta_profile *profile)
 {
     const struct ta_traffic *only = NULL;
 
+    if (profile->phases.calls_count)
+        return NULL;
     for (unsigned k = 0; k < TA_KINDS; k++) {
         if (profile->kind[k].matrix && (only || profile->kind[k].weight != 1))
             return NULL;

@@ -1,8 +1,11 @@
 libbare_la_SOURCES += \
 	%D%/collective.c %D%/collective.h \
 	%D%/encoding.c %D%/encoding.h \
+	%D%/encoding_phases.c \
+	%D%/encoding_private.h \
 	%D%/phases.c %D%/phases.h \
-	%D%/profile.c %D%/profile.h
+	%D%/profile.c %D%/profile.h \
+	%D%/total.c %D%/total.h
 
 libcore_la_SOURCES += \
 	%D%/choice.c %D%/choice.h \

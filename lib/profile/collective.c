@@ -35,6 +35,7 @@ enum portion {
     PIECES,      /* the same, of a vector that is cut up among the members */
     EVERY_BLOCK, /* of all members */
     HALVES,      /* half of what the round before sent */
+    DOUBLES,     /* the same, on the way back */
     BRUCK,       /* the blocks whose distance has the round's bit */
 };
 
@@ -70,7 +71,8 @@ static const struct ta_schedule schedules[] = {
     {TA_OP_BCAST, "binary tree", KIB, ANY, {DOWN(BINARY, WHOLE)}},
     {TA_OP_BCAST, "pipeline", 32 * KIB, ANY, {DOWN(CHAIN, WHOLE)}},
     {TA_OP_BCAST, "scatter and recursive doubling", 4 * KIB, ANY,
-     {DOWN(TREE, PIECES), UP(CUBE, PIECES)}},
+     {DOWN(TREE, PIECES), UP(FOLD, PIECES), UP(CUBE, PIECES),
+      DOWN(FOLD, WHOLE)}},
     {TA_OP_BCAST, "scatter and ring", 8 * KIB, ANY,
      {DOWN(TREE, PIECES), UP(RING, PIECES)}},
 
@@ -83,7 +85,8 @@ static const struct ta_schedule schedules[] = {
     {TA_OP_ALLREDUCE, "recursive doubling", 0, ANY,
      {UP(FOLD, WHOLE), UP(CUBE, WHOLE), DOWN(FOLD, WHOLE)}},
     {TA_OP_ALLREDUCE, "recursive halving and doubling", KIB, ANY,
-     {UP(FOLD, WHOLE), UP(CUBE, HALVES), UP(CUBE, HALVES), DOWN(FOLD, WHOLE)}},
+     {UP(FOLD, WHOLE), UP(CUBE, HALVES), DOWN(CUBE, DOUBLES),
+      DOWN(FOLD, WHOLE)}},
     {TA_OP_ALLREDUCE, "binomial tree", 0, ANY,
      {UP(TREE, WHOLE), DOWN(TREE, WHOLE)}},
     {TA_OP_ALLREDUCE, "ring", 8 * KIB, ANY,
@@ -313,6 +316,7 @@ static uint64_t bytes_of(enum portion portion, const struct ta_collective *call,
 {
     uint64_t bit = 1ULL << round;
     uint64_t rest = call->members % (2 * bit);
+    uint64_t share = call->bytes > bit ? call->bytes / bit : 1;
 
     switch (portion) {
     case BLOCKS:
@@ -322,7 +326,9 @@ static uint64_t bytes_of(enum portion portion, const struct ta_collective *call,
     case EVERY_BLOCK:
         return times(call->bytes, call->members);
     case HALVES:
-        return (call->bytes - 1) / (2 * bit) + 1;
+        return share - share / 2;
+    case DOUBLES:
+        return share > 1 ? share / 2 : 1;
     case BRUCK:
         return times(call->bytes, call->members / (2 * bit) * bit +
                                       (rest > bit ? rest - bit : 0));
@@ -359,7 +365,13 @@ struct ta_round ta_schedule_round(const struct ta_schedule *schedule,
 
     while (round >= rounds_of(step->shape, members))
         round -= rounds_of(step++->shape, members);
-    for (uint32_t place = 0; send && place < members; place++) {
+    /* A tree or a cube is walked back from its last round. */
+    if (step->reversed && (step->shape == TREE || step->shape == CUBE))
+        round = rounds_of(step->shape, members) - 1 - round;
+    uint32_t first = step->shape == TREE ? 1U << round : 0;
+
+    for (uint32_t place = first; send && place < members;
+         place += first ? 2 * first : 1) {
         struct hop hop = hop_of(step->shape, members, round, place);
 
         if (!hop.covers)

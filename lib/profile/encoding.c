@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/base/wire.h"
+#include "lib/profile/encoding_private.h"
 
 #define MAGIC "\x89TAPROF\n"
 #define MAGIC_BYTES 8
-#define VERSION 1
+/* Version 1 lacks the sections of phases and loads. */
+#define VERSION 2
 
 enum section {
     SECTION_END,
@@ -16,6 +17,8 @@ enum section {
     SECTION_MATRIX,
     SECTION_PINS,
     SECTION_PATTERN,
+    SECTION_PHASES,
+    SECTION_LOADS,
     /* A reader may skip sections from this number up. */
     SECTION_OPTIONAL = 0x8000,
 };
@@ -48,12 +51,9 @@ static void put_kind(struct ta_buffer *out, unsigned number,
     end_section(out, start);
 }
 
-static void put_matrix(struct ta_buffer *out, unsigned number,
-                       const struct ta_traffic *matrix)
+void ta_encoding_put_traffic(struct ta_buffer *out,
+                             const struct ta_traffic *matrix)
 {
-    size_t start = begin_section(out, SECTION_MATRIX);
-
-    ta_wire_put_u32(out, number);
     ta_wire_put_u32(out, matrix->messages != NULL);
     ta_wire_put_u64(out, matrix->first[matrix->ranks]);
     ta_wire_put_u64(out, matrix->self_bytes);
@@ -69,7 +69,33 @@ static void put_matrix(struct ta_buffer *out, unsigned number,
             previous = matrix->peer[e];
         }
     }
-    end_section(out, start);
+}
+
+/* The sections that a pattern stands for. */
+static void put_expansion(struct ta_buffer *out,
+                          const struct ta_profile *profile)
+{
+    size_t start;
+
+    for (unsigned k = 0; k < TA_KINDS; k++) {
+        if (!profile->kind[k].matrix ||
+            ta_phases_have_kind(&profile->phases, k))
+            continue;
+        start = begin_section(out, SECTION_MATRIX);
+        ta_wire_put_u32(out, k);
+        ta_encoding_put_traffic(out, profile->kind[k].matrix);
+        end_section(out, start);
+    }
+    if (profile->phases.count) {
+        start = begin_section(out, SECTION_PHASES);
+        ta_encoding_put_phases(out, profile);
+        end_section(out, start);
+    }
+    if (ta_rank_loads_known(&profile->loads)) {
+        start = begin_section(out, SECTION_LOADS);
+        ta_encoding_put_loads(out, profile);
+        end_section(out, start);
+    }
 }
 
 int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
@@ -78,11 +104,10 @@ int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
     ta_buffer_add(out, MAGIC, MAGIC_BYTES);
     ta_wire_put_u32(out, VERSION);
     ta_wire_put_u32(out, profile->ranks);
-    for (unsigned k = 0; k < TA_KINDS; k++) {
+    for (unsigned k = 0; k < TA_KINDS; k++)
         put_kind(out, k, &profile->kind[k]);
-        if (profile->kind[k].matrix && !profile->pattern)
-            put_matrix(out, k, profile->kind[k].matrix);
-    }
+    if (!profile->pattern)
+        put_expansion(out, profile);
     if (profile->pin_count) {
         size_t start = begin_section(out, SECTION_PINS);
 
@@ -106,7 +131,7 @@ bool ta_profile_is_encoded(const void *bytes, size_t size)
     return size >= MAGIC_BYTES && !memcmp(bytes, MAGIC, MAGIC_BYTES);
 }
 
-static int damaged(struct ta_error *err)
+int ta_encoding_damaged(struct ta_error *err)
 {
     return TA_FAIL(err, TA_EINPUT, "the profile is damaged or cut short");
 }
@@ -118,13 +143,13 @@ static int take_kind(struct ta_wire *in, struct ta_profile *profile,
     double weight = ta_wire_double(in);
 
     if (number >= TA_KINDS || !(weight >= 0 && weight <= TA_MAX_WEIGHT))
-        return damaged(err);
+        return ta_encoding_damaged(err);
     profile->kind[number].weight = weight;
     for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++) {
         uint64_t count = ta_wire_varint(in);
 
         if (count > TA_MAX_TOTAL)
-            return damaged(err);
+            return ta_encoding_damaged(err);
         profile->kind[number].sizes[bin] = count;
     }
     return 0;
@@ -141,7 +166,7 @@ static int take_row(struct ta_wire *in, struct ta_builder *builder,
         uint64_t messages = counted ? ta_wire_varint(in) : 0;
 
         if (in->failed || step > TA_MAX_RANKS)
-            return damaged(err);
+            return ta_encoding_damaged(err);
         peer += (uint32_t)step;
         if (ta_builder_add(builder, rank, peer, bytes, messages, err))
             return -1;
@@ -149,29 +174,42 @@ static int take_row(struct ta_wire *in, struct ta_builder *builder,
     return 0;
 }
 
-static int take_matrix(struct ta_wire *in, struct ta_profile *profile,
-                       struct ta_error *err)
+struct ta_traffic *ta_encoding_take_traffic(struct ta_wire *in, uint32_t ranks,
+                                            struct ta_error *err)
 {
-    uint32_t number = ta_wire_u32(in);
     uint32_t counted = ta_wire_u32(in);
     uint64_t entries = ta_wire_u64(in);
     uint64_t self_bytes = ta_wire_u64(in);
     struct ta_builder builder;
 
-    if (number >= TA_KINDS || profile->kind[number].matrix || counted > 1 ||
-        !ta_wire_holds(in, entries, 2) || !ta_wire_holds(in, profile->ranks, 1))
-        return damaged(err);
-    if (ta_builder_init(&builder, profile->ranks, entries, err))
-        return -1;
+    if (counted > 1 || !ta_wire_holds(in, entries, 2) ||
+        !ta_wire_holds(in, ranks, 1)) {
+        ta_encoding_damaged(err);
+        return NULL;
+    }
+    if (ta_builder_init(&builder, ranks, entries, err))
+        return NULL;
     int status = ta_builder_add(&builder, 0, 0, self_bytes, 0, err);
 
-    for (uint32_t r = 0; r < profile->ranks && !status; r++)
+    for (uint32_t r = 0; r < ranks && !status; r++)
         status = take_row(in, &builder, r, counted, err);
     if (!status && builder.count != entries)
-        status = damaged(err);
+        status = ta_encoding_damaged(err);
     if (!status)
-        profile->kind[number].matrix = ta_builder_finish(&builder, err);
+        return ta_builder_finish(&builder, err);
     ta_builder_clear(&builder);
+    return NULL;
+}
+
+static int take_matrix(struct ta_wire *in, struct ta_profile *profile,
+                       struct ta_error *err)
+{
+    uint32_t number = ta_wire_u32(in);
+
+    if (number >= TA_KINDS || profile->kind[number].matrix)
+        return ta_encoding_damaged(err);
+    profile->kind[number].matrix =
+        ta_encoding_take_traffic(in, profile->ranks, err);
     return profile->kind[number].matrix ? 0 : -1;
 }
 
@@ -181,7 +219,7 @@ static int take_pins(struct ta_wire *in, struct ta_profile *profile,
     uint32_t count = ta_wire_u32(in);
 
     if (profile->pins || !ta_wire_holds(in, count, sizeof(uint32_t)))
-        return damaged(err);
+        return ta_encoding_damaged(err);
     profile->pins = ta_alloc(count, sizeof(uint32_t), err);
     if (!profile->pins)
         return -1;
@@ -190,7 +228,7 @@ static int take_pins(struct ta_wire *in, struct ta_profile *profile,
         profile->pins[i] = ta_wire_u32(in);
         if (profile->pins[i] >=
             (profile->ranks ? profile->ranks : TA_MAX_RANKS))
-            return damaged(err);
+            return ta_encoding_damaged(err);
     }
     return 0;
 }
@@ -201,9 +239,22 @@ static int take_pattern(struct ta_wire *in, struct ta_profile *profile,
     const char *text = ta_wire_string(in);
 
     if (profile->pattern)
-        return damaged(err);
+        return ta_encoding_damaged(err);
     profile->pattern = ta_copy(text, strlen(text) + 1, 1, err);
     return profile->pattern ? 0 : -1;
+}
+
+static int complete(struct ta_profile *profile, struct ta_error *err)
+{
+    const struct ta_phases *phases = &profile->phases;
+
+    if (profile->pattern ? phases->count || ta_rank_loads_known(&profile->loads)
+                         : !profile->ranks)
+        return ta_encoding_damaged(err);
+    for (unsigned k = 0; k < TA_KINDS; k++)
+        if (profile->kind[k].matrix && ta_phases_have_kind(phases, k))
+            return ta_encoding_damaged(err);
+    return ta_profile_sum_exchanges(profile, err);
 }
 
 static int take_sections(struct ta_wire *in, struct ta_profile *profile,
@@ -214,20 +265,20 @@ static int take_sections(struct ta_wire *in, struct ta_profile *profile,
         [SECTION_KIND] = take_kind,
         [SECTION_MATRIX] = take_matrix,
         [SECTION_PINS] = take_pins,
-        [SECTION_PATTERN] = take_pattern};
+        [SECTION_PATTERN] = take_pattern,
+        [SECTION_PHASES] = ta_encoding_take_phases,
+        [SECTION_LOADS] = ta_encoding_take_loads};
 
     for (;;) {
         uint32_t section = ta_wire_u32(in);
         uint64_t size = ta_wire_u64(in);
 
         if (!ta_wire_holds(in, size, 1))
-            return damaged(err);
+            return ta_encoding_damaged(err);
         struct ta_wire content = ta_wire_over(ta_wire_bytes(in, size), size);
 
         if (section == SECTION_END)
-            return in->left || (!profile->ranks && !profile->pattern)
-                       ? damaged(err)
-                       : 0;
+            return in->left ? ta_encoding_damaged(err) : complete(profile, err);
         if (section >= SECTION_OPTIONAL)
             continue;
         if (section >= TA_COUNT(take))
@@ -238,7 +289,7 @@ static int take_sections(struct ta_wire *in, struct ta_profile *profile,
         if (take[section](&content, profile, err))
             return -1;
         if (content.failed)
-            return damaged(err);
+            return ta_encoding_damaged(err);
     }
 }
 
@@ -252,12 +303,12 @@ struct ta_profile *ta_profile_decode(const void *bytes, size_t size,
     uint32_t ranks = ta_wire_u32(&in);
 
     if (in.failed || !ta_profile_is_encoded(bytes, size)) {
-        damaged(err);
+        ta_encoding_damaged(err);
         return NULL;
     }
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
         ta_error_set(err, TA_EINPUT,
-                     "the profile has format %u; this topoaware reads %d",
+                     "the profile has format %u; this topoaware reads up to %d",
                      version, VERSION);
         return NULL;
     }

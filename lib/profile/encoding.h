@@ -10,7 +10,7 @@
 #include "lib/profile/profile.h"
 
 /* Append to out. Equal traffic gives equal bytes. A profile with a pattern is
- * encoded as that pattern, without its matrices. */
+ * encoded as that pattern, without its matrices and calls. */
 int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
                       struct ta_error *err);
 

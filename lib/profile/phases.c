@@ -25,6 +25,23 @@ void ta_rank_loads_clear(struct ta_rank_loads *loads)
     *loads = (struct ta_rank_loads){0};
 }
 
+bool ta_phases_have_kind(const struct ta_phases *phases, unsigned kind)
+{
+    for (uint32_t i = 0; i < phases->exchange_count; i++)
+        if (phases->exchange[i].kind == kind)
+            return true;
+    return false;
+}
+
+bool ta_rank_loads_known(const struct ta_rank_loads *loads)
+{
+    bool known = loads->role;
+
+    for (unsigned k = 0; k < TA_RESOURCES; k++)
+        known |= loads->use[k] != NULL;
+    return known;
+}
+
 struct ta_collective ta_calls_one(const struct ta_phases *phases,
                                   const struct ta_calls *calls)
 {

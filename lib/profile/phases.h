@@ -39,6 +39,9 @@ struct ta_calls {
 /* Exact messages that are under way together. A rank that sends to some
  * partners, waits, and then sends to others has those in two turns. */
 struct ta_exchange {
+    /* It may be the count of phases, which stands for an unknown one. That is
+     * also the phase of a kind's matrix if the kind has no exchanges. Pairs of
+     * kind collective in it are a guess. */
     uint32_t phase;
     uint32_t turn;
     unsigned kind; /* an enum ta_kind, but not that of files */
@@ -88,6 +91,12 @@ struct ta_rank_loads {
 
 void ta_phases_clear(struct ta_phases *phases);
 void ta_rank_loads_clear(struct ta_rank_loads *loads);
+
+/* Is any exchange of that kind? */
+bool ta_phases_have_kind(const struct ta_phases *phases, unsigned kind);
+
+/* Is anything known? */
+bool ta_rank_loads_known(const struct ta_rank_loads *loads);
 
 /* One of the calls. */
 struct ta_collective ta_calls_one(const struct ta_phases *phases,

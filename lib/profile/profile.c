@@ -45,29 +45,34 @@ void ta_profile_destroy(struct ta_profile *profile)
     free(profile);
 }
 
-struct ta_traffic *ta_profile_total(const struct ta_profile *profile,
-                                    struct ta_error *err)
+enum ta_kind ta_profile_calls_kind(const struct ta_profile *profile)
 {
-    struct ta_builder builder;
+    return profile->pattern ? TA_KIND_POINT_TO_POINT : TA_KIND_COLLECTIVE;
+}
 
-    if (profile->ranks == 0) {
-        ta_error_set(err, TA_EINPUT,
-                     "the pattern %s fits many rank counts, and was given none",
-                     profile->pattern ? profile->pattern : "");
-        return NULL;
-    }
-    if (ta_builder_init(&builder, profile->ranks, 0, err))
-        return NULL;
+int ta_profile_sum_exchanges(struct ta_profile *profile, struct ta_error *err)
+{
+    const struct ta_phases *phases = &profile->phases;
+
     for (unsigned k = 0; k < TA_KINDS; k++) {
-        const struct ta_kind_traffic *kind = &profile->kind[k];
+        struct ta_builder builder;
 
-        if (kind->matrix && ta_builder_add_matrix(&builder, kind->matrix, 0,
-                                                  kind->weight, err)) {
-            ta_builder_clear(&builder);
-            return NULL;
-        }
+        if (!ta_phases_have_kind(phases, k))
+            continue;
+        int status = ta_builder_init(&builder, profile->ranks, 0, err);
+
+        for (uint32_t i = 0; !status && i < phases->exchange_count; i++)
+            if (phases->exchange[i].kind == k)
+                status = ta_builder_add_matrix(
+                    &builder, phases->exchange[i].traffic, 0, 1, err);
+        ta_traffic_destroy(profile->kind[k].matrix);
+        profile->kind[k].matrix =
+            status ? NULL : ta_builder_finish(&builder, err);
+        ta_builder_clear(&builder);
+        if (!profile->kind[k].matrix)
+            return -1;
     }
-    return ta_builder_finish(&builder, err);
+    return 0;
 }
 
 int ta_profile_check_pins(const struct ta_profile *profile,

@@ -35,9 +35,9 @@ struct ta_profile {
     /* 0 only for a pattern that fits many rank counts and was given none. */
     uint32_t ranks;
     struct ta_kind_traffic {
-        struct ta_traffic *matrix; /* owned; NULL for none */
-        double weight;             /* from 0 to TA_MAX_WEIGHT */
-        uint64_t sizes[TA_SIZE_BINS];
+        struct ta_traffic *matrix;    /* owned; NULL for none */
+        double weight;                /* from 0 to TA_MAX_WEIGHT */
+        uint64_t sizes[TA_SIZE_BINS]; /* of its messages, not of calls */
     } kind[TA_KINDS];
     struct ta_phases phases; /* their exchanges add up to the kinds' matrices */
     struct ta_rank_loads loads;
@@ -53,7 +53,14 @@ struct ta_profile *ta_profile_create(uint32_t ranks, struct ta_error *err);
 /* Accepts NULL. */
 void ta_profile_destroy(struct ta_profile *profile);
 
-/* The sum of all kinds by their weights, as a new matrix. */
+/* The kind whose weight the calls take: collective, except in a pattern. */
+enum ta_kind ta_profile_calls_kind(const struct ta_profile *profile);
+
+/* Make the matrix of each kind that has exchanges their sum. */
+int ta_profile_sum_exchanges(struct ta_profile *profile, struct ta_error *err);
+
+/* The sum of all kinds and calls by their weights, as a new matrix. Large
+ * all-to-all rounds are its cliques. See also total.h. */
 struct ta_traffic *ta_profile_total(const struct ta_profile *profile,
                                     struct ta_error *err);
 

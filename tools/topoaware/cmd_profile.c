@@ -7,6 +7,7 @@
 #include "lib/profile/formats/market.h"
 #include "lib/profile/load.h"
 #include "lib/profile/store.h"
+#include "lib/profile/total.h"
 #include "tools/topoaware/commands.h"
 #include "tools/topoaware/profile_commands.h"
 
@@ -165,7 +166,7 @@ static int write_matrix(struct ta_profile *profile, enum ta_kind only,
 {
     for (unsigned k = 0; only != TA_KINDS && k < TA_KINDS; k++)
         profile->kind[k].weight = k == only;
-    struct ta_traffic *matrix = ta_profile_total(profile, err);
+    struct ta_traffic *matrix = ta_profile_pairs(profile, err);
     int status = -1;
 
     if (matrix && messages && !matrix->messages && matrix->first[matrix->ranks])
