@@ -8,6 +8,9 @@
 #define BALANCED_CONGESTION 0.25
 #define PURE_CONGESTION 4
 
+/* A scenario that is slower by no more than this part does not lose. */
+#define NEGLIGIBLE_LOSS 0.01
+
 /* Sums in another order differ by about this much. */
 #define ROUNDING 1e-12
 
@@ -65,6 +68,15 @@ enum ta_merit ta_merit_of(double before, double after)
                                                                : TA_MERIT_NONE;
 }
 
+static enum ta_merit merit_of_forecast(const struct ta_forecast *forecast)
+{
+    bool loses =
+        forecast->overloads || forecast->worst_ratio > 1 + NEGLIGIBLE_LOSS;
+
+    return (ta_merit_of(1, forecast->long_run_ratio) & TA_MERIT_GAIN) |
+           loses * TA_MERIT_LOSS;
+}
+
 enum ta_merit ta_accept(enum ta_objective objective,
                         const struct ta_score *before,
                         const struct ta_score *after)
@@ -73,6 +85,10 @@ enum ta_merit ta_accept(enum ta_objective objective,
     unsigned busiest =
         ta_merit_of(before->max_congestion, after->max_congestion);
 
+    if (objective == TA_OBJECTIVE_BALANCED && after->forecast.priced)
+        return merit_of_forecast(&after->forecast);
+    if (after->forecast.overloads)
+        return TA_MERIT_LOSS;
     if (objective == TA_OBJECTIVE_TIME)
         return TA_MERIT_GAIN;
     if (objective == TA_OBJECTIVE_HOPS)
@@ -88,6 +104,17 @@ static bool loses(const struct ta_score *before, const struct ta_score *score)
     return ta_accept(TA_OBJECTIVE_BALANCED, before, score) & TA_MERIT_LOSS;
 }
 
+/* On doubt, move less: whatever is no clear gain comes after the baseline. */
+static double rank_of(const struct ta_forecast *forecast)
+{
+    bool is_baseline = !forecast->overloads && forecast->long_run_ratio == 1 &&
+                       forecast->worst_ratio == 1;
+
+    return merit_of_forecast(forecast) == TA_MERIT_GAIN || is_baseline
+               ? forecast->long_run_ratio
+               : INFINITY;
+}
+
 int ta_objective_compare(enum ta_objective objective,
                          const struct ta_score *before,
                          const struct ta_score *a, const struct ta_score *b)
@@ -95,6 +122,9 @@ int ta_objective_compare(enum ta_objective objective,
     int hops = compare(a->hop_bytes, b->hop_bytes);
     int busiest = compare(a->max_congestion, b->max_congestion);
 
+    if (objective == TA_OBJECTIVE_BALANCED && a->forecast.priced &&
+        b->forecast.priced)
+        return compare(rank_of(&a->forecast), rank_of(&b->forecast));
     if (objective == TA_OBJECTIVE_HOPS)
         return hops ? hops : busiest;
     if (objective == TA_OBJECTIVE_CONGESTION)

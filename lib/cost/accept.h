@@ -36,7 +36,9 @@ enum ta_merit {
 enum ta_merit ta_merit_of(double before, double after);
 
 /* In the rest, `before` is the baseline's score. A score lacks the fitted
- * model's metrics, so an order that was found by that model is a gain. */
+ * model's metrics, so an order that was found by that model is a gain. Balanced
+ * goes by the forecast where there is one, and else by hop-bytes and the
+ * busiest link. */
 enum ta_merit ta_accept(enum ta_objective objective,
                         const struct ta_score *before,
                         const struct ta_score *after);

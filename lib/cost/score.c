@@ -1,7 +1,5 @@
 #include "lib/cost/score.h"
 
-#include <math.h>
-
 #include "lib/cost/link_loads.h"
 #include "lib/machine/allocation.h"
 
@@ -20,23 +18,6 @@ static void find_busiest(const struct ta_allocation *allocation,
     }
 }
 
-/* Relative to the busiest link, so that the powers stay in range. */
-static double norm_of(const struct ta_allocation *allocation,
-                      const struct ta_link_loads *loads, double busiest_s)
-{
-    double sum = 0;
-
-    for (size_t i = 0; busiest_s > 0 && i < loads->used_count; i++) {
-        struct ta_link link = ta_allocation_link(allocation, loads->used[i]);
-        double part = loads->bytes[loads->used[i]] / link.bandwidth / busiest_s;
-
-        part *= part;
-        part *= part;
-        sum += part * part;
-    }
-    return busiest_s * sqrt(sqrt(sqrt(sum)));
-}
-
 int ta_score_placement(const struct ta_traffic *traffic,
                        const struct ta_allocation *allocation,
                        const uint32_t *node_of, struct ta_score *score,
@@ -49,7 +30,7 @@ int ta_score_placement(const struct ta_traffic *traffic,
     *score = (struct ta_score){.hop_bytes = loads.hop_bytes,
                                .internode_bytes = loads.internode_bytes};
     find_busiest(allocation, &loads, score);
-    score->congestion_norm = norm_of(allocation, &loads, score->max_congestion);
+    score->congestion_norm = ta_link_loads_norm(&loads, score->max_congestion);
     ta_link_loads_clear(&loads);
     return status;
 }

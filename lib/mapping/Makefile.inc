@@ -1,6 +1,8 @@
 libcore_la_SOURCES += \
 	%D%/algorithm.c %D%/algorithm.h \
+	%D%/candidates.c %D%/candidates.h \
 	%D%/compare.c %D%/compare.h \
+	%D%/deal.c %D%/deal.h \
 	%D%/map.c %D%/map.h \
 	%D%/partition.c %D%/partition.h \
 	%D%/pins.c %D%/pins.h \

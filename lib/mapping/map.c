@@ -7,7 +7,9 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/mapping/algorithm.h"
+#include "lib/mapping/candidates.h"
 #include "lib/mapping/pins.h"
+#include "lib/mapping/settings.h"
 #include "lib/mapping/whole_nodes.h"
 
 static const char *const efforts[] = {"normal", "fast", "best"};
@@ -106,13 +108,43 @@ static int check_counts(const struct ta_run *run, struct ta_error *err)
     return status;
 }
 
+enum ta_move ta_map_move(const struct ta_problem *problem,
+                         const struct ta_map_options *options)
+{
+    bool is_auto =
+        ta_algorithm_find(options->algorithm, NULL) == &ta_algorithm_auto;
+
+    return is_auto && ta_problem_follows_nodes(problem) ? TA_MOVE_NODES
+                                                        : options->move;
+}
+
+/* An algorithm sees only the traffic, and its answer is priced afterwards. */
 static int run_algorithm(const struct ta_algorithm *algorithm,
                          struct ta_run *run, struct ta_error *err)
 {
+    const struct ta_problem *problem = run->problem;
+    bool is_auto = algorithm == &ta_algorithm_auto;
+    struct ta_problem plain = *problem;
+
+    if (is_auto && problem->judge &&
+        run->options->objective == TA_OBJECTIVE_BALANCED)
+        return ta_settings_read(run->options, NULL, 0, err)
+                   ? -1
+                   : ta_candidates_run(run, err);
+    plain.judge = NULL;
+    run->problem = &plain;
     /* auto has moves of its own for whole nodes. */
-    if (run->options->move == TA_MOVE_NODES && algorithm != &ta_algorithm_auto)
-        return ta_whole_nodes_run(run, err);
-    return algorithm->run(run, err);
+    bool failed = (run->options->move == TA_MOVE_NODES && !is_auto
+                       ? ta_whole_nodes_run(run, err)
+                       : algorithm->run(run, err)) ||
+                  check_counts(run, err) ||
+                  (!run->scored && ta_pins_restore(run, err));
+
+    run->problem = problem;
+    if (failed || !problem->judge)
+        return -failed;
+    return ta_judge_forecast(problem->judge, run->node_of, TA_NO_DEADLINE,
+                             &run->after.forecast, NULL, err);
 }
 
 int ta_map(const struct ta_problem *problem,
@@ -124,21 +156,19 @@ int ta_map(const struct ta_problem *problem,
         ta_algorithm_find(options->algorithm, err);
     uint32_t *slots =
         algorithm ? count_ranks(problem, problem->initial, err) : NULL;
+    struct ta_map_options own = *options;
     struct ta_run run = {.problem = problem,
-                         .options = options,
+                         .options = &own,
                          .slots = slots,
                          .node_of = node_of};
     int status = -1;
 
-    if (!slots || ta_score_placement(traffic, problem->allocation,
-                                     problem->initial, &run.before, err))
+    own.move = ta_map_move(problem, options);
+    if (!slots || ta_problem_score(problem, problem->initial, &run.before, err))
         goto out;
     memcpy(node_of, problem->initial, traffic->ranks * sizeof(*node_of));
-    if (run_algorithm(algorithm, &run, err) || check_counts(&run, err))
-        goto out;
-    if (!run.scored && ta_pins_restore(&run, err))
-        goto out;
-    if (options->move == TA_MOVE_NODES && ta_whole_nodes_check(&run, err))
+    if (run_algorithm(algorithm, &run, err) ||
+        (own.move == TA_MOVE_NODES && ta_whole_nodes_check(&run, err)))
         goto out;
     *result = (struct ta_map_result){run.before, run.after, run.cut_short};
     status = 0;

@@ -41,10 +41,12 @@ struct ta_map_options {
     /* Settings of a named algorithm, as "KEY=VALUE,KEY=VALUE", or NULL. */
     const char *settings;
 
-    /* Either may be NULL. They are called one at a time, from any thread.
-     * better gets each placement that beats all before it. */
+    /* Any may be NULL. They are called one at a time, from any thread.
+     * better gets each placement that beats all before it, and candidate
+     * each that auto scores, with a number that no thread count changes. */
     void (*better)(void *context, const uint32_t *node_of,
                    const struct ta_score *score);
+    void (*candidate)(void *context, const uint32_t *node_of, uint64_t serial);
     void (*progress)(void *context, double fraction_done);
     void *context;
 };
@@ -67,6 +69,10 @@ struct ta_map_result {
 int ta_map(const struct ta_problem *problem,
            const struct ta_map_options *options, uint32_t *node_of,
            struct ta_map_result *result, struct ta_error *err);
+
+/* The options' move, but whole nodes where auto must not part them. */
+enum ta_move ta_map_move(const struct ta_problem *problem,
+                         const struct ta_map_options *options);
 
 /* The names that users type. A wrong one is TA_EINPUT and lists the rest. */
 int ta_effort_parse(const char *name, enum ta_effort *effort,

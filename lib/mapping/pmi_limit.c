@@ -83,8 +83,7 @@ static int offer(struct search *search, struct ta_error *err)
     if (overloads || !fits(search, search->trial) ||
         memcmp(search->trial, problem->initial, bytes) == 0)
         return 0;
-    if (ta_score_placement(problem->traffic, problem->allocation, search->trial,
-                           &score, err))
+    if (ta_problem_score(problem, search->trial, &score, err))
         return -1;
     /* The time model has already judged the only trial that it is given. */
     if (search->options->objective != TA_OBJECTIVE_TIME &&
@@ -304,7 +303,8 @@ static int try_shorter(struct search *search, struct ta_error *err)
     for (uint32_t r = 0; r < search->ranks; r++)
         search->counts[search->problem->initial[r]]++;
     /* Otherwise blocks are ruled out, and whole nodes were the first search. */
-    bool ranks_move = search->options->move == TA_MOVE_RANKS;
+    bool ranks_move =
+        ta_map_move(search->problem, search->options) == TA_MOVE_RANKS;
 
     if (search->options->objective == TA_OBJECTIVE_TIME)
         return ranks_move ? try_whole_nodes(search, err) : 0;

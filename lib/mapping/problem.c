@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/clock.h"
 #include "lib/profile/profile.h"
 
 struct whole {
     struct ta_problem view;
     struct ta_traffic *total; /* NULL where the profile's own serves */
     struct ta_allocation *allocation;
+    struct ta_judge *judge;
     bool *pinned;
 };
 
@@ -58,6 +60,20 @@ static const struct ta_traffic *only_kind(const struct ta_profile *profile)
     return only;
 }
 
+static int add_judge(struct whole *whole, const struct ta_profile *profile,
+                     struct ta_error *err)
+{
+    struct ta_problem *view = &whole->view;
+
+    if (!ta_stages_apply(profile))
+        return 0;
+    view->judge = whole->judge =
+        ta_judge_create(profile, view->allocation, view->initial, err);
+    if (view->judge && view->judge->capacities.count)
+        view->capacities = &view->judge->capacities;
+    return view->judge ? 0 : -1;
+}
+
 struct ta_problem *ta_problem_create(const struct ta_profile *profile,
                                      const struct ta_machine *machine,
                                      const struct ta_placement *baseline,
@@ -77,13 +93,36 @@ struct ta_problem *ta_problem_create(const struct ta_profile *profile,
     view->allocation = whole->allocation =
         allocate(machine, baseline->nodes, warnings, err);
     whole->pinned = ta_alloc(profile->ranks, sizeof(*whole->pinned), err);
-    if (!view->traffic || !view->allocation || !whole->pinned) {
+    if (!view->traffic || !view->allocation || !whole->pinned ||
+        add_judge(whole, profile, err)) {
         ta_problem_destroy(view);
         return NULL;
     }
     for (uint32_t i = 0; i < profile->pin_count; i++)
         ta_problem_pin(view, profile->pins[i]);
     return view;
+}
+
+int ta_problem_score(const struct ta_problem *problem, const uint32_t *node_of,
+                     struct ta_score *score, struct ta_error *err)
+{
+    const struct ta_judge *judge = problem->judge;
+
+    if (ta_score_placement(problem->traffic, problem->allocation, node_of,
+                           score, err))
+        return -1;
+    if (judge && node_of != problem->initial)
+        return ta_judge_forecast(judge, node_of, TA_NO_DEADLINE,
+                                 &score->forecast, NULL, err);
+    if (judge)
+        score->forecast = judge->forecast;
+    return 0;
+}
+
+bool ta_problem_follows_nodes(const struct ta_problem *problem)
+{
+    return problem->judge &&
+           problem->judge->stages->profile->phases.follows_nodes;
 }
 
 void ta_problem_pin(struct ta_problem *problem, uint32_t rank)
@@ -100,6 +139,7 @@ void ta_problem_destroy(struct ta_problem *problem)
 
     if (!whole)
         return;
+    ta_judge_destroy(whole->judge);
     ta_traffic_destroy(whole->total);
     ta_allocation_destroy(whole->allocation);
     free(whole->pinned);

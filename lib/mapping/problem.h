@@ -5,12 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lib/cost/capacity.h"
+#include "lib/cost/judge.h"
 #include "lib/graph/traffic.h"
 #include "lib/machine/allocation.h"
 #include "lib/placement/placement.h"
-
-struct ta_profile;
 
 /* A placement is an array with the allocation's node for each rank. Algorithms
  * copy this view to state smaller problems of their own. */
@@ -23,6 +21,7 @@ struct ta_problem {
     const bool *pinned; /* ranks that stay on their node; may be NULL */
     /* What auto may not exceed on any node, nor does the baseline; or NULL. */
     const struct ta_capacities *capacities;
+    const struct ta_judge *judge; /* NULL for a profile of bytes alone */
 };
 
 /* The problem of a profile, with its pins, on the nodes of a baseline with as
@@ -37,6 +36,13 @@ struct ta_problem *ta_problem_create(const struct ta_profile *profile,
 int ta_problem_overloads(const struct ta_problem *problem,
                          const uint32_t *node_of, bool *overloads,
                          struct ta_error *err);
+
+/* ta_score_placement(), with the judge's forecast if there is one. */
+int ta_problem_score(const struct ta_problem *problem, const uint32_t *node_of,
+                     struct ta_score *score, struct ta_error *err);
+
+/* Would the program send other messages if other ranks shared its nodes? */
+bool ta_problem_follows_nodes(const struct ta_problem *problem);
 
 /* These take only what ta_problem_create() gave. The last accepts NULL. */
 void ta_problem_pin(struct ta_problem *problem, uint32_t rank);

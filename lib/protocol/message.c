@@ -74,6 +74,14 @@ static const struct ta_field answer_fields[] = {
     {27, TA_FIELD_BOOL, offsetof(struct ta_answer, fitted)},
     {28, TA_FIELD_LINE, offsetof(struct ta_answer, assume)},
     {29, TA_FIELD_U32, offsetof(struct ta_answer, step)},
+    {30, TA_FIELD_DOUBLE, offsetof(struct ta_answer, before.forecast.seconds)},
+    {31, TA_FIELD_BOOL, offsetof(struct ta_answer, after.forecast.priced)},
+    {32, TA_FIELD_BOOL, offsetof(struct ta_answer, after.forecast.overloads)},
+    {33, TA_FIELD_DOUBLE, offsetof(struct ta_answer, after.forecast.seconds)},
+    {34, TA_FIELD_DOUBLE,
+     offsetof(struct ta_answer, after.forecast.long_run_ratio)},
+    {35, TA_FIELD_DOUBLE,
+     offsetof(struct ta_answer, after.forecast.worst_ratio)},
 };
 static const struct ta_schema answer_schema = {answer_fields,
                                                TA_COUNT(answer_fields)};

@@ -42,8 +42,7 @@ static void send_better(void *context, const uint32_t *node_of,
     struct ta_buffer bytes = {0};
 
     if (!work->knows_before &&
-        ta_score_placement(problem->traffic, problem->allocation,
-                           problem->initial, &work->answer.before, NULL))
+        ta_problem_score(problem, problem->initial, &work->answer.before, NULL))
         return;
     work->knows_before = true;
     struct ta_answer answer = work->answer;

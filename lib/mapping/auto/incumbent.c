@@ -56,6 +56,8 @@ int ta_incumbent_offer(struct ta_incumbent *incumbent, const uint32_t *node_of,
     }
     *rating = rate(incumbent, &score);
     pthread_mutex_lock(&incumbent->lock);
+    if (run->options->candidate)
+        run->options->candidate(run->options->context, placement, serial);
     int order = ta_objective_compare(run->options->objective, &run->before,
                                      &score, &run->after);
 

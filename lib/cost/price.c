@@ -1,0 +1,212 @@
+#include "lib/cost/price.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/clock.h"
+
+static struct ta_seconds *seconds_of(const struct ta_price *price,
+                                     uint32_t stage, unsigned variant)
+{
+    return price->seconds +
+           ((size_t)stage * TA_MAX_VARIANTS + variant) * price->stages->roles;
+}
+
+int ta_price_init(struct ta_price *price, const struct ta_stages *stages,
+                  const struct ta_allocation *allocation,
+                  const uint32_t *node_of, double deadline_s,
+                  struct ta_error *err)
+{
+    struct ta_timer *timer = ta_timer_create(stages, allocation, err);
+
+    *price = (struct ta_price){
+        .stages = stages,
+        .seconds =
+            ta_alloc((size_t)stages->count * TA_MAX_VARIANTS * stages->roles,
+                     sizeof(*price->seconds), err)};
+    int status = timer && price->seconds ? 0 : -1;
+
+    for (uint32_t s = 0; !status && s < stages->count; s++) {
+        const struct ta_stage *stage = &stages->stage[s];
+
+        for (unsigned v = 0; !status && v < stage->variants; v++)
+            status =
+                ta_clock_passed(deadline_s)
+                    ? TA_FAIL(err, TA_ETIMEOUT, "no time to price an order")
+                    : ta_timer_run(timer, stage, &stage->variant[v], node_of,
+                                   seconds_of(price, s, v), err);
+    }
+    price->work = timer ? ta_timer_work(timer) : 0;
+    ta_timer_destroy(timer);
+    return status;
+}
+
+void ta_price_clear(struct ta_price *price)
+{
+    free(price->seconds);
+    price->seconds = NULL;
+}
+
+struct scenario {
+    enum ta_condition condition;
+    bool long_run;
+    bool computes;
+};
+
+/* Seconds of communication. */
+struct outcome {
+    double before;
+    double expected;
+    double worst;
+};
+
+/* The baseline is taken to have the best variant. A stage's expected loss is
+ * its mean one, but it gains only what all variants agree on. */
+static struct outcome weigh_stage(const struct ta_price *baseline,
+                                  const struct ta_price *price, uint32_t s,
+                                  unsigned role, enum ta_condition condition)
+{
+    const struct ta_stage *stage = &price->stages->stage[s];
+    double before = INFINITY;
+    double mean = 0;
+    double worst = stage->guessed ? 0 : -INFINITY;
+
+    for (unsigned v = 0; v < stage->variants; v++) {
+        double old = seconds_of(baseline, s, v)[role].under[condition];
+        double change = seconds_of(price, s, v)[role].under[condition] - old;
+
+        before = fmin(before, old);
+        mean += change / stage->variants;
+        worst = fmax(worst, change);
+    }
+    return (struct outcome){before, before + fmax(mean, fmin(worst, 0)),
+                            before + worst};
+}
+
+/* The compute time of the role that was slowest is left out of the result. */
+static struct outcome weigh_phase(const struct ta_price *baseline,
+                                  const struct ta_price *price, uint32_t phase,
+                                  struct scenario scenario)
+{
+    const struct ta_stages *stages = price->stages;
+    struct outcome slowest = {0};
+    double communication_s = 0;
+
+    for (unsigned role = 0; role < stages->roles; role++) {
+        struct outcome sum = {0};
+        bool repeats = false;
+
+        for (uint32_t s = 0; s < stages->count; s++) {
+            if (stages->stage[s].phase != phase)
+                continue;
+            bool grows = scenario.long_run && !stages->stage[s].once;
+            double times = grows ? TA_LONG_RUN : 1;
+            struct outcome one =
+                weigh_stage(baseline, price, s, role, scenario.condition);
+
+            repeats |= grows;
+            sum.before += times * one.before;
+            sum.expected += times * one.expected;
+            sum.worst += times * one.worst;
+        }
+        double compute_s = scenario.computes * (repeats ? TA_LONG_RUN : 1) *
+                           stages->compute_s[phase * stages->roles + role];
+
+        if (compute_s + sum.before >= slowest.before)
+            communication_s = sum.before;
+        slowest.before = fmax(slowest.before, compute_s + sum.before);
+        slowest.expected = fmax(slowest.expected, compute_s + sum.expected);
+        slowest.worst = fmax(slowest.worst, compute_s + sum.worst);
+    }
+    double compute_s = slowest.before - communication_s;
+
+    return (struct outcome){communication_s, slowest.expected - compute_s,
+                            slowest.worst - compute_s};
+}
+
+static struct outcome weigh_run(const struct ta_price *baseline,
+                                const struct ta_price *price,
+                                struct scenario scenario)
+{
+    struct outcome run = {0};
+
+    for (uint32_t p = 0; p < price->stages->phases; p++) {
+        struct outcome phase = weigh_phase(baseline, price, p, scenario);
+
+        run.before += phase.before;
+        run.expected += phase.expected;
+        run.worst += phase.worst;
+    }
+    return run;
+}
+
+static double ratio_of(double after, double before)
+{
+    return before > 0 ? after / before : 1;
+}
+
+static void forecast_phases(const struct ta_price *baseline,
+                            const struct ta_price *price, double *phase_s)
+{
+    for (uint32_t p = 0; p < price->stages->phases; p++) {
+        struct scenario scenario = {.computes = true};
+        double before_s = weigh_phase(baseline, price, p, scenario).before;
+
+        phase_s[p] = 0;
+        for (; scenario.condition < TA_CONDITIONS; scenario.condition++) {
+            struct outcome phase = weigh_phase(baseline, price, p, scenario);
+
+            phase_s[p] += before_s * ratio_of(phase.expected, phase.before) /
+                          TA_CONDITIONS;
+        }
+    }
+}
+
+void ta_price_forecast(const struct ta_price *baseline,
+                       const struct ta_price *price,
+                       struct ta_forecast *forecast, double *phase_s)
+{
+    double ratio[2] = {0, 0};
+
+    forecast->priced = true;
+    forecast->worst_ratio = 0;
+    for (unsigned i = 0; i < 4 * TA_CONDITIONS; i++) {
+        struct scenario scenario = {i / 4, i & 1, i & 2};
+        struct outcome run = weigh_run(baseline, price, scenario);
+
+        forecast->worst_ratio =
+            fmax(forecast->worst_ratio, ratio_of(run.worst, run.before));
+        if (scenario.computes)
+            ratio[scenario.long_run] +=
+                ratio_of(run.expected, run.before) / TA_CONDITIONS;
+    }
+    forecast->seconds =
+        ratio[0] *
+        weigh_run(baseline, price, (struct scenario){.computes = true}).before;
+    forecast->long_run_ratio = ratio[1];
+    if (phase_s)
+        forecast_phases(baseline, price, phase_s);
+}
+
+int ta_price_worst_variant(const struct ta_price *baseline,
+                           const struct ta_price *price, uint32_t stage)
+{
+    const struct ta_stages *stages = price->stages;
+    double most_s = 0;
+    int worst = -1;
+
+    for (unsigned v = 0; v < stages->stage[stage].variants; v++) {
+        double loss_s = 0;
+
+        for (unsigned r = 0; r < stages->roles; r++)
+            for (unsigned c = 0; c < TA_CONDITIONS; c++)
+                loss_s += seconds_of(price, stage, v)[r].under[c] -
+                          seconds_of(baseline, stage, v)[r].under[c];
+        if (loss_s > most_s) {
+            most_s = loss_s;
+            worst = (int)v;
+        }
+    }
+    return worst;
+}

@@ -1,0 +1,401 @@
+#include "lib/cost/timer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/alloc.h"
+#include "lib/cost/link_loads.h"
+
+/* How much slower the conditions take things to be. */
+#define FABRIC_IF_DESCRIBED 3
+#define FABRIC_IF_GUESSED 8
+#define MESSAGES 3
+
+#define MAX_CLIQUE_FLOWS 1048576
+
+struct flow {
+    uint32_t to;
+    uint32_t next; /* from the same node, counting from 1 */
+    double bytes;
+    unsigned roles; /* a bit for each at either end */
+};
+
+/* A message costs both of its ranks, so each is charged half. */
+struct rank_cost {
+    double copied_bytes;
+    double latency_s;
+};
+
+/* Of the round so far. */
+struct role_cost {
+    bool active;
+    double node_link_s;
+    double fabric_link_s;
+    double copy_s;
+    double longest_s;
+    double overlapped_s;
+};
+
+struct ta_timer {
+    const struct ta_stages *stages;
+    const struct ta_allocation *allocation;
+    double copy_bandwidth;
+    double slow_fabric;
+    struct ta_link_loads loads;
+
+    const uint32_t *node_of;
+    struct ta_seconds *result;
+    struct ta_error *err;
+    bool failed;
+
+    struct flow *flow; /* between nodes, in a list for each sender */
+    size_t flows;
+    size_t flow_capacity;
+    uint32_t *head;
+    struct flow *sum; /* to each node, while one sender's are added up */
+    struct ta_clique *clique;
+    size_t cliques;
+    size_t clique_capacity;
+    unsigned clique_roles;
+    uint32_t *members_on; /* each node's, while a clique is counted */
+    struct rank_cost *rank;
+    struct role_cost role[TA_MAX_ROLES];
+    double latency_sum_s;
+    double pairs;
+    double work;
+};
+
+struct ta_timer *ta_timer_create(const struct ta_stages *stages,
+                                 const struct ta_allocation *allocation,
+                                 struct ta_error *err)
+{
+    struct ta_timer *timer = ta_alloc(1, sizeof(*timer), err);
+
+    if (!timer)
+        return NULL;
+    *timer = (struct ta_timer){
+        .stages = stages,
+        .allocation = allocation,
+        .copy_bandwidth = ta_allocation_copy_bandwidth(allocation),
+        .slow_fabric = ta_allocation_guesses(allocation) & TA_GUESSED_BANDWIDTH
+                           ? FABRIC_IF_GUESSED
+                           : FABRIC_IF_DESCRIBED,
+        .head = ta_alloc(allocation->nodes, sizeof(*timer->head), err),
+        .sum = ta_alloc(allocation->nodes, sizeof(*timer->sum), err),
+        .members_on = ta_alloc(allocation->nodes, sizeof(uint32_t), err),
+        .rank = ta_alloc(stages->profile->ranks, sizeof(*timer->rank), err)};
+    if (timer->head && timer->sum && timer->members_on && timer->rank &&
+        !ta_link_loads_start(&timer->loads, allocation, err))
+        return timer;
+    ta_timer_destroy(timer);
+    return NULL;
+}
+
+void ta_timer_destroy(struct ta_timer *timer)
+{
+    if (!timer)
+        return;
+    ta_link_loads_clear(&timer->loads);
+    free(timer->flow);
+    free(timer->head);
+    free(timer->sum);
+    free(timer->clique);
+    free(timer->members_on);
+    free(timer->rank);
+    free(timer);
+}
+
+static void keep_most(double *most, double value)
+{
+    if (value > *most)
+        *most = value;
+}
+
+static void add_flow(struct ta_timer *timer, uint32_t a, uint32_t b,
+                     double bytes, unsigned roles)
+{
+    struct flow *last =
+        timer->head[a] ? &timer->flow[timer->head[a] - 1] : NULL;
+
+    if (last && last->to == b) {
+        last->bytes += bytes;
+        last->roles |= roles;
+    } else if (timer->flows == timer->flow_capacity &&
+               ta_grow(&timer->flow, &timer->flow_capacity, timer->flows + 1,
+                       sizeof(*timer->flow), timer->err)) {
+        timer->failed = true;
+    } else {
+        timer->flow[timer->flows++] =
+            (struct flow){b, timer->head[a], bytes, roles};
+        timer->head[a] = (uint32_t)timer->flows;
+    }
+}
+
+/* Returns the bit of the rank's role. */
+static unsigned charge(struct ta_timer *timer, uint32_t rank,
+                       struct rank_cost more, double longest_s)
+{
+    unsigned number = ta_stages_role(timer->stages, rank);
+
+    timer->rank[rank].copied_bytes += more.copied_bytes;
+    timer->rank[rank].latency_s += more.latency_s;
+    timer->role[number].active = true;
+    keep_most(&timer->role[number].longest_s, longest_s);
+    return 1U << number;
+}
+
+static void send_pair(void *context, uint32_t from, uint32_t to, double bytes,
+                      double messages)
+{
+    struct ta_timer *timer = context;
+    uint32_t a = timer->node_of[from];
+    uint32_t b = timer->node_of[to];
+    double latency_s =
+        messages * ta_allocation_latency(timer->allocation, a, b);
+    struct rank_cost half = {a == b ? bytes / 2 : 0, latency_s / 2};
+    unsigned roles = charge(timer, from, half, latency_s) |
+                     charge(timer, to, half, latency_s);
+
+    timer->latency_sum_s += latency_s;
+    timer->pairs++;
+    if (a != b && bytes > 0)
+        add_flow(timer, a, b, bytes, roles);
+}
+
+/* A member's partners on other nodes are all taken to be as far away as the
+ * farthest of a few. */
+static double latency_across(const struct ta_timer *timer,
+                             const struct ta_clique *clique, uint32_t node)
+{
+    double latency_s = 0;
+
+    for (uint64_t k = 0; k < 4; k++) {
+        uint32_t member = clique->member[k * (clique->size - 1) / 3];
+
+        keep_most(&latency_s, ta_allocation_latency(timer->allocation, node,
+                                                    timer->node_of[member]));
+    }
+    return latency_s;
+}
+
+static void send_clique(void *context, const struct ta_clique *clique)
+{
+    struct ta_timer *timer = context;
+    const uint32_t *node_of = timer->node_of;
+    double inside_s = ta_allocation_latency(timer->allocation, 0, 0);
+    double across_s = 0;
+
+    if (ta_grow(&timer->clique, &timer->clique_capacity, timer->cliques + 1,
+                sizeof(*clique), timer->err)) {
+        timer->failed = true;
+        return;
+    }
+    timer->clique[timer->cliques++] = *clique;
+    for (uint32_t i = 0; i < clique->size; i++)
+        if (!timer->members_on[node_of[clique->member[i]]]++)
+            keep_most(&across_s, latency_across(timer, clique,
+                                                node_of[clique->member[i]]));
+    for (uint32_t i = 0; i < clique->size; i++) {
+        uint32_t near = timer->members_on[node_of[clique->member[i]]] - 1;
+        uint32_t far = clique->size - 1 - near;
+        struct rank_cost cost = {near * clique->bytes,
+                                 clique->messages *
+                                     (near * inside_s + far * across_s)};
+
+        timer->clique_roles |=
+            charge(timer, clique->member[i], cost, clique->messages * across_s);
+    }
+    for (uint32_t i = 0; i < clique->size; i++)
+        timer->members_on[node_of[clique->member[i]]] = 0;
+}
+
+static void add_clique_flow(void *context, uint32_t a, uint32_t b, double bytes,
+                            double messages)
+{
+    struct ta_timer *timer = context;
+
+    (void)messages;
+    add_flow(timer, a, b, bytes, timer->clique_roles);
+}
+
+/* Each pair of nodes is routed once. */
+static void route_flows(struct ta_timer *timer)
+{
+    for (uint32_t a = 0; timer->flows && a < timer->allocation->nodes; a++) {
+        for (uint32_t i = timer->head[a]; i; i = timer->flow[i - 1].next) {
+            struct flow flow = timer->flow[i - 1];
+
+            timer->sum[flow.to].bytes += flow.bytes;
+            timer->sum[flow.to].roles |= flow.roles;
+        }
+        for (uint32_t i = timer->head[a]; i; i = timer->flow[i - 1].next) {
+            uint32_t b = timer->flow[i - 1].to;
+
+            if (timer->sum[b].roles)
+                ta_link_loads_add(&timer->loads, a, b, timer->sum[b].bytes,
+                                  timer->sum[b].roles);
+            timer->sum[b] = (struct flow){0};
+        }
+        timer->head[a] = 0;
+    }
+    timer->flows = 0;
+}
+
+/* Returns the norm of the links' seconds over the busiest link's. */
+static double find_busiest(struct ta_timer *timer)
+{
+    struct ta_link_loads *loads = &timer->loads;
+    double busiest_s = 0;
+
+    for (size_t i = 0; i < loads->used_count; i++) {
+        struct ta_link link =
+            ta_allocation_link(timer->allocation, loads->used[i]);
+        double seconds = loads->bytes[loads->used[i]] / link.bandwidth;
+
+        keep_most(&busiest_s, seconds);
+        for (unsigned r = 0; r < timer->stages->roles; r++)
+            if (loads->marks[loads->used[i]] >> r & 1)
+                keep_most(link.at_node ? &timer->role[r].node_link_s
+                                       : &timer->role[r].fabric_link_s,
+                          seconds);
+    }
+    double crowding =
+        busiest_s > 0 ? ta_link_loads_norm(loads, busiest_s) / busiest_s : 1;
+
+    ta_link_loads_reset(loads);
+    return crowding;
+}
+
+static void find_slowest_ranks(struct ta_timer *timer)
+{
+    for (uint32_t r = 0; r < timer->stages->profile->ranks; r++) {
+        struct role_cost *role = &timer->role[ta_stages_role(timer->stages, r)];
+
+        keep_most(&role->copy_s,
+                  timer->rank[r].copied_bytes / timer->copy_bandwidth);
+        keep_most(&role->overlapped_s, timer->rank[r].latency_s);
+        timer->rank[r] = (struct rank_cost){0};
+    }
+}
+
+static void end_round(void *context, double depth)
+{
+    struct ta_timer *timer = context;
+
+    if (timer->cliques &&
+        ta_cliques_fold(timer->clique, timer->cliques, timer->node_of,
+                        MAX_CLIQUE_FLOWS, add_clique_flow, timer, timer->err))
+        timer->failed = true;
+    timer->work += timer->pairs + (double)timer->flows;
+    route_flows(timer);
+    find_slowest_ranks(timer);
+    double crowding = find_busiest(timer);
+
+    for (unsigned r = 0; r < timer->stages->roles; r++) {
+        const struct role_cost *role = &timer->role[r];
+        double *seconds = timer->result[r].under;
+        double link_s = fmax(role->node_link_s, role->fabric_link_s);
+        double bytes_s = fmax(link_s, role->copy_s);
+        double latency_s = (1 - TA_OVERLAPPED_SHARE) * role->longest_s +
+                           TA_OVERLAPPED_SHARE * role->overlapped_s;
+
+        if (!role->active)
+            continue;
+        if (depth > 0 && timer->pairs > 0)
+            latency_s = depth * timer->latency_sum_s / timer->pairs;
+        seconds[TA_AS_DESCRIBED] += bytes_s + latency_s;
+        seconds[TA_SLOW_FABRIC] +=
+            fmax(bytes_s, timer->slow_fabric * role->fabric_link_s) + latency_s;
+        seconds[TA_SLOW_MESSAGES] += bytes_s + MESSAGES * latency_s;
+        seconds[TA_CROWDED_LINKS] +=
+            fmax(bytes_s, crowding * link_s) + latency_s;
+    }
+    memset(timer->role, 0, sizeof(timer->role));
+    timer->cliques = 0;
+    timer->clique_roles = 0;
+    timer->latency_sum_s = timer->pairs = 0;
+}
+
+/* The relayed pairs of each chain, one after another. */
+struct series {
+    const struct ta_timer *timer;
+    const struct ta_chains *chains;
+    struct chain_cost {
+        double bytes_s;
+        double latency_s;
+        unsigned roles;
+    } * chain;
+};
+
+static void send_in_series(void *context, uint32_t from, uint32_t to,
+                           double bytes, double messages)
+{
+    struct series *series = context;
+    const struct ta_timer *timer = series->timer;
+    struct chain_cost *cost = &series->chain[series->chains->chain_of[from]];
+    uint32_t a = timer->node_of[from];
+    uint32_t b = timer->node_of[to];
+    double bandwidth = ta_allocation_node_bandwidth(timer->allocation, a);
+
+    cost->bytes_s += bytes / (a == b ? timer->copy_bandwidth
+                                     : fmin(bandwidth, timer->copy_bandwidth));
+    cost->latency_s +=
+        messages * ta_allocation_latency(timer->allocation, a, b);
+    cost->roles |= 1U << ta_stages_role(timer->stages, from);
+}
+
+/* A chain takes its length times the time of its mean pair. */
+static int add_chains(struct ta_timer *timer, const struct ta_stage *stage)
+{
+    const struct ta_chains *chains = &stage->chains;
+    struct series series = {
+        timer, chains,
+        ta_alloc(chains->count, sizeof(*series.chain), timer->err)};
+
+    if (!series.chain)
+        return -1;
+    for (uint32_t i = 0; i < stage->exchange_count; i++)
+        if (stage->exchange[i].relayed)
+            ta_exchange_walk(timer->stages, &stage->exchange[i], send_in_series,
+                             &series);
+    for (unsigned i = 0; i < timer->stages->roles * TA_CONDITIONS; i++) {
+        unsigned role = i / TA_CONDITIONS;
+        double slower = i % TA_CONDITIONS == TA_SLOW_MESSAGES ? MESSAGES : 1;
+        double longest_s = 0;
+
+        for (uint32_t c = 0; c < chains->count; c++) {
+            struct chain_cost cost = series.chain[c];
+
+            if (cost.roles >> role & 1)
+                keep_most(&longest_s, (cost.bytes_s + slower * cost.latency_s) *
+                                          chains->chain[c].length /
+                                          chains->chain[c].pairs);
+        }
+        timer->result[role].under[i % TA_CONDITIONS] += longest_s;
+    }
+    free(series.chain);
+    return 0;
+}
+
+double ta_timer_work(const struct ta_timer *timer)
+{
+    return timer->work;
+}
+
+int ta_timer_run(struct ta_timer *timer, const struct ta_stage *stage,
+                 const struct ta_variant *variant, const uint32_t *node_of,
+                 struct ta_seconds *of_role, struct ta_error *err)
+{
+    struct ta_listener listener = {send_pair, send_clique, end_round, timer};
+
+    timer->node_of = node_of;
+    timer->result = of_role;
+    timer->err = err;
+    memset(of_role, 0, timer->stages->roles * sizeof(*of_role));
+    if (ta_variant_walk(timer->stages, stage, variant, node_of,
+                        timer->allocation->nodes, &listener, err) ||
+        timer->failed)
+        return -1;
+    return variant->kind == TA_VARIANT_IN_CHAINS ? add_chains(timer, stage) : 0;
+}
