@@ -88,7 +88,8 @@ Node locations
 
 # ASSUMPTIONS
 
-Bandwidths are GB/s each way.
+Bandwidths are GB/s each way, and latencies microseconds one way. A default is a
+guess, also after *import*; a figure that you give is not.
 
 *node_bandwidth*
 	A node's link. Default: 12.5; on a Cray, 6 (XE, XK), 10 (XC), or 25 for each
@@ -108,6 +109,13 @@ Bandwidths are GB/s each way.
 	The bandwidth of the nodes under a switch, or in a Cray's group, over that
 	of the links that leave it. A link has at least one node's. Default: 2.
 
+*within_node_bandwidth*
+	Between two ranks of one node. Default: 25.
+
+*within_node_latency*, *between_nodes_latency*, *hop_latency*
+	The time of a small message within a node; between two nodes of one switch;
+	and what each further link adds. Defaults: 0.25, 1.2 and 0.25.
+
 *cray*=*xc*|*xe*|*xk*
 	The kind of Cray. By default it is an XC if its cnames, NIDs and coordinates
 	relate as they do on one.
@@ -123,7 +131,9 @@ Each object has *version* (1).
 *show*
 	*source*, *network*, *shape*, *nodes* and *switches* (counts), *node_names*
 	(a hostlist), *link_classes* (each with *name*, *min_bandwidth* and
-	*max_bandwidth*), *time_model* (true or false) and *assumptions*. With no
+	*max_bandwidth*), *within_node_bandwidth*, the three latencies, *guessed*
+	(those of the last five keys that rest on a default), *time_model* (true or
+	false) and *assumptions*. With no
 	network, only *network* (*none*), *nodes* and *switches*.
 
 *show* with _NODE_

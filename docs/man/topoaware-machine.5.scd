@@ -7,8 +7,9 @@ topoaware-machine - the YAML that describes a network
 # DESCRIPTION
 
 One YAML map. Keys ignore letter case, and an unknown key is an error.
-Bandwidths are GB/s each way; one that is left out is assumed, as
-*topoaware-machine*(1) says. _NAMES_ is a Slurm hostlist, or a list of them.
+Bandwidths are GB/s each way, and latencies microseconds one way; one that is
+left out is assumed, as *topoaware-machine*(1) says.
+_NAMES_ is a Slurm hostlist, or a list of them.
 Between YAML's own brackets or braces, a hostlist needs quotes.
 
 There are examples in _share/topoaware/machines_ of the installation.
@@ -27,9 +28,15 @@ There are examples in _share/topoaware/machines_ of the installation.
 *within_node_bandwidth*
 	Between two ranks of one node.
 
+*within_node_latency*, *between_nodes_latency*, *hop_latency*
+	The time of a small message between two ranks of one node; between two nodes
+	of one switch; and what each further link adds. One that is left out is the
+	median that the file's *measurements* and *latency* show, if they do.
+
 *assumptions*
-	A list of sentences for *topoaware machine show* to repeat. They change
-	nothing; delete one when you correct its figure.
+	A list of sentences for *topoaware machine show* to repeat. They change no
+	figure, but a bandwidth counts as a guess while the sentence that *import*
+	wrote on it stands. Delete that when you correct the figure.
 
 *time_model*
 	*version*, *base_seconds* and a weight for each metric, as *topoaware-fit*(1)
@@ -129,7 +136,7 @@ parallel cable making a path of its own, and never passes through a node.
 
 *measurements*
 	A list of [node, node, GB/s] or [node, node, GB/s, microseconds], as
-	*topoaware-probe*(1) writes it. A graph keeps them, and does not use them.
+	*topoaware-probe*(1) writes it. A graph uses only their latencies.
 
 # MATRIX
 
@@ -147,10 +154,10 @@ apart or more, the fast ones make groups. Nodes are 3 hops apart in a group, and
 	as the median pair of its kind.
 
 *measurements*
-	As for a graph. Here they are used, and win over the table.
+	As for a graph. Here the bandwidths are used too, and win over the table.
 
 *latency*
-	A table like *bandwidth*, in microseconds. It is kept, and not used.
+	A table like *bandwidth*, in microseconds. A group counts as one switch.
 
 # EXAMPLE
 

@@ -16,7 +16,8 @@ sample of more. With two tasks on a node, it also measures inside it.
 
 It prints a machine file: a tree with a switch for each group of nodes that are
 clearly faster with each other than with the rest, the bandwidth of each link,
-and the measurements. Where the numbers show no groups, there is one switch.
+the median latencies (within a node, under one switch, and of a further hop), and
+the measurements. Where the numbers show no groups, there is one switch.
 
 # OPTIONS
 

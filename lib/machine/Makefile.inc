@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	%D%/allocation.c %D%/allocation.h \
+	%D%/latency.c %D%/latency.h \
 	%D%/locate.c %D%/locate.h \
 	%D%/machine.c %D%/machine.h \
 	%D%/metric_names.c %D%/metric_names.h \

@@ -1,6 +1,5 @@
 #include "lib/machine/allocation.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
@@ -8,11 +7,6 @@
 
 /* With no machine, only ratios between placements mean anything. */
 #define ASSUMED_BANDWIDTH 12.5e9
-#define ASSUMED_COPY_BANDWIDTH 25e9
-#define ASSUMED_WITHIN_NODE_S 0.25e-6
-#define ASSUMED_BETWEEN_NODES_S 1.2e-6
-#define ASSUMED_HOP_S 0.25e-6
-#define HOPS_UNDER_ONE_SWITCH 2
 
 static uint32_t first_spare_link(const struct ta_allocation *allocation)
 {
@@ -65,6 +59,16 @@ static int narrow(struct ta_allocation *allocation, struct ta_error *err)
     return 0;
 }
 
+static void take_latencies(struct ta_allocation *allocation)
+{
+    struct ta_latencies latencies = {0};
+
+    if (allocation->network)
+        latencies = allocation->network->latencies;
+    for (enum ta_latency_kind k = 0; k < TA_LATENCY_KINDS; k++)
+        allocation->latency_s[k] = ta_latencies_us(&latencies, k) * TA_MICRO;
+}
+
 struct ta_allocation *ta_allocation_create(const struct ta_machine *machine,
                                            const char *const *names,
                                            uint32_t nodes,
@@ -88,6 +92,7 @@ struct ta_allocation *ta_allocation_create(const struct ta_machine *machine,
     allocation->nodes = nodes;
     allocation->position = position;
     allocation->links = first_spare_link(allocation) + 2 * nodes;
+    take_latencies(allocation);
     for (uint32_t n = 0; n < nodes; n++)
         position[n] = machine ? ta_machine_find(machine, names[n]) : TA_NO_NODE;
     if (machine && warnings)
@@ -119,15 +124,15 @@ double ta_allocation_distance(const struct ta_allocation *allocation,
     if (a == b || (from == to && from != TA_NO_NODE))
         return 0;
     if (!network)
-        return HOPS_UNDER_ONE_SWITCH;
+        return TA_HOPS_UNDER_ONE_SWITCH;
     uint32_t hops = from == TA_NO_NODE || to == TA_NO_NODE
                         ? TA_NO_PATH
                         : network->ops->hops(network, from, to);
 
     if (hops == TA_NO_PATH)
-        return network->diameter > HOPS_UNDER_ONE_SWITCH
+        return network->diameter > TA_HOPS_UNDER_ONE_SWITCH
                    ? network->diameter
-                   : HOPS_UNDER_ONE_SWITCH;
+                   : TA_HOPS_UNDER_ONE_SWITCH;
     return network->ops->distance ? network->ops->distance(network, from, to)
                                   : hops;
 }
@@ -149,12 +154,15 @@ double ta_allocation_node_bandwidth(const struct ta_allocation *allocation,
 double ta_allocation_latency(const struct ta_allocation *allocation, uint32_t a,
                              uint32_t b)
 {
+    const struct ta_network *network = allocation->network;
+    const double *seconds = allocation->latency_s;
     double hops = ta_allocation_distance(allocation, a, b);
+    double least = network ? ta_network_least_hops(network) : hops;
 
     if (hops == 0)
-        return ASSUMED_WITHIN_NODE_S;
-    return ASSUMED_BETWEEN_NODES_S +
-           ASSUMED_HOP_S * fmax(hops - HOPS_UNDER_ONE_SWITCH, 0);
+        return seconds[TA_LATENCY_WITHIN_NODE];
+    return seconds[TA_LATENCY_BETWEEN_NODES] +
+           (hops > least ? (hops - least) * seconds[TA_LATENCY_HOP] : 0);
 }
 
 double ta_allocation_copy_bandwidth(const struct ta_allocation *allocation)
@@ -163,13 +171,39 @@ double ta_allocation_copy_bandwidth(const struct ta_allocation *allocation)
 
     if (network && network->within_node_bandwidth > 0)
         return network->within_node_bandwidth;
-    return ASSUMED_COPY_BANDWIDTH;
+    return TA_USUAL_WITHIN_NODE_BANDWIDTH;
 }
 
 unsigned ta_allocation_guesses(const struct ta_allocation *allocation)
 {
-    return TA_GUESSED_LATENCY |
-           (allocation->network ? 0 : TA_GUESSED_BANDWIDTH);
+    const struct ta_network *network = allocation->network;
+
+    if (!network)
+        return TA_GUESSED_BANDWIDTH | TA_GUESSED_LATENCY |
+               TA_GUESSED_COPY_BANDWIDTH;
+
+    const bool *known = network->latencies.known;
+    unsigned guesses = network->guessed_bandwidth ? TA_GUESSED_BANDWIDTH : 0;
+    bool has_further_hops = false;
+
+    if (network->within_node_bandwidth == 0)
+        guesses |= TA_GUESSED_COPY_BANDWIDTH;
+    for (uint32_t n = 0; n < allocation->nodes; n++) {
+        uint32_t first = allocation->position[0];
+        uint32_t at = allocation->position[n];
+        uint32_t hops = at == TA_NO_NODE ? TA_NO_PATH
+                        : at == first    ? 0
+                                      : network->ops->hops(network, first, at);
+
+        /* Nothing is known of the way to such a node. */
+        if (hops == TA_NO_PATH)
+            return guesses | TA_GUESSED_BANDWIDTH | TA_GUESSED_LATENCY;
+        has_further_hops |= hops > ta_network_least_hops(network);
+    }
+    if (!known[TA_LATENCY_WITHIN_NODE] || !known[TA_LATENCY_BETWEEN_NODES] ||
+        (has_further_hops && !known[TA_LATENCY_HOP]))
+        guesses |= TA_GUESSED_LATENCY;
+    return guesses;
 }
 
 struct ta_link ta_allocation_link(const struct ta_allocation *allocation,

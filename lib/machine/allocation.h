@@ -17,6 +17,7 @@ struct ta_allocation {
     uint32_t *position;          /* of each node, or TA_NO_NODE */
     uint32_t links;              /* link numbers are below this */
     struct ta_network *narrowed; /* network, where it is the allocation's own */
+    double latency_s[TA_LATENCY_KINDS];
 };
 
 /* The machine must outlive the result. With a NULL machine, all nodes are
@@ -48,12 +49,14 @@ double ta_allocation_latency(const struct ta_allocation *allocation, uint32_t a,
 /* Bytes a second between two ranks of one node. */
 double ta_allocation_copy_bandwidth(const struct ta_allocation *allocation);
 
-enum ta_guess {
+enum ta_guessed {
     TA_GUESSED_BANDWIDTH = 1, /* of any link */
     TA_GUESSED_LATENCY = 2,
+    TA_GUESSED_COPY_BANDWIDTH = 4,
 };
 
-/* The OR of what the machine's file does not say. */
+/* The OR of what rests on our own defaults: what neither the machine's file nor
+ * its options say of these nodes. It looks at each node. */
 unsigned ta_allocation_guesses(const struct ta_allocation *allocation);
 
 /* Room for one route at a time. Each thread needs its own. */

@@ -51,7 +51,7 @@ static int read_machine(struct ta_loader *loader)
             loader->warnings,
             "%s: it holds one topology, with no name; taking that for %.60s",
             loader->name, loader->topology);
-    ta_loader_warn_of_unused(loader);
+    ta_loader_finish(loader);
     ta_native_describe(machine);
     return ta_buffer_check(&machine->summary, loader->err);
 }

@@ -20,7 +20,8 @@ struct ta_machine_options {
     const char *topology; /* which one, in a file that has several */
     const char *routing;  /* "direct", "indirect" or "adaptive" */
     /* What to take where the file is silent, as KEY=VALUE,...: node_bandwidth,
-     * link_bandwidth, global_bandwidth (GB/s), taper, cray and group. */
+     * link_bandwidth, global_bandwidth (GB/s), taper, cray, group,
+     * within_node_bandwidth and the keys of latency.h. */
     const char *assume;
 };
 
@@ -51,7 +52,7 @@ const struct ta_hostlist *ta_machine_nodes(const struct ta_machine *machine);
 const char *ta_machine_source(const struct ta_machine *machine);
 /* One line on the network's shape. */
 const char *ta_machine_summary(const struct ta_machine *machine);
-/* What was guessed, a sentence each. */
+/* What was assumed, a sentence each. */
 const struct ta_warnings *
 ta_machine_assumptions(const struct ta_machine *machine);
 

@@ -7,10 +7,13 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "lib/machine/latency.h"
 
 #define TA_MAX_AXES 8
 #define TA_NO_PATH UINT32_MAX
 #define TA_GIGA 1e9 /* files give bandwidths in GB/s */
+#define TA_USUAL_WITHIN_NODE_BANDWIDTH 25e9
+#define TA_HOPS_UNDER_ONE_SWITCH 2
 
 /* One directed link. */
 struct ta_link {
@@ -62,8 +65,9 @@ struct ta_network {
     const char *kind; /* "torus", "tree", "dragonfly", ... */
     uint32_t nodes;
     uint32_t switches;
-    uint32_t links;    /* link numbers are below this */
-    uint32_t diameter; /* no path has more hops */
+    uint32_t links;     /* link numbers are below this */
+    uint32_t diameter;  /* no path has more hops */
+    uint32_t pair_hops; /* links on every route that stand for no cable */
     size_t max_route;
     size_t scratch_bytes;
     unsigned classes;
@@ -71,6 +75,8 @@ struct ta_network {
     const char *const *class_names;
     /* Bytes a second between two ranks of one node; 0 if not given. */
     double within_node_bandwidth;
+    struct ta_latencies latencies;
+    bool guessed_bandwidth; /* that of some link is our own default */
 
     /* On a lattice (torus or mesh), coordinates are those of the node's
      * router. Otherwise they name nested groups of nodes, outermost first and
@@ -82,5 +88,11 @@ struct ta_network {
     uint32_t extent[TA_MAX_AXES]; /* lattices only */
     bool wraps[TA_MAX_AXES];      /* lattices only */
 };
+
+/* The hops between two nodes of one switch. */
+static inline uint32_t ta_network_least_hops(const struct ta_network *network)
+{
+    return TA_HOPS_UNDER_ONE_SWITCH + network->pair_hops;
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/machine/latency.h"
 #include "lib/text/yaml.h"
 
 #define GB 1e9
@@ -72,10 +73,46 @@ static void put_samples(const struct ta_findings *findings,
     }
 }
 
+/* Each level that parts two nodes adds a link up and a link down. */
+static int fit_latencies(const struct ta_findings *findings,
+                         struct ta_latencies *latencies, struct ta_error *err)
+{
+    const struct ta_survey *survey = findings->survey;
+    const struct ta_levels *levels = findings->levels;
+    size_t count = survey->count;
+    struct ta_latency_sample *samples =
+        ta_alloc(count + 1, sizeof(*samples), err);
+
+    if (!samples)
+        return -1;
+    for (size_t i = 0; i < count; i++) {
+        struct ta_sample pair = survey->samples[i];
+
+        samples[i].us = pair.latency_s / TA_MICRO;
+        for (unsigned level = 0; level < levels->count; level++)
+            if (levels->group_of[level][pair.a] !=
+                levels->group_of[level][pair.b])
+                samples[i].further_hops += 2;
+    }
+    if (findings->within_bandwidth > 0)
+        samples[count++] = (struct ta_latency_sample){
+            -1, findings->within_latency_s / TA_MICRO};
+
+    int status = ta_latencies_fit(latencies, samples, count, err);
+
+    free(samples);
+    return status;
+}
+
 int ta_findings_yaml(const struct ta_findings *findings, struct ta_buffer *out,
                      struct ta_error *err)
 {
     const struct ta_survey *survey = findings->survey;
+    struct ta_latencies latencies = {0};
+
+    if (fit_latencies(findings, &latencies, err))
+        return -1;
+
     double *best = ta_alloc(survey->nodes, sizeof(*best), err);
 
     if (!best)
@@ -89,9 +126,9 @@ int ta_findings_yaml(const struct ta_findings *findings, struct ta_buffer *out,
     ta_buffer_puts(out, "# Measured by topoaware probe, which inferred the "
                         "switches.\nformat: 1\nnetwork: graph\n");
     if (findings->within_bandwidth > 0)
-        ta_buffer_printf(
-            out, "within_node_bandwidth: %.3g # at %.3g microseconds\n",
-            findings->within_bandwidth / GB, findings->within_latency_s * 1e6);
+        ta_buffer_printf(out, "within_node_bandwidth: %.3g\n",
+                         findings->within_bandwidth / GB);
+    ta_latencies_write(&latencies, out);
     put_switches(findings->levels, out);
     put_links(findings, best, out);
     put_samples(findings, out);

@@ -27,8 +27,12 @@ Nodes     4: n[1-4]
 Switches  3
 Links     node: 12.5 GB/s
           level1: 25 GB/s
+          within a node: 25 GB/s, a guess (within_node_bandwidth=25)
+Latency   within a node: 0.25 us, a guess (within_node_latency=0.25)
+          under one switch: 1.2 us, a guess (between_nodes_latency=1.2)
+          each further hop: 0.25 us, a guess (hop_latency=0.25)
 Assumed   a node's link carries 12.5 GB/s each way (node_bandwidth=12.5)
-          a switch's uplinks carry 1/1 of the bandwidth of the nodes below it, and at least one node's (taper=1)
+          a switch's uplinks carry 1/1 of the bandwidth of the nodes below it, and at least one node's (taper=1), as given
 
 To change a guess, give --assume KEY=VALUE, or edit the output of `machine import`.
 END
@@ -63,6 +67,20 @@ END
         same "$(field '.hop_bytes < .baseline.hop_bytes' \
             topoaware score --json "${job[@]}" --machine copy.yaml hosts)" true
     done
+}
+
+@test "latencies are assumed, shown and imported, and guesses stay guesses" {
+    local figures='[.within_node_bandwidth, .between_nodes_latency, .hop_latency, .guessed]'
+    local want='[40,30,0.25,["link_classes","within_node_latency","hop_latency"]]'
+    set -- "$SAMPLES/tree.conf" --assume between_nodes_latency=30,within_node_bandwidth=40
+    same "$(field "$figures" machine show --json "$@")" "$want"
+    machine import "$@" -o copy.yaml
+    same "$(field "$figures" machine show --json copy.yaml)" "$want"
+    contains "$(machine show copy.yaml)" $'under one switch: 30 us\n'
+    run -0 --separate-stderr machine show copy.yaml --assume between_nodes_latency=2
+    contains "$stderr" 'assuming between_nodes_latency=2 changes nothing'
+    refuses 1 'expected a number from 0.001' machine show "$1" --assume within_node_latency=2e-7
+    refuses 1 'or group=cabinet|chassis' machine show "$1" --assume latency=2
 }
 
 @test "an option that changes nothing earns a warning" {

@@ -21,7 +21,8 @@ static void try_machine(const uint8_t *data, size_t size)
     static const struct ta_machine_options options[] = {
         {0},
         {.routing = "indirect", .assume = "cray=xc,group=chassis,taper=3"},
-        {.topology = "patches", .assume = "cray=xe,link_bandwidth=0.3"},
+        {.topology = "patches",
+         .assume = "cray=xe,link_bandwidth=0.3,hop_latency=0"},
     };
     struct ta_warnings warnings = {0};
     struct ta_error err = {0};

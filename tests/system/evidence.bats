@@ -42,7 +42,8 @@ ring=stencil:6x2,weights=1x1,bytes=64k
     # Noise may add a level inside a group, but never joins the two.
     ((hops[1] < hops[0] && hops[3] < hops[0]))
     same "${hops[2]} ${hops[4]}" "${hops[0]} ${hops[0]}"
-    alice grep -q '^within_node_bandwidth:' probed.yaml
+    same "$(alice grep -cE '^(within_node_bandwidth|[a-z_]+_latency):' probed.yaml)" 4
+    same "$(alice topoaware machine show --json probed.yaml | jq -c .guessed)" '[]'
     same "$(alice grep -c '^  - \[' probed.yaml)" 15
 }
 

@@ -42,6 +42,7 @@ UNIT_TESTS += %D%/test_machine
 	%D%/machine/formats.c \
 	%D%/machine/helpers.c \
 	%D%/machine/helpers.h \
+	%D%/machine/latency.c \
 	%D%/machine/laws.h \
 	%D%/machine/networks.c \
 	%D%/machine/rca_double.c \

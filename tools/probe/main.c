@@ -58,6 +58,8 @@ static void measure_within(struct probe *probe)
         latency_s[count] = result.latency_s;
         count += result.bandwidth > 0;
     }
+    if (count == 0)
+        cli_note("no node has two tasks, so nothing is measured within one");
     probe->findings.within_bandwidth = median(probe, bandwidth, count);
     probe->findings.within_latency_s = median(probe, latency_s, count);
     free(bandwidth);

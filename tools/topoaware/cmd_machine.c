@@ -20,7 +20,9 @@
     {"routing", "KIND", "direct, indirect or adaptive, on a dragonfly",        \
      .text = &(args)->machine_options.routing},                                \
     {"assume", "KEY=VALUE,...", "what the file does not say: node_bandwidth, " \
-     "link_bandwidth, global_bandwidth (GB/s), taper, cray, group",            \
+     "link_bandwidth, global_bandwidth, within_node_bandwidth (GB/s), "        \
+     "within_node_latency, between_nodes_latency, hop_latency "                \
+     "(microseconds), taper, cray, group",                                     \
      .text = &(args)->machine_options.assume}
 /* clang-format on */
 
@@ -77,6 +79,57 @@ static int find_nodes(const struct ta_machine *machine, const char *file,
     return CLI_OK;
 }
 
+/* In GB/s. */
+static double within_node_bandwidth(const struct ta_network *network)
+{
+    return (network->within_node_bandwidth > 0
+                ? network->within_node_bandwidth
+                : TA_USUAL_WITHIN_NODE_BANDWIDTH) /
+           TA_GIGA;
+}
+
+static void put_message_costs(const struct ta_network *network,
+                              struct ta_json *json)
+{
+    ta_json_put_double(json, "within_node_bandwidth",
+                       within_node_bandwidth(network));
+    for (enum ta_latency_kind k = 0; k < TA_LATENCY_KINDS; k++)
+        ta_json_put_double(json, ta_latency_info(k)->key,
+                           ta_latencies_us(&network->latencies, k));
+    ta_json_open_array(json, "guessed");
+    if (network->guessed_bandwidth)
+        ta_json_put_string(json, NULL, "link_classes");
+    if (network->within_node_bandwidth == 0)
+        ta_json_put_string(json, NULL, "within_node_bandwidth");
+    for (enum ta_latency_kind k = 0; k < TA_LATENCY_KINDS; k++)
+        if (!network->latencies.known[k])
+            ta_json_put_string(json, NULL, ta_latency_info(k)->key);
+    ta_json_close(json);
+}
+
+static void end_figure(bool known, const char *key, double value)
+{
+    if (!known)
+        printf(", a guess (%s=%g)", key, value);
+    putchar('\n');
+}
+
+static void print_message_costs(const struct ta_network *network)
+{
+    double bandwidth = within_node_bandwidth(network);
+
+    printf("%-9s within a node: %g GB/s", "", bandwidth);
+    end_figure(network->within_node_bandwidth > 0, "within_node_bandwidth",
+               bandwidth);
+    for (enum ta_latency_kind k = 0; k < TA_LATENCY_KINDS; k++) {
+        double us = ta_latencies_us(&network->latencies, k);
+
+        printf("%-9s %s: %g us", k ? "" : "Latency", ta_latency_info(k)->where,
+               us);
+        end_figure(network->latencies.known[k], ta_latency_info(k)->key, us);
+    }
+}
+
 static int show_json(const struct ta_machine *machine, const char *names)
 {
     const struct ta_network *network = ta_machine_network(machine);
@@ -103,6 +156,7 @@ static int show_json(const struct ta_machine *machine, const char *names)
         ta_json_close(&json);
     }
     ta_json_close(&json);
+    put_message_costs(network, &json);
     ta_json_put_bool(&json, "time_model", ta_machine_time_model(machine));
     ta_json_open_array(&json, "assumptions");
     for (size_t i = 0; i < assumptions->count; i++)
@@ -130,6 +184,7 @@ static int show_text(const struct ta_machine *machine, const char *names)
             printf(" to %g", speeds.most[i]);
         puts(" GB/s");
     }
+    print_message_costs(network);
     if (ta_machine_time_model(machine))
         puts("Time      a fitted model, for --objective time");
     for (size_t i = 0; i < assumptions->count; i++)

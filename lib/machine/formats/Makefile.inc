@@ -8,6 +8,7 @@ libcore_la_SOURCES += \
 	%D%/native_dragonfly.c \
 	%D%/native_fields.c \
 	%D%/native_graph.c \
+	%D%/native_latency.c \
 	%D%/native_matrix.c \
 	%D%/native_torus.c \
 	%D%/native_tree.c \

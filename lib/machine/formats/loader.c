@@ -8,6 +8,10 @@
 #include "lib/base/alloc.h"
 #include "lib/machine/networks/switched.h"
 
+/* It ends the note on a figure that is the user's, and so no guess. */
+#define AS_GIVEN ", as given"
+#define BETWEEN_GROUPS "the links between two groups together carry"
+
 static const char *const number_keys[] = {"node_bandwidth", "link_bandwidth",
                                           "global_bandwidth", "taper"};
 
@@ -20,29 +24,49 @@ static double *number_at(struct ta_assume *assume, size_t key)
     return numbers[key];
 }
 
+static int parse_number(struct ta_span item, double least, double most,
+                        double *number, struct ta_error *err)
+{
+    struct ta_span value = item;
+    struct ta_span key;
+
+    ta_span_word(&value, "=", &key);
+    if (value.size &&
+        ta_span_double((struct ta_span){value.at + 1, value.size - 1},
+                       number) &&
+        *number >= least && *number <= most)
+        return 0;
+    return TA_FAIL(
+        err, TA_EINPUT,
+        "cannot assume '%.*s': expected a number from %g to %g after the =",
+        TA_SPAN_ARGS(item), least, most);
+}
+
 static int parse_item(struct ta_span item, struct ta_assume *assume,
                       struct ta_error *err)
 {
     struct ta_span value = item;
     struct ta_span word;
-    size_t key = 0;
+    double *number = NULL;
 
     ta_span_word(&value, "=", &word);
-    while (key < TA_COUNT(number_keys) && !ta_span_is(word, number_keys[key]))
-        key++;
-    if (key < TA_COUNT(number_keys)) {
-        double *number = number_at(assume, key);
-
-        if (!value.size ||
-            !ta_span_double((struct ta_span){value.at + 1, value.size - 1},
-                            number) ||
-            *number < TA_LEAST_BANDWIDTH || *number > TA_MOST_BANDWIDTH)
-            return TA_FAIL(err, TA_EINPUT,
-                           "cannot assume '%.*s': expected a number from %g to "
-                           "%g after the =",
-                           TA_SPAN_ARGS(item), TA_LEAST_BANDWIDTH,
-                           TA_MOST_BANDWIDTH);
-    } else if (ta_span_is(item, "cray=xc")) {
+    for (enum ta_latency_kind k = 0; k < TA_LATENCY_KINDS; k++) {
+        if (!ta_span_is(word, ta_latency_info(k)->key))
+            continue;
+        assume->latencies.known[k] = true;
+        return parse_number(item, ta_latency_info(k)->least_us,
+                            TA_MOST_MICROSECONDS, &assume->latencies.us[k],
+                            err);
+    }
+    for (size_t key = 0; key < TA_COUNT(number_keys); key++)
+        if (ta_span_is(word, number_keys[key]))
+            number = number_at(assume, key);
+    if (ta_span_is(word, "within_node_bandwidth"))
+        number = &assume->within_node_bandwidth;
+    if (number)
+        return parse_number(item, TA_LEAST_BANDWIDTH, TA_MOST_BANDWIDTH, number,
+                            err);
+    if (ta_span_is(item, "cray=xc")) {
         assume->cray = TA_CRAY_XC;
     } else if (ta_span_is(item, "cray=xe") || ta_span_is(item, "cray=xk")) {
         assume->cray = TA_CRAY_XE;
@@ -53,6 +77,8 @@ static int parse_item(struct ta_span item, struct ta_assume *assume,
         return TA_FAIL(err, TA_EINPUT,
                        "cannot assume '%.*s'; expected node_bandwidth=N, "
                        "link_bandwidth=N, global_bandwidth=N, taper=N, "
+                       "within_node_bandwidth=N, within_node_latency=N, "
+                       "between_nodes_latency=N, hop_latency=N, "
                        "cray=xc|xe|xk or group=cabinet|chassis",
                        TA_SPAN_ARGS(item));
     }
@@ -71,6 +97,26 @@ int ta_assume_parse(const char *text, struct ta_assume *assume,
     return 0;
 }
 
+static bool guesses_bandwidth(const char *note)
+{
+    static const char *const marks[] = {"(node_bandwidth=",
+                                        "(link_bandwidth=",
+                                        "(global_bandwidth=",
+                                        "(taper=",
+                                        "are as fast as other local ones",
+                                        "a pair that was not measured"};
+
+    for (size_t i = 0; i < TA_COUNT(marks); i++)
+        if (strstr(note, marks[i]))
+            return !strstr(note, AS_GIVEN);
+    return false;
+}
+
+static const char *whose(double given)
+{
+    return given > 0 ? AS_GIVEN : "";
+}
+
 void ta_loader_note(struct ta_loader *loader, const char *format, ...)
 {
     struct ta_warnings *notes = &loader->machine->assumptions;
@@ -83,6 +129,11 @@ void ta_loader_note(struct ta_loader *loader, const char *format, ...)
     for (size_t i = 0; i < notes->count; i++)
         if (!strcmp(notes->lines[i], line))
             return;
+    if (guesses_bandwidth(line)) {
+        loader->guessed_bandwidth = true;
+        /* A full list makes room, or its copy would not know of the guess. */
+        notes->count -= notes->count == TA_MAX_WARNINGS;
+    }
     ta_warn(notes, "%s", line);
 }
 
@@ -91,8 +142,8 @@ static double assume_bandwidth(struct ta_loader *loader, double given,
 {
     double bandwidth = given > 0 ? given : usual;
 
-    ta_loader_note(loader, "%s %g GB/s each way (%s=%g)", what, bandwidth, key,
-                   bandwidth);
+    ta_loader_note(loader, "%s %g GB/s each way (%s=%g)%s", what, bandwidth,
+                   key, bandwidth, whose(given));
     return bandwidth;
 }
 
@@ -112,8 +163,7 @@ double ta_loader_link_bandwidth(struct ta_loader *loader, double usual)
 double ta_loader_global_bandwidth(struct ta_loader *loader, double usual)
 {
     return assume_bandwidth(loader, loader->assume.global_bandwidth, usual,
-                            "the links between two groups together carry",
-                            "global_bandwidth");
+                            BETWEEN_GROUPS, "global_bandwidth");
 }
 
 static double taper_of(const struct ta_loader *loader)
@@ -144,20 +194,35 @@ void ta_loader_note_uplinks(struct ta_loader *loader)
     else
         ta_loader_note(loader,
                        "a switch's uplinks carry 1/%g of the bandwidth of the "
-                       "nodes below it, and at least one node's (taper=%g)",
-                       taper_of(loader), taper_of(loader));
+                       "nodes below it, and at least one node's (taper=%g)%s",
+                       taper_of(loader), taper_of(loader),
+                       whose(loader->assume.taper));
 }
 
 double ta_loader_between_groups(struct ta_loader *loader, double nodes,
                                 double node_bandwidth)
 {
-    if (loader->assume.global_bandwidth == 0)
-        ta_loader_note(loader,
-                       "a group's links to the others carry 1/%g of the "
-                       "bandwidth of its nodes (taper=%g)",
-                       taper_of(loader), taper_of(loader));
-    return ta_loader_global_bandwidth(loader,
-                                      tapered(loader, nodes, node_bandwidth));
+    if (loader->assume.global_bandwidth > 0)
+        return ta_loader_global_bandwidth(loader, 0);
+    ta_loader_note(loader,
+                   "a group's links to the others carry 1/%g of the "
+                   "bandwidth of its nodes (taper=%g)%s",
+                   taper_of(loader), taper_of(loader),
+                   whose(loader->assume.taper));
+
+    double bandwidth = tapered(loader, nodes, node_bandwidth);
+
+    /* What follows from the user's taper is the user's too. */
+    return assume_bandwidth(loader, loader->assume.taper > 0 ? bandwidth : 0,
+                            bandwidth, BETWEEN_GROUPS, "global_bandwidth");
+}
+
+static void warn_of_idle(struct ta_loader *loader, const char *setting)
+{
+    ta_warn(loader->warnings,
+            "%s: assuming %s changes nothing: the file says otherwise, or its "
+            "network has no use for it",
+            loader->name, setting);
 }
 
 /* Every assumption that is used leaves a note that holds "(KEY=VALUE)". */
@@ -170,17 +235,55 @@ static void warn_unless_noted(struct ta_loader *loader, const char *setting)
     for (size_t i = 0; i < notes->count; i++)
         if (strstr(notes->lines[i], mark))
             return;
-    ta_warn(loader->warnings,
-            "%s: assuming %s changes nothing: the file says otherwise, or its "
-            "network has no use for it",
-            loader->name, setting);
+    warn_of_idle(loader, setting);
 }
 
-void ta_loader_warn_of_unused(struct ta_loader *loader)
+static void warn_if_differs(struct ta_loader *loader, const char *key,
+                            double assumed, double taken)
+{
+    char setting[64];
+
+    snprintf(setting, sizeof(setting), "%s=%g", key, assumed);
+    if (fabs(assumed - taken) > 1e-9 * taken)
+        warn_of_idle(loader, setting);
+}
+
+static void assume_message_costs(struct ta_loader *loader)
+{
+    const struct ta_assume *assume = &loader->assume;
+    struct ta_machine *machine = loader->machine;
+    struct ta_network *network = machine->network;
+
+    for (enum ta_latency_kind k = 0; k < TA_LATENCY_KINDS; k++) {
+        double us = assume->latencies.us[k];
+
+        if (!assume->latencies.known[k])
+            continue;
+        if (!network->latencies.known[k])
+            ta_latencies_offer(&machine->latencies, k, us);
+        ta_latencies_offer(&network->latencies, k, us);
+        warn_if_differs(loader, ta_latency_info(k)->key, us,
+                        network->latencies.us[k]);
+    }
+    if (assume->within_node_bandwidth == 0)
+        return;
+    if (network->within_node_bandwidth == 0) {
+        machine->within_node_bandwidth = assume->within_node_bandwidth;
+        network->within_node_bandwidth =
+            assume->within_node_bandwidth * TA_GIGA;
+    }
+    warn_if_differs(loader, "within_node_bandwidth",
+                    assume->within_node_bandwidth,
+                    network->within_node_bandwidth / TA_GIGA);
+}
+
+void ta_loader_finish(struct ta_loader *loader)
 {
     struct ta_assume *assume = &loader->assume;
     char setting[48];
 
+    loader->machine->network->guessed_bandwidth = loader->guessed_bandwidth;
+    assume_message_costs(loader);
     for (size_t i = 0; i < TA_COUNT(number_keys); i++) {
         double value = *number_at(assume, i);
 

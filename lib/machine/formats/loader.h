@@ -23,7 +23,10 @@ struct ta_machine {
     struct ta_buffer summary;
     struct ta_warnings assumptions;
     struct ta_time_model *time_model;
-    double within_node_bandwidth;  /* as the YAML gave it, or 0 */
+    /* What the YAML or `assume` stated, to be written back. The network also
+     * has what follows from measurements. */
+    double within_node_bandwidth; /* or 0 */
+    struct ta_latencies latencies;
     struct ta_buffer measurements; /* those sections of the YAML */
 };
 
@@ -33,6 +36,8 @@ struct ta_assume {
     double link_bandwidth;
     double global_bandwidth;
     double taper;
+    double within_node_bandwidth;
+    struct ta_latencies latencies;
     enum {
         TA_CRAY_ANY,
         TA_CRAY_XC,
@@ -50,6 +55,7 @@ struct ta_loader {
     const char *topology; /* the one asked for, or NULL */
     int routing;          /* the enum ta_routing asked for, or -1 */
     struct ta_assume assume;
+    bool guessed_bandwidth; /* a note has said so */
     struct ta_machine *machine;
     struct ta_warnings *warnings;
     struct ta_error *err;
@@ -70,10 +76,13 @@ double ta_loader_uplink_bandwidth(const struct ta_loader *loader, double nodes,
                                   double node_bandwidth);
 void ta_loader_note_uplinks(struct ta_loader *loader);
 
-/* Once the machine is read: warn of each assumption that had no effect. */
-void ta_loader_warn_of_unused(struct ta_loader *loader);
+/* Once the machine is read: apply the assumptions that suit any network, and
+ * warn of each that had no effect. */
+void ta_loader_finish(struct ta_loader *loader);
 
-/* Note something that was guessed, unless it is noted already. */
+/* Note something that was assumed, unless it is noted already. Machine YAML
+ * stores these sentences, and they alone tell which of its bandwidths are
+ * guesses: reword none that guesses_bandwidth() knows. */
 void ta_loader_note(struct ta_loader *loader, const char *format, ...)
     TA_PRINTF(2, 3);
 

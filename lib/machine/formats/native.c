@@ -87,7 +87,8 @@ int ta_native_read(struct ta_loader *loader, const struct ta_yaml *root)
         read_assumptions(loader, ta_yaml_get(root, "assumptions")) ||
         kinds[kind].kind->read(loader, root) ||
         ta_native_bandwidth(ta_yaml_get(root, "within_node_bandwidth"),
-                            within_node, err))
+                            within_node, err) ||
+        ta_native_latencies(loader, root))
         return -1;
     if (*within_node > 0)
         loader->machine->network->within_node_bandwidth =
@@ -116,6 +117,7 @@ int ta_machine_write(const struct ta_machine *machine,
     if (machine->within_node_bandwidth > 0)
         ta_native_write_number(out, "within_node_bandwidth",
                                machine->within_node_bandwidth);
+    ta_latencies_write(&machine->latencies, out);
     if (machine->measurements.size)
         ta_buffer_puts(out, machine->measurements.data);
     if (model || machine->time_model)

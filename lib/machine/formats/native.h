@@ -9,7 +9,8 @@
 
 /* Optional keys of every kind, and of every kind but the matrix. */
 #define TA_NATIVE_COMMON_KEYS                                                  \
-    "format network assumptions time_model within_node_bandwidth "
+    "format network assumptions time_model "                                   \
+    "within_node_bandwidth " TA_LATENCY_KEYS
 #define TA_NATIVE_KEYS TA_NATIVE_COMMON_KEYS "node_bandwidth "
 
 int ta_native_read(struct ta_loader *loader, const struct ta_yaml *root);
@@ -45,6 +46,8 @@ int ta_native_index(const struct ta_yaml *value, struct ta_hostlist *names,
  * bandwidths also go into the square table `pairs`, unless it is NULL. */
 int ta_native_measurements(struct ta_loader *loader, const struct ta_yaml *root,
                            double *pairs);
+/* Once the network is read, and its measurements are checked. */
+int ta_native_latencies(struct ta_loader *loader, const struct ta_yaml *root);
 /* A list of 1 to `most` sizes, whose product is at most TA_MAX_SWITCHES. */
 int ta_native_sizes(const struct ta_yaml *value, unsigned most, uint32_t *sizes,
                     unsigned *count, struct ta_error *err);

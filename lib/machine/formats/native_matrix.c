@@ -6,8 +6,6 @@
 #include "lib/machine/formats/native.h"
 #include "lib/machine/networks/measured.h"
 
-#define MOST_MICROSECONDS 1e9
-
 /* Read a number that may be ~, which gives 0, and keep its text. */
 static int read_figure(struct ta_loader *loader, const struct ta_yaml *value,
                        double most, double *figure)
@@ -61,7 +59,8 @@ static int read_measurement(struct ta_loader *loader,
         return -1;
     if (item->count == 4) {
         ta_buffer_puts(kept, ", ");
-        if (read_figure(loader, &item->items[3], MOST_MICROSECONDS, &latency))
+        if (read_figure(loader, &item->items[3], TA_MOST_MICROSECONDS,
+                        &latency))
             return -1;
     }
     ta_buffer_puts(kept, "]\n");
@@ -157,7 +156,7 @@ static int read_matrix(struct ta_loader *loader, const struct ta_yaml *root)
 
     if (!pairs ||
         read_table(loader, root, "bandwidth", TA_MOST_BANDWIDTH, pairs) ||
-        read_table(loader, root, "latency", MOST_MICROSECONDS, NULL) ||
+        read_table(loader, root, "latency", TA_MOST_MICROSECONDS, NULL) ||
         ta_native_measurements(loader, root, pairs)) {
         free(pairs);
         return -1;
@@ -167,6 +166,7 @@ static int read_matrix(struct ta_loader *loader, const struct ta_yaml *root)
     machine->network = ta_measured_create(nodes, pairs, err);
     if (!machine->network)
         return ta_loader_at_line(loader, root->line);
+    machine->network->pair_hops = 1;
     machine->network->within_node_bandwidth = within_node * TA_GIGA;
     if (ta_measured_unknown(machine->network))
         ta_loader_note(loader, "a pair that was not measured is as fast as "

@@ -61,18 +61,6 @@ static const struct sample {
     {"matrix.yaml", NULL, "machine YAML matrix 4 2", "n1 n2 3, n1 n4 5"},
 };
 
-static struct ta_buffer read_sample(const char *file)
-{
-    struct ta_buffer text = {0};
-    struct ta_error err;
-    char path[4096];
-
-    snprintf(path, sizeof(path), "%s/tests/fuzz/seeds/machine/%s",
-             getenv("srcdir") ? getenv("srcdir") : ".", file);
-    ck_assert_msg(!ta_text_load(path, 1 << 16, &text, &err), "%s", err.message);
-    return text;
-}
-
 static void assert_sample(const struct sample *sample, const char *text)
 {
     struct ta_machine *machine = machine_of(

@@ -1,7 +1,9 @@
 #include "tests/unit/machine/helpers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "lib/text/text.h"
 #include "tests/unit/machine/laws.h"
 
 struct ta_machine *machine_of(const char *text,
@@ -42,4 +44,16 @@ void assert_hops(const struct ta_machine *machine, const char *triples)
 
         ck_assert_msg(hops == expected, "%u hops, not: %s", hops, triple);
     }
+}
+
+struct ta_buffer read_sample(const char *file)
+{
+    struct ta_buffer text = {0};
+    struct ta_error err;
+    char path[4096];
+
+    snprintf(path, sizeof(path), "%s/tests/fuzz/seeds/machine/%s",
+             getenv("srcdir") ? getenv("srcdir") : ".", file);
+    ck_assert_msg(!ta_text_load(path, 1 << 16, &text, &err), "%s", err.message);
+    return text;
 }
