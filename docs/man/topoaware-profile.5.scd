@@ -102,7 +102,9 @@ chosen from the job's rank count. *3d* stands for *0x0x0*.
 
 *alltoall*
 	Each rank sends *bytes* to every other in its row, its column, and so on for
-	each axis. With one axis, that is all pairs.
+	each axis. With one axis, that is all pairs. Each row or column is a
+	communicator with one call of Alltoallv. Alone, the pattern is of kind
+	point-to-point; combined with other sources, of kind collective.
 
 *multicast*
 	One axis. Each rank sends *bytes* to the *reach* ranks (7) on each side of
@@ -170,7 +172,8 @@ in a folder of profiles is used only when it is named.
 
 # STORED FORM
 
-A file _NAME_.profile is a header of format 2 and a body of format 1. Numbers are
+A file _NAME_.profile is a header of format 2 and a body of format 2. Those of
+format 1 are read too: such a body has no sections 5 and 6. Numbers are
 little-endian, and f64 is an IEEE double. A varint is unsigned LEB128. A string is
 a u32 length, then that many bytes, the last a NUL. Hashes are SHA-256.
 
@@ -238,12 +241,58 @@ file.
 	A u32 count of pinned ranks, and each as a u32.
 
 *4*
-	A pattern's one-line form as a string, in place of matrices.
+	A pattern's one-line form as a string, in place of sections 2, 5 and 6.
+
+*5*
+	Phases, as below. A kind that has exchanges has no section 2: its matrix is
+	their sum.
+
+*6*
+	Loads: _values_ for peak resident bytes, nanoseconds of CPU time outside MPI,
+	bytes of files, and roles. A role is below 8, and 0 is the commonest.
+
+_Values_ are a varint 0 if unknown, or else 1 and a varint for each rank.
+
+## Phases
+
+Numbers are varints. A list is a count and then its items, which are numbered
+from 0.
+
+```
+1 if the exact messages depend on who shares a node, else 0
+list of 1 to 8 phases:
+    repeats; values of nanoseconds of CPU time outside MPI
+list of communicators:
+    membership; size; runs, until there are that many members
+list of calls, in order of phase:
+    phase; communicator; operation; root; mean bytes; count
+list of exchanges, in order of phase and then of turn:
+    phase; turn; kind; 1 if relayed, else 0;
+    a matrix as in section 2, without the kind
+```
+
+A membership is 0 for fixed, 1 if it may follow the nodes, and 2 if it does. A
+run is its length less one, its first rank, and a stride that is added modulo
+the ranks. It has at most 128 members, so that a small file cannot fill the
+memory. No rank is twice in one communicator.
+
+Operations are 0 Barrier, 1 Bcast, 2 Reduce, 3 Allreduce, 4 Scan,
+5 Reduce_scatter, 6 Gather, 7 Scatter, 8 Allgather, 9 Alltoall and 10 Alltoallv.
+Bytes are of the whole vector up to 4, and of one member's block from 5. A root
+is a place in the communicator, and 0 where there is none. Section 1 does not
+count the messages of calls.
+
+An exchange holds exact messages that are under way together, of any kind but
+file. It is relayed if each sender first waited for a message. Its phase may be
+the count of phases, which stands for one more. Matrices in section 2 belong to
+that phase too, and pairs of kind collective in it are a guess.
 
 # LIMITS
 
 4,194,304 ranks; 134,217,728 entries; 2^63-1 bytes of traffic in all; 4 GiB in a
-file, also once decompressed.
+file, also once decompressed. Groups that do all-to-all, other than that of all
+ranks, may hold 2^33 ordered pairs. The communicators of all items in the list
+of calls may have 2^29 members.
 
 # SEE ALSO
 

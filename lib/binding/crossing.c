@@ -114,6 +114,28 @@ static void add_flow(const struct ta_cpu *cpus, const struct first_cpus *from,
                 crossing->bytes[b][level] += bytes;
 }
 
+static int add_cliques(const struct ta_traffic *traffic,
+                       const uint32_t *node_of, const struct ta_cpu *cpus,
+                       const struct first_cpus *first_cpus,
+                       struct ta_crossing *crossing, struct ta_error *err)
+{
+    struct ta_cliques inside;
+
+    if (ta_cliques_inside(&traffic->cliques, node_of, &inside, err))
+        return -1;
+    for (size_t c = 0; c < inside.count; c++) {
+        const struct ta_clique *clique = &inside.at[c];
+
+        for (uint32_t a = 0; a < clique->size; a++)
+            for (uint32_t b = 0; b < a; b++)
+                add_flow(cpus, &first_cpus[clique->member[a]],
+                         &first_cpus[clique->member[b]], 2 * clique->bytes,
+                         crossing);
+    }
+    ta_cliques_clear(&inside);
+    return 0;
+}
+
 int ta_crossing_count(const struct ta_traffic *traffic, const uint32_t *node_of,
                       uint32_t nodes, const struct ta_hardware *hardware,
                       uint32_t task_cores, struct ta_crossing *crossing,
@@ -140,6 +162,8 @@ int ta_crossing_count(const struct ta_traffic *traffic, const uint32_t *node_of,
                 add_flow(hardware->cpus, &first_cpus[r],
                          &first_cpus[traffic->peer[e]], traffic->bytes[e],
                          crossing);
+    status = status || add_cliques(traffic, node_of, hardware->cpus, first_cpus,
+                                   crossing, err);
     type_clear(&type);
     ta_groups_clear(&groups);
     free(place);

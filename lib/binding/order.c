@@ -368,11 +368,37 @@ static int order_model(void *context, size_t node, struct ta_error *err)
     return order_group(&job->nodes, (uint32_t)node, NULL, 0, job->place, err);
 }
 
+/* Of a clique, what matters is its members on each node, and not even those if
+ * they fill the node. */
+static struct ta_graph *graph_for_nodes(const struct ta_traffic *traffic,
+                                        const uint32_t *node_of, uint32_t nodes,
+                                        struct ta_error *err)
+{
+    struct ta_traffic local = *traffic;
+    struct ta_cliques *inside = &local.cliques;
+    uint32_t *sizes = ta_alloc(nodes, sizeof(*sizes), err);
+    struct ta_graph *graph = NULL;
+    size_t kept = 0;
+
+    if (sizes && !ta_cliques_inside(&traffic->cliques, node_of, inside, err)) {
+        for (uint32_t r = 0; r < traffic->ranks; r++)
+            sizes[node_of[r]]++;
+        for (size_t c = 0; c < inside->count; c++)
+            if (inside->at[c].size < sizes[node_of[inside->at[c].member[0]]])
+                inside->at[kept++] = inside->at[c];
+        inside->count = kept;
+        graph = ta_graph_from_traffic(&local, err);
+        ta_cliques_clear(inside);
+    }
+    free(sizes);
+    return graph;
+}
+
 int ta_binding_order(const struct ta_traffic *traffic, const uint32_t *node_of,
                      uint32_t nodes, unsigned threads, uint32_t *place,
                      struct ta_error *err)
 {
-    struct ta_graph *graph = ta_graph_from_traffic(traffic, err);
+    struct ta_graph *graph = graph_for_nodes(traffic, node_of, nodes, err);
     struct job job = {.nodes = {.graph = graph, .group_of = node_of},
                       .hashes = ta_alloc(nodes, sizeof(*job.hashes), err),
                       .model_of = ta_alloc(nodes, sizeof(uint32_t), err),

@@ -65,8 +65,8 @@ static void add_listed(struct ta_comparison *comparison, const char *list)
 static void add_all(struct ta_comparison *comparison,
                     const struct ta_traffic *traffic)
 {
-    double work = (double)traffic->ranks *
-                  (double)(traffic->ranks + traffic->first[traffic->ranks]);
+    double work =
+        (double)traffic->ranks * (traffic->ranks + ta_traffic_pairs(traffic));
     const struct ta_algorithm *algorithm;
 
     for (size_t i = 0; (algorithm = ta_algorithm_at(i)); i++) {

@@ -17,8 +17,9 @@ static int run_scotch(struct ta_run *run, struct ta_error *err)
     if (problem->allocation->nodes == 1)
         return 0;
     struct ta_graph *graph = ta_graph_from_traffic(problem->traffic, err);
-    struct ta_target *target = ta_target_create(
-        problem->allocation, run->slots, problem->traffic->first[ranks], err);
+    struct ta_target *target =
+        ta_target_create(problem->allocation, run->slots,
+                         (size_t)ta_traffic_pairs(problem->traffic), err);
     uint32_t *node_of = ta_alloc(ranks, sizeof(*node_of), err);
     struct ta_start start = {.graph = graph,
                              .target = target,

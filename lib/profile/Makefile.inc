@@ -10,6 +10,7 @@ libbare_la_SOURCES += \
 libcore_la_SOURCES += \
 	%D%/choice.c %D%/choice.h \
 	%D%/combine.c %D%/combine.h \
+	%D%/combine_phases.c %D%/combine_phases.h \
 	%D%/dims.c %D%/dims.h \
 	%D%/expand.c \
 	%D%/index.c \

@@ -21,6 +21,7 @@ enum shape {
     STAR,   /* straight to the root */
     FOLD,   /* the members past a power of two, to their stand-ins */
     CUBE,   /* recursive doubling among the others */
+    CORNER, /* a binomial tree among the same, to the first of them */
     XOR,    /* recursive doubling, where the partner exists */
     SHIFT,  /* in round k, to the member 2^k on */
     RING,   /* to the next member, as often as there are others */
@@ -36,6 +37,7 @@ enum portion {
     EVERY_BLOCK, /* of all members */
     HALVES,      /* half of what the round before sent */
     DOUBLES,     /* the same, on the way back */
+    SHARES,      /* of a vector cut up among the corners, 2^round pieces */
     BRUCK,       /* the blocks whose distance has the round's bit */
 };
 
@@ -80,7 +82,7 @@ static const struct ta_schedule schedules[] = {
     {TA_OP_REDUCE, "binary tree", KIB, ANY, {UP(BINARY, WHOLE)}},
     {TA_OP_REDUCE, "pipeline", 32 * KIB, ANY, {UP(CHAIN, WHOLE)}},
     {TA_OP_REDUCE, "recursive halving and gather", KIB, ANY,
-     {UP(FOLD, WHOLE), UP(CUBE, HALVES), UP(TREE, PIECES)}},
+     {UP(FOLD, WHOLE), UP(CUBE, HALVES), UP(CORNER, SHARES)}},
 
     {TA_OP_ALLREDUCE, "recursive doubling", 0, ANY,
      {UP(FOLD, WHOLE), UP(CUBE, WHOLE), DOWN(FOLD, WHOLE)}},
@@ -216,6 +218,7 @@ static uint32_t rounds_of(enum shape shape, uint32_t members)
     case SHIFT:
         return floor_log2(members - 1) + 1;
     case CUBE:
+    case CORNER:
         return floor_log2(members);
     case FOLD:
         return (members & (members - 1)) != 0;
@@ -248,10 +251,22 @@ struct hop {
 /* Recursive doubling needs a power of two of members, the cube's corners. So in
  * each of the first `pairs` pairs, the odd member stands in for the even one.
  */
+static uint32_t pairs_of(uint32_t members)
+{
+    return members - (1U << floor_log2(members));
+}
+
+static uint32_t corner_of(uint32_t members, uint32_t member)
+{
+    uint32_t pairs = pairs_of(members);
+
+    return member < 2 * pairs ? member / 2 : member - pairs;
+}
+
 static struct hop hop_in_cube(uint32_t members, uint32_t bit, uint32_t from)
 {
-    uint32_t pairs = members - (1U << floor_log2(members));
-    uint32_t corner = from < 2 * pairs ? from / 2 : from - pairs;
+    uint32_t pairs = pairs_of(members);
+    uint32_t corner = corner_of(members, from);
     uint32_t partner = corner ^ bit;
     uint32_t first = corner & -bit;
 
@@ -289,6 +304,10 @@ static struct hop hop_of(enum shape shape, uint32_t members, uint32_t round,
         return (struct hop){from + 1, !hop_in_cube(members, 1, from).covers};
     case CUBE:
         return hop_in_cube(members, bit, from);
+    case CORNER:
+        return (corner_of(members, from) & (2 * bit - 1)) == bit
+                   ? hop_in_cube(members, bit, from)
+                   : (struct hop){0};
     case XOR:
         return (struct hop){from ^ bit, (from ^ bit) < members};
     case SHIFT:
@@ -329,6 +348,8 @@ static uint64_t bytes_of(enum portion portion, const struct ta_collective *call,
         return share - share / 2;
     case DOUBLES:
         return share > 1 ? share / 2 : 1;
+    case SHARES:
+        return times(((call->bytes - 1) >> floor_log2(call->members)) + 1, bit);
     case BRUCK:
         return times(call->bytes, call->members / (2 * bit) * bit +
                                       (rest > bit ? rest - bit : 0));
@@ -369,6 +390,10 @@ struct ta_round ta_schedule_round(const struct ta_schedule *schedule,
     if (step->reversed && (step->shape == TREE || step->shape == CUBE))
         round = rounds_of(step->shape, members) - 1 - round;
     uint32_t first = step->shape == TREE ? 1U << round : 0;
+    /* A root that gathers from the corners must be a stand-in itself. */
+    uint32_t origin = schedule->step[2].shape == CORNER && pairs_of(members)
+                          ? call->root + members - 1
+                          : call->root;
 
     for (uint32_t place = first; send && place < members;
          place += first ? 2 * first : 1) {
@@ -376,8 +401,8 @@ struct ta_round ta_schedule_round(const struct ta_schedule *schedule,
 
         if (!hop.covers)
             continue;
-        uint32_t from = (call->root + place) % members;
-        uint32_t to = (call->root + hop.to) % members;
+        uint32_t from = (origin + place) % members;
+        uint32_t to = (origin + hop.to) % members;
 
         send(context, step->reversed ? to : from, step->reversed ? from : to,
              bytes_of(step->portion, call, round, hop.covers));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/profile/combine_phases.h"
 #include "lib/profile/pinning.h"
 
 static int count_ranks(const struct ta_part *parts, size_t count,
@@ -84,6 +85,8 @@ struct ta_profile *ta_profile_combine(const struct ta_part *parts, size_t count,
 
     for (unsigned k = 0; !status && k < TA_KINDS; k++)
         status = combine_kind(whole, k, parts, count, how, err);
+    if (!status)
+        status = ta_combine_phases(whole, parts, count, how, err);
     for (size_t i = 0; !status && i < count; i++) {
         whole->about.partial |= parts[i].profile->about.partial;
         if (!*whole->about.mpi_library)

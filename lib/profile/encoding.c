@@ -71,21 +71,21 @@ void ta_encoding_put_traffic(struct ta_buffer *out,
     }
 }
 
-/* The sections that a pattern stands for. */
-static void put_expansion(struct ta_buffer *out,
-                          const struct ta_profile *profile)
+static void put_matrix(struct ta_buffer *out, unsigned number,
+                       const struct ta_traffic *matrix)
+{
+    size_t start = begin_section(out, SECTION_MATRIX);
+
+    ta_wire_put_u32(out, number);
+    ta_encoding_put_traffic(out, matrix);
+    end_section(out, start);
+}
+
+static void put_phases_and_loads(struct ta_buffer *out,
+                                 const struct ta_profile *profile)
 {
     size_t start;
 
-    for (unsigned k = 0; k < TA_KINDS; k++) {
-        if (!profile->kind[k].matrix ||
-            ta_phases_have_kind(&profile->phases, k))
-            continue;
-        start = begin_section(out, SECTION_MATRIX);
-        ta_wire_put_u32(out, k);
-        ta_encoding_put_traffic(out, profile->kind[k].matrix);
-        end_section(out, start);
-    }
     if (profile->phases.count) {
         start = begin_section(out, SECTION_PHASES);
         ta_encoding_put_phases(out, profile);
@@ -104,10 +104,14 @@ int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
     ta_buffer_add(out, MAGIC, MAGIC_BYTES);
     ta_wire_put_u32(out, VERSION);
     ta_wire_put_u32(out, profile->ranks);
-    for (unsigned k = 0; k < TA_KINDS; k++)
+    for (unsigned k = 0; k < TA_KINDS; k++) {
         put_kind(out, k, &profile->kind[k]);
+        if (profile->kind[k].matrix && !profile->pattern &&
+            !ta_phases_have_kind(&profile->phases, k))
+            put_matrix(out, k, profile->kind[k].matrix);
+    }
     if (!profile->pattern)
-        put_expansion(out, profile);
+        put_phases_and_loads(out, profile);
     if (profile->pin_count) {
         size_t start = begin_section(out, SECTION_PINS);
 

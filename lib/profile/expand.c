@@ -89,21 +89,6 @@ static int plan_levels(struct expansion *grid, uint32_t levels,
     return 0;
 }
 
-static int plan_alltoall(struct expansion *grid, struct ta_error *err)
-{
-    const struct ta_pattern *pattern = &grid->pattern;
-
-    for (unsigned a = 0; a < pattern->axes; a++) {
-        struct move move = {
-            .bytes = whole_bytes((double)pattern->bytes * pattern->weight[a])};
-
-        while ((uint32_t)++move.offset[a] < pattern->extent[a])
-            if (add_move(grid, &move, err))
-                return -1;
-    }
-    return 0;
-}
-
 static int plan_multicast(struct expansion *grid, struct ta_error *err)
 {
     const struct ta_pattern *pattern = &grid->pattern;
@@ -142,7 +127,7 @@ static int plan_tiles(struct expansion *grid, struct ta_error *err)
     return 0;
 }
 
-static int plan(struct expansion *grid, struct ta_error *err)
+static void find_steps(struct expansion *grid)
 {
     const struct ta_pattern *pattern = &grid->pattern;
     uint32_t step = 1;
@@ -153,11 +138,15 @@ static int plan(struct expansion *grid, struct ta_error *err)
         grid->step[a] = step;
         step *= pattern->extent[a];
     }
+}
+
+static int plan(struct expansion *grid, struct ta_error *err)
+{
+    const struct ta_pattern *pattern = &grid->pattern;
+
     switch (pattern->rule) {
     case TA_RULE_MULTIGRID:
         return plan_levels(grid, pattern->levels, err);
-    case TA_RULE_ALLTOALL:
-        return plan_alltoall(grid, err);
     case TA_RULE_MULTICAST:
         return plan_multicast(grid, err);
     case TA_RULE_TILEIO:
@@ -216,23 +205,89 @@ static int shuffle(struct expansion *grid, struct ta_error *err)
     return 0;
 }
 
-static struct ta_traffic *build(struct expansion *grid, struct ta_error *err)
+static int build_matrix(struct expansion *grid, struct ta_profile *profile,
+                        struct ta_error *err)
 {
-    struct ta_traffic *matrix = NULL;
+    struct ta_kind_traffic *kind =
+        &profile->kind[grid->pattern.rule == TA_RULE_TILEIO
+                           ? TA_KIND_FILE
+                           : TA_KIND_POINT_TO_POINT];
 
-    if (plan(grid, err) || (grid->pattern.shuffle && shuffle(grid, err)) ||
-        ta_builder_init(&grid->builder, grid->ranks, grid->count * grid->ranks,
-                        err))
-        goto out;
+    if (plan(grid, err) || ta_builder_init(&grid->builder, grid->ranks,
+                                           grid->count * grid->ranks, err))
+        return -1;
     for (uint32_t cell = 0; cell < grid->ranks; cell++)
         if (add_cell(grid, cell, err))
-            goto out;
-    matrix = ta_builder_finish(&grid->builder, err);
-out:
+            return -1;
+    ta_traffic_destroy(kind->matrix);
+    kind->matrix = ta_builder_finish(&grid->builder, err);
+    return kind->matrix ? 0 : -1;
+}
+
+/* One call on each line of cells along the axis. */
+static int add_lines(const struct expansion *grid, unsigned axis,
+                     struct ta_phases *phases, struct ta_error *err)
+{
+    uint32_t size = grid->pattern.extent[axis];
+    uint32_t step = grid->step[axis];
+    uint64_t bytes =
+        whole_bytes((double)grid->pattern.bytes * grid->pattern.weight[axis]);
+
+    for (uint32_t cell = 0; bytes && size > 1 && cell < grid->ranks; cell++) {
+        if (cell / step % size)
+            continue;
+        uint32_t *member = ta_alloc(size, sizeof(*member), err);
+
+        if (!member)
+            return -1;
+        for (uint32_t i = 0, at = cell; i < size; i++, at += step)
+            member[i] = grid->rank_of ? grid->rank_of[at] : at;
+        phases->calls[phases->calls_count++] =
+            (struct ta_calls){.communicator = phases->communicator_count,
+                              .operation = TA_OP_ALLTOALLV,
+                              .bytes = bytes,
+                              .count = 1};
+        phases->communicator[phases->communicator_count++] =
+            (struct ta_communicator){size, member, TA_MEMBERS_FIXED};
+    }
+    return 0;
+}
+
+static int build_calls(const struct expansion *grid, struct ta_phases *phases,
+                       struct ta_error *err)
+{
+    const struct ta_pattern *pattern = &grid->pattern;
+    size_t lines = 0;
+
+    for (unsigned a = 0; a < pattern->axes; a++)
+        lines += pattern->extent[a] > 1 ? grid->ranks / pattern->extent[a] : 0;
+    ta_phases_clear(phases);
+    phases->phase = ta_alloc(1, sizeof(*phases->phase), err);
+    phases->communicator = ta_alloc(lines, sizeof(*phases->communicator), err);
+    phases->calls = ta_alloc(lines, sizeof(*phases->calls), err);
+    if (!phases->phase || !phases->communicator || !phases->calls)
+        return -1;
+    phases->phase[phases->count++].repeats = 1;
+    for (unsigned a = 0; a < pattern->axes; a++)
+        if (add_lines(grid, a, phases, err))
+            return -1;
+    return 0;
+}
+
+static int build(struct expansion *grid, struct ta_profile *profile,
+                 struct ta_error *err)
+{
+    int status = grid->pattern.shuffle ? shuffle(grid, err) : 0;
+
+    find_steps(grid);
+    if (!status)
+        status = grid->pattern.rule == TA_RULE_ALLTOALL
+                     ? build_calls(grid, &profile->phases, err)
+                     : build_matrix(grid, profile, err);
     ta_builder_clear(&grid->builder);
     free(grid->moves);
     free(grid->rank_of);
-    return matrix;
+    return status;
 }
 
 /* Were the extents that open leaves to the rank count chosen as it allows? */
@@ -300,20 +355,10 @@ int ta_pattern_expand(struct ta_profile *profile, uint32_t ranks,
     grid.pattern.split_stated = false;
     grid.pattern.guess = TA_GUESS_ALWAYS;
     ta_pattern_format(&grid.pattern, &text);
-    struct ta_traffic *matrix =
-        ta_buffer_check(&text, err) ? NULL : build(&grid, err);
-
-    if (!matrix) {
+    if (ta_buffer_check(&text, err) || build(&grid, profile, err)) {
         ta_buffer_clear(&text);
         return -1;
     }
-    struct ta_kind_traffic *kind =
-        &profile->kind[grid.pattern.rule == TA_RULE_TILEIO
-                           ? TA_KIND_FILE
-                           : TA_KIND_POINT_TO_POINT];
-
-    ta_traffic_destroy(kind->matrix);
-    kind->matrix = matrix;
     free(profile->pattern);
     profile->pattern = text.data;
     profile->ranks = grid.ranks;

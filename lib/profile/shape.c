@@ -123,10 +123,27 @@ static void open_extents(struct ta_shape *shape, uint32_t ranks)
     }
 }
 
+static double share_in_rows(const struct ta_traffic *traffic)
+{
+    const struct ta_cliques *cliques = &traffic->cliques;
+    double rows = 0;
+    double dense = 0;
+
+    for (size_t c = 0; c < cliques->count; c++)
+        dense += ta_clique_pairs(&cliques->at[c]) * cliques->at[c].bytes;
+    for (size_t e = 0; e < traffic->first[traffic->ranks]; e++)
+        rows += (double)traffic->bytes[e];
+    return dense > 0 ? rows / (rows + dense) : 1;
+}
+
 int ta_shape_find(const struct ta_traffic *traffic, struct ta_shape *shape,
                   struct ta_error *err)
 {
-    struct ta_graph *graph = ta_graph_from_traffic(traffic, err);
+    /* A band in place of a clique would look like a stencil. */
+    struct ta_traffic rows = *traffic;
+
+    rows.cliques = (struct ta_cliques){0};
+    struct ta_graph *graph = ta_graph_from_traffic(&rows, err);
     uint32_t *cell_of = ta_alloc(traffic->ranks, sizeof(*cell_of), err);
     struct ta_grid grid;
     int status = -1;
@@ -139,6 +156,8 @@ int ta_shape_find(const struct ta_traffic *traffic, struct ta_shape *shape,
     if (!shape->is_grid &&
         ta_hidden_grid_find(graph, &grid, cell_of, &shape->is_grid, err))
         goto out;
+    if (shape->is_grid)
+        grid.explained *= share_in_rows(traffic);
     if (shape->is_grid && grid.explained < LEAST_EXPLAINED)
         shape->is_grid = shape->in_order = false;
     if (shape->is_grid) {

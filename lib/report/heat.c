@@ -40,6 +40,25 @@ struct scale {
     bool clipped; /* some cells are below low */
 };
 
+static uint32_t cell_of(const struct heat *heat, uint32_t rank,
+                        const uint32_t *node_of, const uint32_t *item_of)
+{
+    return (node_of ? item_of[node_of[rank]] : rank) / heat->per_cell;
+}
+
+static void gather_clique(struct heat *heat, const struct ta_clique *clique,
+                          const uint32_t *node_of, const uint32_t *item_of)
+{
+    double members[MAX_CELLS] = {0};
+
+    for (uint32_t i = 0; i < clique->size; i++)
+        members[cell_of(heat, clique->member[i], node_of, item_of)]++;
+    for (unsigned a = 0; a < heat->cells; a++)
+        for (unsigned b = 0; members[a] > 0 && b < heat->cells; b++)
+            heat->bytes[a * heat->cells + b] +=
+                members[a] * (members[b] - (a == b)) * clique->bytes;
+}
+
 /* Rank r is item r, or item_of[node_of[r]]. */
 static void gather(struct heat *heat, const struct ta_traffic *traffic,
                    uint32_t items, const uint32_t *node_of,
@@ -49,16 +68,15 @@ static void gather(struct heat *heat, const struct ta_traffic *traffic,
     heat->per_cell = items > MAX_CELLS ? (items - 1) / MAX_CELLS + 1 : 1;
     heat->cells = (items + heat->per_cell - 1) / heat->per_cell;
     for (uint32_t r = 0; r < traffic->ranks; r++) {
-        uint32_t row = (node_of ? item_of[node_of[r]] : r) / heat->per_cell;
+        uint32_t row = cell_of(heat, r, node_of, item_of);
 
-        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++) {
-            uint32_t peer = traffic->peer[e];
-            uint32_t item = node_of ? item_of[node_of[peer]] : peer;
-
-            heat->bytes[row * heat->cells + item / heat->per_cell] +=
+        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++)
+            heat->bytes[row * heat->cells +
+                        cell_of(heat, traffic->peer[e], node_of, item_of)] +=
                 traffic->bytes[e];
-        }
     }
+    for (size_t c = 0; c < traffic->cliques.count; c++)
+        gather_clique(heat, &traffic->cliques.at[c], node_of, item_of);
 }
 
 static struct scale scale_of(const struct heat *heats, size_t count)

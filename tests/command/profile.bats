@@ -158,8 +158,19 @@ rank_file() {
     refuses 1 "ranks; the limit" capped <(printf '4194305\n0 1 1\n')
     refuses 1 "ranks; the limit" capped <(printf '4194305 1\n2\n1\n')
     refuses 1 "entries; the limit" capped <(printf '0\n9 134217729\n0 000\n')
-    refuses 1 "limit of 134217728 entries" capped alltoall:20000
+    refuses 1 "limit of 134217728 entries" topoaware profile export alltoall:20000
+    refuses 1 "limit of 8589934592 pairs" capped alltoall:2x100000
     refuses 1 "limit of 134217728 entries" capped stencil:5d,diagonals --ranks 1000000
     truncate -s 5G huge
     refuses 1 "limit" capped huge
+}
+
+@test "dense traffic is counted in full without its pairs" {
+    capped() (ulimit -v 200000 && exec topoaware profile "$@")
+    capped show alltoall:20000,bytes=2 --json |
+        jq -e '.entries == 20000 * 19999 and .bytes == 2 * .entries'
+    capped add dense alltoall:2x3000,bytes=4 stencil:2x3000,bytes=1 --weights 3,1
+    capped show dense --json | jq -e '.entries == 6000 * 3000 and
+        .kinds.collective.bytes == 12 * .entries and .communicators == 3002 and
+        .calls.Alltoallv.count == 3 * 3002 and (.phases | length) == 1'
 }

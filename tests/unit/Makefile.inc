@@ -25,7 +25,9 @@ UNIT_TESTS += %D%/test_cost
 
 UNIT_TESTS += %D%/test_graph
 %C%_test_graph_LDADD = $(UNIT_LIBS)
-%C%_test_graph_SOURCES = %D%/graph/access.c
+%C%_test_graph_SOURCES = \
+	%D%/graph/access.c \
+	%D%/graph/clique.c
 
 UNIT_TESTS += %D%/test_history
 %C%_test_history_LDADD = $(UNIT_LIBS)
@@ -99,10 +101,12 @@ UNIT_TESTS += %D%/test_probe
 UNIT_TESTS += %D%/test_profile
 %C%_test_profile_LDADD = $(UNIT_LIBS)
 %C%_test_profile_SOURCES = \
+	%D%/profile/collective.c \
 	%D%/profile/formats.c \
 	%D%/profile/headers.c \
 	%D%/profile/helpers.h \
 	%D%/profile/patterns.c \
+	%D%/profile/phases.c \
 	%D%/profile/store.c
 
 UNIT_TESTS += %D%/test_protocol

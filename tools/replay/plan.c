@@ -10,6 +10,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
 #include "lib/mapping/compare.h"
+#include "lib/profile/total.h"
 #include "lib/slurm/hostlist.h"
 #include "tools/mpi/world.h"
 
@@ -48,12 +49,19 @@ static int write_script(struct plan *plan, double scale)
     double sizes[TA_SIZE_BINS] = {0};
     struct ta_error err;
 
-    for (int kind = 0; kind < TA_KINDS; kind++)
+    for (int kind = 0; kind < TA_KINDS; kind++) {
+        uint64_t own[TA_SIZE_BINS];
+
+        ta_profile_sizes(profile, kind, own);
         for (int bin = 0; bin < TA_SIZE_BINS; bin++)
-            sizes[bin] += profile->kind[kind].weight *
-                          (double)profile->kind[kind].sizes[bin];
-    if (ta_script_write(plan->problem.view->traffic, sizes, scale,
-                        &plan->script, &err))
+            sizes[bin] += profile->kind[kind].weight * (double)own[bin];
+    }
+    struct ta_traffic *pairs = ta_profile_pairs(profile, &err);
+    bool failed =
+        !pairs || ta_script_write(pairs, sizes, scale, &plan->script, &err);
+
+    ta_traffic_destroy(pairs);
+    if (failed)
         return cli_fail(&err);
     plan->sent = ta_script_traffic(&plan->script, &err);
     return plan->sent ? CLI_OK : cli_fail(&err);

@@ -231,7 +231,7 @@ static int check_traffic(struct request *request,
 
     if (!total)
         return -1;
-    if (!total->first[total->ranks])
+    if (ta_traffic_pairs(total) == 0)
         ta_warn(&request->warnings,
                 "%s has no traffic between ranks, so it will not change any "
                 "placement",

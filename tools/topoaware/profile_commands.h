@@ -28,4 +28,8 @@ void profile_print_text(const char *text);
 void profile_put_about(struct ta_json *json, uint32_t ranks,
                        const struct ta_about *about);
 
+/* The phases, calls and loads of a profile that has ranks. */
+void profile_put_phases(struct ta_json *json, const struct ta_profile *profile);
+void profile_print_phases(const struct ta_profile *profile);
+
 #endif

@@ -1,9 +1,13 @@
 /* topoaware profile show */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "lib/base/alloc.h"
+#include "lib/graph/groups.h"
 #include "lib/profile/load.h"
 #include "lib/profile/shape.h"
+#include "lib/profile/total.h"
 #include "lib/text/units.h"
 #include "tools/topoaware/profile_commands.h"
 
@@ -22,29 +26,111 @@ struct summary {
     const char *name;
     const struct ta_profile *profile;
     struct totals all;
+    struct totals kind[TA_KINDS];
     struct ta_shape shape;
     struct ta_buffer pattern; /* of the shape */
     struct ta_buffer scaled;
 };
 
-static struct totals add_up(const struct ta_traffic *matrix)
+/* Returns whether `peer` is a new partner of rank r. */
+static bool meet(uint32_t *met_by, uint32_t r, uint32_t peer)
 {
-    struct totals sum = {.self_bytes = matrix->self_bytes,
-                         .counted = matrix->messages};
+    bool new = met_by[peer] != r + 1;
 
-    for (uint32_t r = 0; r < matrix->ranks; r++) {
-        uint64_t partners = 0;
+    met_by[peer] = r + 1;
+    return new;
+}
 
-        for (size_t e = matrix->first[r]; e < matrix->first[r + 1]; e++) {
-            partners += matrix->bytes[e] > 0;
-            sum.bytes += matrix->bytes[e];
-            sum.messages += matrix->messages ? matrix->messages[e] : 0;
-        }
-        sum.entries += partners;
-        if (partners > sum.most_partners)
-            sum.most_partners = partners;
+/* A pair may be in the rows and in several cliques. `seats` has each rank's
+ * places in the list of all cliques' members. */
+static uint64_t count_partners(const struct ta_traffic *matrix, uint32_t r,
+                               const struct ta_groups *seats,
+                               const uint32_t *clique_of, uint32_t *met_by)
+{
+    uint64_t partners = 0;
+
+    meet(met_by, r, r);
+    for (uint32_t s = seats->first[r]; s < seats->first[r + 1]; s++)
+        if (matrix->cliques.at[clique_of[seats->member[s]]].size ==
+            matrix->ranks)
+            return matrix->ranks - 1;
+    for (uint32_t s = seats->first[r]; s < seats->first[r + 1]; s++) {
+        struct ta_clique clique =
+            matrix->cliques.at[clique_of[seats->member[s]]];
+
+        for (uint32_t i = 0; i < clique.size; i++)
+            partners += meet(met_by, r, clique.member[i]);
     }
-    return sum;
+    for (size_t e = matrix->first[r]; e < matrix->first[r + 1]; e++)
+        partners += matrix->bytes[e] > 0 && meet(met_by, r, matrix->peer[e]);
+    return partners;
+}
+
+static int add_up(const struct ta_traffic *matrix, struct totals *sum,
+                  struct ta_error *err)
+{
+    const struct ta_cliques *cliques = &matrix->cliques;
+    uint32_t *clique_of =
+        ta_alloc(cliques->member_count, sizeof(uint32_t), err);
+    uint32_t *met_by = ta_alloc(matrix->ranks, sizeof(*met_by), err);
+    struct ta_groups seats = {0};
+    bool failed =
+        !clique_of || !met_by ||
+        ta_groups_init(&seats, cliques->members,
+                       (uint32_t)cliques->member_count, matrix->ranks, err);
+
+    *sum = (struct totals){.self_bytes = matrix->self_bytes,
+                           .counted = matrix->messages};
+    for (uint32_t c = 0, seat = 0; !failed && c < cliques->count; c++) {
+        const struct ta_clique *clique = &cliques->at[c];
+        uint64_t pairs = (uint64_t)ta_clique_pairs(clique);
+
+        sum->bytes += pairs * (uint64_t)clique->bytes;
+        sum->messages += pairs * (uint64_t)clique->messages;
+        sum->counted |= clique->messages > 0;
+        for (uint32_t i = 0; i < clique->size; i++)
+            clique_of[seat++] = c;
+    }
+    for (size_t e = 0; e < matrix->first[matrix->ranks]; e++) {
+        sum->bytes += matrix->bytes[e];
+        sum->messages += matrix->messages ? matrix->messages[e] : 0;
+    }
+    for (uint32_t r = 0; !failed && r < matrix->ranks; r++) {
+        uint64_t partners =
+            count_partners(matrix, r, &seats, clique_of, met_by);
+
+        sum->entries += partners;
+        if (partners > sum->most_partners)
+            sum->most_partners = partners;
+    }
+    ta_groups_clear(&seats);
+    free(clique_of);
+    free(met_by);
+    return failed ? -1 : 0;
+}
+
+static bool has_calls(const struct ta_profile *profile, enum ta_kind kind)
+{
+    return profile->phases.calls_count &&
+           kind == ta_profile_calls_kind(profile);
+}
+
+static int add_up_kinds(struct summary *summary, struct ta_error *err)
+{
+    const struct ta_profile *profile = summary->profile;
+    int status = 0;
+
+    for (unsigned k = 0; !status && k < TA_KINDS; k++) {
+        if (has_calls(profile, k)) {
+            struct ta_traffic *total = ta_profile_kind_total(profile, k, err);
+
+            status = total ? add_up(total, &summary->kind[k], err) : -1;
+            ta_traffic_destroy(total);
+        } else if (profile->kind[k].matrix) {
+            status = add_up(profile->kind[k].matrix, &summary->kind[k], err);
+        }
+    }
+    return status;
 }
 
 static int summarise(struct summary *summary, struct ta_error *err)
@@ -52,11 +138,10 @@ static int summarise(struct summary *summary, struct ta_error *err)
     if (!summary->profile->ranks)
         return 0;
     struct ta_traffic *total = ta_profile_total(summary->profile, err);
-
-    if (!total)
-        return -1;
-    summary->all = add_up(total);
-    int status = ta_shape_find(total, &summary->shape, err);
+    int status = !total || add_up(total, &summary->all, err) ||
+                         add_up_kinds(summary, err)
+                     ? -1
+                     : ta_shape_find(total, &summary->shape, err);
 
     ta_traffic_destroy(total);
     if (summary->shape.in_order)
@@ -85,21 +170,22 @@ static uint64_t bin_start(unsigned bin)
     return bin ? (uint64_t)1 << (bin - 1) : 0;
 }
 
-static void put_kind(struct ta_json *json, const char *name,
-                     const struct ta_kind_traffic *kind)
+static void put_kind(struct ta_json *json, const struct summary *summary,
+                     enum ta_kind kind)
 {
-    struct totals totals = add_up(kind->matrix);
+    uint64_t sizes[TA_SIZE_BINS];
 
-    ta_json_open_object(json, name);
-    ta_json_put_double(json, "weight", kind->weight);
-    put_totals(json, &totals);
+    ta_profile_sizes(summary->profile, kind, sizes);
+    ta_json_open_object(json, ta_kind_name(kind));
+    ta_json_put_double(json, "weight", summary->profile->kind[kind].weight);
+    put_totals(json, &summary->kind[kind]);
     ta_json_open_array(json, "sizes");
     for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++) {
-        if (!kind->sizes[bin])
+        if (!sizes[bin])
             continue;
         ta_json_open_object(json, NULL);
         ta_json_put_u64(json, "from_bytes", bin_start(bin));
-        ta_json_put_u64(json, "messages", kind->sizes[bin]);
+        ta_json_put_u64(json, "messages", sizes[bin]);
         ta_json_close(json);
     }
     ta_json_close(json);
@@ -141,14 +227,15 @@ static int print_json(const struct summary *summary)
     put_totals(&json, &summary->all);
     ta_json_open_object(&json, "kinds");
     for (unsigned k = 0; k < TA_KINDS; k++)
-        if (profile->kind[k].matrix)
-            put_kind(&json, ta_kind_name(k), &profile->kind[k]);
+        if (profile->kind[k].matrix || has_calls(profile, k))
+            put_kind(&json, summary, k);
     ta_json_close(&json);
     ta_json_open_array(&json, "pins");
     for (uint32_t i = 0; i < profile->pin_count; i++)
         ta_json_put_u64(&json, NULL, profile->pins[i]);
     ta_json_close(&json);
     put_grid(&json, summary);
+    profile_put_phases(&json, profile);
     return cli_output_json(&json);
 }
 
@@ -207,24 +294,25 @@ static void print_totals(const char *label, const struct totals *totals)
         printf(", in %" PRIu64 " messages", totals->messages);
 }
 
-static void print_kinds(const struct ta_profile *profile)
+static void print_kinds(const struct summary *summary)
 {
+    const struct ta_profile *profile = summary->profile;
     double sizes[TA_SIZE_BINS] = {0};
     const char *label = "message sizes";
 
     for (unsigned k = 0; k < TA_KINDS; k++) {
         const struct ta_kind_traffic *kind = &profile->kind[k];
-        struct totals totals =
-            kind->matrix ? add_up(kind->matrix) : (struct totals){0};
+        uint64_t own[TA_SIZE_BINS];
 
-        if (!totals.entries)
+        if (!summary->kind[k].entries)
             continue;
-        print_totals(ta_kind_name(k), &totals);
+        print_totals(ta_kind_name(k), &summary->kind[k]);
         if (kind->weight != 1)
             printf(", weight %g", kind->weight);
         putchar('\n');
+        ta_profile_sizes(profile, k, own);
         for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++)
-            sizes[bin] += (double)kind->sizes[bin];
+            sizes[bin] += (double)own[bin];
     }
     for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++) {
         if (sizes[bin] == 0)
@@ -272,7 +360,8 @@ static int print_text(const struct summary *summary)
            summary->all.most_partners);
     print_totals("traffic", &summary->all);
     putchar('\n');
-    print_kinds(profile);
+    print_kinds(summary);
+    profile_print_phases(profile);
     print_grid(summary);
     return CLI_OK;
 }

@@ -66,7 +66,15 @@ START_TEST(writing_keeps_all_and_any_damage_shows)
     ck_assert(!ta_file_read(MATRIX, 4096, &pinned, NULL));
     ck_assert(!ta_stored_encode(profile, &file, NULL));
     ck_assert_uint_eq(file.size, pinned.size);
-    ck_assert_mem_eq(file.data + 12, pinned.data + 12, file.size - 12);
+    /* Only the formats differ, and the hashes that cover the body's. */
+    size_t body = (size_t)((char *)memmem(file.data, file.size, "TAPROF", 6) -
+                           file.data) -
+                  1;
+
+    ck_assert_mem_eq(file.data + 48, pinned.data + 48, 12);
+    ck_assert_mem_eq(file.data + 92, pinned.data + 92, body - 92);
+    ck_assert_mem_eq(file.data + body + 12, pinned.data + body + 12,
+                     file.size - body - 12);
     for (size_t i = 0; i < file.size; i++) {
         ck_assert(!ta_profile_parse(file.data, i, "in", 0, NULL, NULL));
         file.data[i] ^= 4;
