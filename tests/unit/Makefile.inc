@@ -2,6 +2,7 @@
 UNIT_LIBS = libunit.la libcore.la $(CHECK_LIBS)
 libunit_la_SOURCES = \
 	%D%/fixture.c %D%/fixture.h \
+	%D%/program.c %D%/program.h \
 	%D%/runner.c %D%/runner.h \
 	%D%/scratch.c %D%/scratch.h
 
@@ -21,6 +22,7 @@ UNIT_TESTS += %D%/test_cost
 	%D%/cost/capacity.c \
 	%D%/cost/fit.c \
 	%D%/cost/metrics.c \
+	%D%/cost/price.c \
 	%D%/cost/score.c
 
 UNIT_TESTS += %D%/test_graph
@@ -67,6 +69,7 @@ UNIT_TESTS += %D%/test_mapping
 	%D%/mapping/auto.c \
 	%D%/mapping/blocking.c \
 	%D%/mapping/capacities.c \
+	%D%/mapping/candidates.c \
 	%D%/mapping/contract.c \
 	%D%/mapping/greedy.c \
 	%D%/mapping/io.c \
