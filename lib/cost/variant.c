@@ -222,7 +222,8 @@ int ta_variant_walk(const struct ta_stages *stages,
         parties[i] = (struct party){
             ta_calls_one(&profile->phases, calls),
             profile->phases.communicator[calls->communicator].member,
-            profile->kind[TA_KIND_COLLECTIVE].weight * (double)calls->count,
+            profile->kind[ta_profile_calls_kind(profile)].weight *
+                (double)calls->count,
             listener};
     }
     if (!status && node_aware)

@@ -174,8 +174,8 @@ static int climb(struct search *search, struct ta_error *err)
         [TA_EFFORT_FAST] = 0.1, [TA_EFFORT_NORMAL] = 1, [TA_EFFORT_BEST] = 10};
     struct ta_run *run = search->run;
     const struct ta_traffic *traffic = run->problem->traffic;
-    double trial_work = (double)traffic->first[traffic->ranks] +
-                        traffic->ranks + run->problem->allocation->links;
+    double trial_work = (double)ta_traffic_pairs(traffic) + traffic->ranks +
+                        run->problem->allocation->links;
     size_t trials = (size_t)(effort[run->options->effort] *
                              fmin(NORMAL_WORK / trial_work,
                                   (double)TRIALS_A_RANK * traffic->ranks));
