@@ -39,7 +39,7 @@ const char *ta_move_limit(const struct ta_component *component,
     if (ta_request_ranks(request) == request->counts.count)
         return NULL;
     if (!can_protect)
-        return "this srun does not let the plugin protect Open MPI";
+        return "this srun does not let the plugin protect MPI";
     if (move)
         return NULL;
     if (gpus == TA_GPUS_SHARED)

@@ -187,6 +187,17 @@ static int add_layout(struct attempt *attempt, struct ta_error *err)
     return ta_cray_check(err);
 }
 
+/* Do two ranks that block order puts on one node now have different ones? If
+ * not, the same ranks share nodes as before, since no node is left empty. */
+static bool parts_a_node(struct ta_numbers counts, const uint32_t *node_of)
+{
+    for (uint32_t n = 0; n < counts.count; node_of += counts.at[n++])
+        for (uint32_t i = 1; i < counts.at[n]; i++)
+            if (node_of[i] != node_of[0])
+                return true;
+    return false;
+}
+
 static int reorder(struct attempt *attempt, struct ta_error *why_not)
 {
     struct ta_request *request = &attempt->request;
@@ -208,7 +219,7 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
                                            positions, why_not);
 
     free(positions);
-    if (done)
+    if (done && parts_a_node(request->counts, answer->node_of.at))
         ta_launch_protect();
     return done ? 0 : -1;
 }

@@ -26,8 +26,8 @@ off for a step. _LEVELS_ are Slurm's own for sockets and cores, as in
 
 A job keeps the first order that it got for a step, even block order after a
 failure. The ranks of *mpirun* are not reordered, and *#SCRON* lines cannot ask
-for topoaware. The tasks of a reordered step get *OMPI_MCA_coll_han\_*...
-settings, without which Open MPI 5 can return wrong data.
+for topoaware. Where other ranks now share a node, the tasks get the settings in
+*topoaware-map*(1), without which some MPI libraries can return wrong data.
 
 # OPTIONS
 

@@ -91,6 +91,18 @@ gather_settings() {
     same "$(gather_settings)" '3 3 3 3'
 }
 
+@test "an order that leaves each node's ranks together gets no protection" {
+    local move
+    profile 8 0:1 1:2 2:3 4:5 5:6 6:7 | put alice chains.mtx
+    for move in ranks nodes; do
+        launch srun -N4 -n8 --ntasks-per-node=2 -m topoaware --topoaware-move="$move" \
+            --topoaware-profile=chains.mtx sh -c './where; env'
+        said 'chains.mtx: hop-bytes -'
+        contains "$output" 'step 2 n3'
+        same "$(gather_settings)" ''
+    done
+}
+
 @test "a step that is not reordered gets no protection" {
     launch salloc "${STEP[@]}" "${PAIRS[@]}" sh -c 'srun true
         srun -m block env; srun --topoaware-profile=nothing env'
