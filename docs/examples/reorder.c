@@ -27,7 +27,7 @@ static int reorder(struct topoaware *mapper, const char *machine)
     if (topoaware_pin(mapper, 0) || topoaware_map(mapper, new_rank) ||
         topoaware_score(mapper, "internode_bytes", &before, &after))
         return -1;
-    /* Under Open MPI 5, one says why only whole nodes could move. */
+    /* Under some MPIs, one says why only whole nodes could move. */
     for (size_t i = 0; topoaware_warning(mapper, i); i++)
         fprintf(stderr, "reorder: %s\n", topoaware_warning(mapper, i));
 

@@ -45,9 +45,9 @@ The options are *algorithm*, *objective*, *effort*, *move*, *time-limit*,
 *threads* and *seed*, with the values of *topoaware-map*(1). One thread is the
 default.
 
-Without *move*, a program that uses Open MPI 5 gets an order that moves only
-whole nodes, and a warning, unless its environment has the settings under OPEN
-MPI in *topoaware-map*(1). They must be there before *MPI_Init*(3). A program
+Without *move*, a program that uses Open MPI 5, MPICH 4.0 or 4.1, or Intel MPI
+gets an order that moves only whole nodes, and a warning, unless its environment
+has the settings in *topoaware-map*(1). They must be there before *MPI_Init*(3). A program
 with no MPI library is treated as *map* is.
 
 *topoaware_map*() writes to _new_rank_[_r_] the rank that the process which now

@@ -111,21 +111,21 @@ its progress if standard error is a terminal.
 *-q*, *--quiet*
 	Do not print the predicted gain.
 
-# OPEN MPI
+# FAULTS OF MPI LIBRARIES
 
 Once other ranks share a node, Open MPI's component han can return wrong data
 from *MPI_Gather*(3), *MPI_Scatter*(3) and *MPI_Allgather*(3), with no error, or
 hang in *MPI_Bcast*(3). han is the default from Open MPI 5 on; in 4.1 it runs
 only if *coll_han_priority* is raised. The settings in the example below prevent
-that. The last of them does the same for *MPI_Reduce*(3) in MPICH 4.0 and 4.1;
-*map* does not check for that one.
+that. The last two do the same for *MPI_Reduce*(3) in MPICH 4.0 and 4.1, and for
+*MPI_Allgather*(3) in Intel MPI.
 
 *map* cannot set the job's environment. So it moves only whole nodes, and says
-so, if its own environment neither has the settings nor leaves han out of
-*OMPI_MCA_coll*, and:
+so, if its own environment lacks a library's settings (leaving han out of
+*OMPI_MCA_coll* will do for Open MPI), and:
 
-- the profile was recorded under Open MPI 5 or later, or
-- the first MPI on *PATH* is Open MPI 5 or later, or
+- the profile was recorded under that library, or
+- the first MPI on *PATH* is that library, or
 - the environment or an mca-params.conf raises han's priority.
 
 *--move ranks* overrides that. Use it only for a job that will have the
@@ -142,6 +142,7 @@ export OMPI_MCA_coll_han_allgather_dynamic_global_communicator_module=3
 export OMPI_MCA_coll_han_bcast_segsize=0
 export OMPI_MCA_coll_han_use_dynamic_file_rules=0
 export MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE=0
+export I_MPI_ADJUST_ALLGATHER=4
 topoaware map --profile stencil:4x4x2 -o hosts
 SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app
 mpirun --hostfile hosts --map-by seq ./app

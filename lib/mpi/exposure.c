@@ -1,5 +1,6 @@
 #include "lib/mpi/exposure.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,6 @@
 #include "lib/base/buffer.h"
 #include "lib/base/file.h"
 #include "lib/base/span.h"
-#include "lib/mpi/protect.h"
 
 #define MAX_FILE_BYTES (64 << 20)
 /* MPICH's MPI_MAX_LIBRARY_VERSION_STRING, which is the largest. */
@@ -21,16 +21,23 @@
 #define SONAME_PREFIX "libopen-pal.so."
 #define FIRST_SONAME 80
 #define HAN_PRIORITY "coll_han_priority"
-#define HAN_CHOSEN "Open MPI's settings choose han"
+
+#define MPICH_PREFIX "MPICH Version:"
+#define HYDRA_MARK "HYDRA build details"
+#define INTEL_MARK "Intel(R) MPI Library"
 
 /* NULL in a process without MPI. It may be called before MPI_Init. */
 int PMPI_Get_library_version(char *version, int *length) __attribute__((weak));
 
+static const char *find(struct ta_span text, const char *part)
+{
+    return text.size ? memmem(text.at, text.size, part, strlen(part)) : NULL;
+}
+
 /* The number that follows the first occurrence of prefix, or 0. */
 static uint64_t number_after(struct ta_span text, const char *prefix)
 {
-    const char *at =
-        text.size ? memmem(text.at, text.size, prefix, strlen(prefix)) : NULL;
+    const char *at = find(text, prefix);
     uint64_t number = 0;
 
     if (!at)
@@ -41,9 +48,27 @@ static uint64_t number_after(struct ta_span text, const char *prefix)
     return number;
 }
 
-bool ta_exposure_of_library(const char *version)
+/* Does the text start with 4.0 or 4.1, as 4.0.2 and 4.1rc1 do? */
+static bool is_faulty_mpich(const char *version)
 {
-    return number_after(ta_span_of(version), VERSION_PREFIX) >= FIRST_VERSION;
+    return (!strncmp(version, "4.0", 3) || !strncmp(version, "4.1", 3)) &&
+           !isdigit((unsigned char)version[3]);
+}
+
+unsigned ta_exposure_of_library(const char *version)
+{
+    struct ta_span text = ta_span_of(version);
+
+    if (find(text, INTEL_MARK))
+        return TA_FAULT_INTEL;
+    if (ta_span_starts(text, MPICH_PREFIX)) {
+        version += strlen(MPICH_PREFIX);
+        return is_faulty_mpich(version + strspn(version, " \t"))
+                   ? TA_FAULT_MPICH
+                   : 0;
+    }
+    return number_after(text, VERSION_PREFIX) >= FIRST_VERSION ? TA_FAULT_HAN
+                                                               : 0;
 }
 
 static bool folder_has(struct ta_span folder, const char *name)
@@ -96,6 +121,23 @@ static bool uses_han_by_default(struct ta_span commands)
     return found;
 }
 
+/* The mpiexec of both is Hydra. MPICH's holds the release as a string. */
+static unsigned faults_of_hydra(struct ta_span commands)
+{
+    struct ta_buffer program = read_in(commands, "mpiexec");
+    struct ta_span bytes = {program.data, program.size};
+    unsigned faults = find(bytes, INTEL_MARK) ? TA_FAULT_INTEL : 0;
+    bool is_mpich = !faults && find(bytes, HYDRA_MARK);
+
+    /* A buffer ends in NUL. */
+    for (size_t at = 0; is_mpich && at < bytes.size;
+         at += strlen(bytes.at + at) + 1)
+        if (is_faulty_mpich(bytes.at + at))
+            faults = TA_FAULT_MPICH;
+    ta_buffer_clear(&program);
+    return faults;
+}
+
 static bool file_chooses_han(struct ta_span folder, const char *name)
 {
     struct ta_buffer file = read_in(folder, name);
@@ -129,32 +171,57 @@ static bool han_is_chosen(struct ta_span commands)
                             "../../etc/openmpi/openmpi-mca-params.conf");
 }
 
-const char *ta_exposure_of_job(bool by_profile)
+/* Add those of the faults that no setting prevents. The cause is their
+ * library's name between the two texts. */
+static void expose(struct ta_exposure *exposure, unsigned faults,
+                   const char *before, const char *after)
 {
-    if (ta_protect_present(NULL))
-        return NULL;
-    if (by_profile)
-        return "the profile was recorded under Open MPI 5 or later";
-    struct ta_span commands = find_mpi();
-
-    if (uses_han_by_default(commands))
-        return "Open MPI 5 or later is on PATH";
-    return han_is_chosen(commands) ? HAN_CHOSEN : NULL;
+    faults &= ta_protect_missing(NULL);
+    if (faults && !exposure->faults)
+        snprintf(exposure->cause, sizeof(exposure->cause), "%s%s%s", before,
+                 faults & TA_FAULT_HAN     ? "Open MPI 5 or later"
+                 : faults & TA_FAULT_MPICH ? "MPICH 4.0 or 4.1"
+                                           : "Intel MPI",
+                 after);
+    exposure->faults |= faults;
 }
 
-const char *ta_exposure_of_process(bool by_profile)
+static void expose_by_choice(struct ta_exposure *exposure,
+                             struct ta_span commands)
 {
+    if (!(ta_protect_missing(NULL) & TA_FAULT_HAN) || !han_is_chosen(commands))
+        return;
+    if (!exposure->faults)
+        snprintf(exposure->cause, sizeof(exposure->cause),
+                 "Open MPI's settings choose han");
+    exposure->faults |= TA_FAULT_HAN;
+}
+
+struct ta_exposure ta_exposure_of_job(unsigned by_profile)
+{
+    struct ta_exposure exposure = {0};
+    struct ta_span commands = find_mpi();
+
+    expose(&exposure, by_profile, "the profile was recorded under ", "");
+    expose(&exposure,
+           (uses_han_by_default(commands) ? TA_FAULT_HAN : 0) |
+               faults_of_hydra(commands),
+           "", " is on PATH");
+    expose_by_choice(&exposure, commands);
+    return exposure;
+}
+
+struct ta_exposure ta_exposure_of_process(unsigned by_profile)
+{
+    struct ta_exposure exposure = {0};
     char version[VERSION_BYTES] = "";
     int length;
 
     if (!PMPI_Get_library_version || PMPI_Get_library_version(version, &length))
         return ta_exposure_of_job(by_profile);
-    if (ta_protect_present(NULL))
-        return NULL;
-    if (ta_exposure_of_library(version))
-        return "this program uses Open MPI 5 or later";
-    return ta_span_starts(ta_span_of(version), VERSION_PREFIX "4.1.") &&
-                   han_is_chosen(find_mpi())
-               ? HAN_CHOSEN
-               : NULL;
+    expose(&exposure, ta_exposure_of_library(version), "this program uses ",
+           "");
+    if (ta_span_starts(ta_span_of(version), VERSION_PREFIX "4.1."))
+        expose_by_choice(&exposure, find_mpi());
+    return exposure;
 }

@@ -4,19 +4,23 @@
 #ifndef TA_MPI_EXPOSURE_H
 #define TA_MPI_EXPOSURE_H
 
-#include <stdbool.h>
+#include "lib/mpi/protect.h"
 
-/* Whether a text from MPI_Get_library_version() names a library that has the
- * faults by default. */
-bool ta_exposure_of_library(const char *version);
+struct ta_exposure {
+    unsigned faults; /* that have no settings against them; 0 if it is safe */
+    char cause[80];  /* the first, as in "Intel MPI is on PATH" */
+};
 
-/* What exposes a job that starts from this process's environment, as a phrase
- * such as "Open MPI's settings choose han"; or NULL if nothing does, or the job
- * is protected. by_profile is the above for the job's profile. This reads a few
- * small files and starts no program. */
-const char *ta_exposure_of_job(bool by_profile);
+/* The faults that a library has by default, by its text from
+ * MPI_Get_library_version(). */
+unsigned ta_exposure_of_library(const char *version);
+
+/* What exposes a job that starts from this process's environment. by_profile is
+ * the above for the job's profile. This reads a few files and starts no
+ * program. */
+struct ta_exposure ta_exposure_of_job(unsigned by_profile);
 
 /* The same for this process, if it has an MPI library; else for a job. */
-const char *ta_exposure_of_process(bool by_profile);
+struct ta_exposure ta_exposure_of_process(unsigned by_profile);
 
 #endif

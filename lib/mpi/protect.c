@@ -31,6 +31,23 @@ static const char *const choices[] = {
 
 #define MPICH_DEVICE_REDUCE "MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE"
 
+#define INTEL_ALLGATHER "I_MPI_ADJUST_ALLGATHER"
+#define GATHER_THEN_BCAST "4"
+
+const char *ta_protect_command(enum ta_mpi_fault fault)
+{
+    if (fault == TA_FAULT_MPICH)
+        return "export " MPICH_DEVICE_REDUCE "=0";
+    if (fault == TA_FAULT_INTEL)
+        return "export " INTEL_ALLGATHER "=" GATHER_THEN_BCAST;
+    return "export "
+           "OMPI_MCA_coll_han_gather_dynamic_global_communicator_module=3 "
+           "OMPI_MCA_coll_han_scatter_dynamic_global_communicator_module=3 "
+           "OMPI_MCA_coll_han_allgather_dynamic_global_communicator_module=3 "
+           "OMPI_MCA_coll_han_bcast_segsize=0 "
+           "OMPI_MCA_coll_han_use_dynamic_file_rules=0";
+}
+
 static const char *get(const struct ta_environment *environment,
                        const char *prefix, const char *parameter)
 {
@@ -94,6 +111,15 @@ static bool is_left_out(const struct ta_environment *environment,
     return listed == (*list == '^');
 }
 
+/* The value is ALGORITHM[:SIZES][;...]. Algorithms 1 to 4 are right, but sizes
+ * that no entry covers are left to the library. */
+static bool intel_is_safe(const struct ta_environment *environment)
+{
+    const char *value = get(environment, "", INTEL_ALLGATHER);
+
+    return value && *value >= '1' && *value <= '4' && !value[1];
+}
+
 int ta_protect_apply(const struct ta_environment *environment,
                      struct ta_error *err)
 {
@@ -102,7 +128,9 @@ int ta_protect_apply(const struct ta_environment *environment,
     bool failed = set(environment, USE_RULES, "0") ||
                   set(environment, RULES_FILE, "") ||
                   set(environment, BCAST_SEGMENT, "0") ||
-                  put(environment, MPICH_DEVICE_REDUCE, "0");
+                  put(environment, MPICH_DEVICE_REDUCE, "0") ||
+                  (!intel_is_safe(environment) &&
+                   put(environment, INTEL_ALLGATHER, GATHER_THEN_BCAST));
 
     for (size_t i = 0; !failed && i < TA_COUNT(choices); i++)
         if (!is_stand_in(value_of(environment, choices[i])))
@@ -111,7 +139,7 @@ int ta_protect_apply(const struct ta_environment *environment,
                   : 0;
 }
 
-bool ta_protect_present(const struct ta_environment *environment)
+static bool han_is_safe(const struct ta_environment *environment)
 {
     bool present = is(value_of(environment, USE_RULES), "0") &&
                    is(value_of(environment, BCAST_SEGMENT), "0");
@@ -119,4 +147,13 @@ bool ta_protect_present(const struct ta_environment *environment)
     for (size_t i = 0; i < TA_COUNT(choices); i++)
         present &= is_stand_in(value_of(environment, choices[i]));
     return present || is_left_out(environment, "han");
+}
+
+unsigned ta_protect_missing(const struct ta_environment *environment)
+{
+    bool mpich_is_safe = is(get(environment, "", MPICH_DEVICE_REDUCE), "0");
+
+    return (han_is_safe(environment) ? 0 : TA_FAULT_HAN) |
+           (mpich_is_safe ? 0 : TA_FAULT_MPICH) |
+           (intel_is_safe(environment) ? 0 : TA_FAULT_INTEL);
 }

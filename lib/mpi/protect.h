@@ -17,9 +17,16 @@
  *
  * The device ch4 of MPICH 4.0 and 4.1 gets MPI_Reduce of over 2 KiB wrong where
  * a communicator's rank 0 is alone on its node. One more setting gives that
- * call to MPICH's general code.
+ * call to MPICH's general code, which does not know the nodes. Its algorithm
+ * smp does, but cannot be forced: some releases then use it even where it does
+ * not apply.
  *
- * Both see only which ranks share a node. So an order that moves whole nodes
+ * Intel MPI 2021.17 gets MPI_Allgather wrong in place, into types that
+ * interleave, for some counts of a communicator's ranks on each node. Its
+ * setting chooses the algorithm that gathers and then broadcasts, which is
+ * right and knows the nodes.
+ *
+ * All see only which ranks share a node. So an order that moves whole nodes
  * changes nothing for them, in any communicator, and needs no settings. */
 #ifndef TA_MPI_PROTECT_H
 #define TA_MPI_PROTECT_H
@@ -29,23 +36,26 @@
 #include "lib/base/environment.h"
 #include "lib/base/error.h"
 
-/* Open MPI's settings as a shell command, for people. */
-#define TA_PROTECT_COMMAND                                                     \
-    "export OMPI_MCA_coll_han_gather_dynamic_global_communicator_module=3 "    \
-    "OMPI_MCA_coll_han_scatter_dynamic_global_communicator_module=3 "          \
-    "OMPI_MCA_coll_han_allgather_dynamic_global_communicator_module=3 "        \
-    "OMPI_MCA_coll_han_bcast_segsize=0 "                                       \
-    "OMPI_MCA_coll_han_use_dynamic_file_rules=0"
+/* A set of these is an unsigned. */
+enum ta_mpi_fault {
+    TA_FAULT_HAN = 1,
+    TA_FAULT_MPICH = 2,
+    TA_FAULT_INTEL = 4,
+};
+
+/* The settings against one fault, as a shell command for people. */
+const char *ta_protect_command(enum ta_mpi_fault fault);
 
 /* In both, a NULL environment is this process's own. */
 
-/* Add the settings. A user's own value for one of them stays if it is safe.
- * The environment outranks Open MPI's mca-params.conf files. Doing it twice
- * changes nothing more. */
+/* Add the settings against all faults. A user's own value for one of them stays
+ * if it is safe. The environment outranks Open MPI's mca-params.conf files.
+ * Doing it twice changes nothing more. */
 int ta_protect_apply(const struct ta_environment *environment,
                      struct ta_error *err);
 
-/* Whether the environment has Open MPI's settings, or switches han off. */
-bool ta_protect_present(const struct ta_environment *environment);
+/* The faults that the environment has no settings against. Switching han off
+ * counts as one. */
+unsigned ta_protect_missing(const struct ta_environment *environment);
 
 #endif

@@ -28,7 +28,7 @@ struct topoaware {
     struct ta_map_options options;
     double time_limit_s; /* 0 for none */
     bool move_given;
-    bool exposed_by_profile;
+    unsigned exposed_by_profile;
     bool mapped;
     double scale; /* of the bytes in the result */
     struct ta_map_result result;
@@ -113,7 +113,7 @@ int topoaware_set_hosts(struct topoaware *mapper, const char *const *hosts,
     mapper->flow_count = 0;
     ta_profile_destroy(mapper->profile);
     mapper->profile = NULL;
-    mapper->exposed_by_profile = false;
+    mapper->exposed_by_profile = 0;
     mapper->mapped = false;
     mapper->warnings.count = 0;
     return 0;
@@ -168,7 +168,8 @@ int topoaware_add_profile(struct topoaware *mapper, const char *profile)
         return -1;
     struct ta_profile *loaded = ta_profile_load(
         profile, mapper->placement->ranks, &mapper->warnings, &mapper->err);
-    bool exposed = loaded && ta_exposure_of_library(loaded->about.mpi_library);
+    unsigned exposed =
+        loaded ? ta_exposure_of_library(loaded->about.mpi_library) : 0;
     struct ta_profile *sum = add_to(mapper->profile, loaded, &mapper->err);
 
     if (!sum)
@@ -267,15 +268,16 @@ static enum ta_move safe_move(struct topoaware *mapper,
     if (mapper->move_given ||
         problem->traffic->ranks == problem->allocation->nodes)
         return mapper->options.move;
-    const char *cause = ta_exposure_of_process(mapper->exposed_by_profile);
+    struct ta_exposure exposure =
+        ta_exposure_of_process(mapper->exposed_by_profile);
 
-    if (!cause)
+    if (!exposure.faults)
         return TA_MOVE_RANKS;
     ta_warn(&mapper->warnings,
             "moving only whole nodes: %s, and in other orders "
             "collectives can return wrong data; topoaware-map(1) has the "
             "settings that allow more",
-            cause);
+            exposure.cause);
     return TA_MOVE_NODES;
 }
 

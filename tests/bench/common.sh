@@ -5,7 +5,8 @@ set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
 # So that map moves single ranks, whichever MPI this machine has.
-export OMPI_MCA_coll=^han
+export OMPI_MCA_coll=^han MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE=0 \
+    I_MPI_ADJUST_ALLGATHER=4
 
 topoaware=$(realpath "$1")
 inputs=$(realpath "$2")

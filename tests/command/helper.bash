@@ -8,7 +8,8 @@ command_setup() {
     unset "${!SLURM_@}" TOPOAWARE_PROFILE
     export TOPOAWARE_HOME=$BATS_TEST_TMPDIR/home
     # So that map moves single ranks, whichever MPI this machine has.
-    export OMPI_MCA_coll=^han
+    export OMPI_MCA_coll=^han MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE=0 \
+        I_MPI_ADJUST_ALLGATHER=4
     # Without this, Slurm's commands would look for a controller in DNS.
     export SLURM_CONF=$BATS_TEST_TMPDIR/slurm.conf
     : >"$SLURM_CONF"

@@ -5,7 +5,7 @@ load helper
 # In block order each heavy pair is parted, and n1 and n2 are far apart.
 setup() {
     command_setup
-    unset "${!OMPI_MCA_@}"
+    unset "${!OMPI_MCA_@}" "${!MPIR_CVAR_@}" "${!I_MPI_@}"
     export HOME=$BATS_TEST_TMPDIR
     printf '%s\n' 'SwitchName=a Nodes=n[1,3]' 'SwitchName=b Nodes=n[2,4]' \
         'SwitchName=top Switches=a,b' >topology.conf
@@ -15,10 +15,10 @@ setup() {
     put_on_path four ompi_info libopen-pal.so.40
 }
 
-# put_on_path PREFIX COMMAND CONTENT: a stand-in that cannot run.
+# put_on_path PREFIX COMMAND STRING...: a stand-in that cannot run.
 put_on_path() {
     mkdir -p "$1/bin"
-    printf '\0%s\0' "$3" >"$1/bin/$2"
+    printf '\0%s\0' "${@:3}" >"$1/bin/$2"
     chmod +x "$1/bin/$2"
     PATH=$PWD/$1/bin:$PATH
 }
@@ -54,6 +54,26 @@ moves() {
     eval "$(grep -o 'export .*' said)"
     moves ranks
     OMPI_MCA_coll_han_use_dynamic_file_rules=1 moves nodes
+}
+
+@test "so it is with MPICH 4.0 and 4.1, and with Intel MPI" {
+    local release
+    for release in 3.4.3 4.2.1 4.10; do
+        put_on_path "$release" mpiexec 'HYDRA build details:' "$release"
+        moves ranks
+    done
+    for release in 4.0.2 4.1; do
+        put_on_path "$release" mpiexec 'HYDRA build details:' "$release"
+        moves nodes
+        contains "$(<said)" 'whole nodes: MPICH 4.0 or 4.1 is on PATH'
+    done
+    eval "$(grep -o 'export .*' said)"
+    moves ranks
+    put_on_path intel mpiexec 'Intel(R) MPI Library for Linux* OS'
+    moves nodes
+    contains "$(<said)" 'whole nodes: Intel MPI is on PATH'
+    eval "$(grep -o 'export .*' said)"
+    moves ranks
 }
 
 @test "only the first MPI on PATH counts" {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # MPI computes the same in a new order.
-# shellcheck disable=SC2030,SC2031,SC2154 # bats sets output and stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # bats sets output and stderr
 
 load plugin/helpers
 
@@ -11,7 +11,7 @@ MPI_SRUN=$BATS_TEST_DIRNAME/../cluster/mpi-srun
 CROSSED='n1 n1 n1 n1 n2 n2 n2 n2 n3 n4 n4 n3 n3 n4 n4 n3'
 
 # The manual's recipe, as arguments for env.
-mapfile -t SETTINGS < <(sed -n 's/^export \(OMPI_MCA_\)/\1/p' \
+mapfile -t SETTINGS < <(sed -n 's/^export \([A-Z]\)/\1/p' \
     "$BATS_TEST_DIRNAME/../../docs/offline.md")
 
 setup_file() {
@@ -138,8 +138,48 @@ right_on_seeded_layouts_by_plugin() {
     right_on_seeded_layouts_by_plugin mpich
 }
 
-@test "Intel MPI is right, given the manual's algorithm for MPI_Allgather" {
-    right_on_seeded_layouts_by_plugin intel I_MPI_ADJUST_ALLGATHER=3
+@test "unprotected, Intel MPI allgathers columns wrongly for some counts" {
+    need_mpi intel
+    step intel -- -N2 -n3 ./intel world 0 allgather_columns
+    same "$(wrong_calls)" allgather_columns
+}
+
+@test "Intel MPI is right" {
+    right_on_seeded_layouts_by_plugin intel
+}
+
+# known_everywhere MPI NAME FOLDER: map finds it on PATH with that folder first,
+# and in a profile; libtopoaware finds it in the program.
+known_everywhere() {
+    local map=(topoaware map --machine slurm --nodes 'n[1-2]')
+    launch sh -c 'PATH=$0:$PATH "$@"' "$3" "${map[@]}" --profile crossed.mtx
+    contains "$stderr" "whole nodes: $2 is on PATH"
+    with_mpi "$1" topoaware record --name "$1" -- srun -N1 -n4 "./$1" world 0 alltoall
+    launch "${map[@]}" --profile "$1"
+    contains "$stderr" "whole nodes: the profile was recorded under $2"
+    build_split "$1"
+    step "$1" -- -N1 -n4 ./split
+    contains "$output" "whole nodes: this program uses $2"
+    step "$1" "${SETTINGS[@]}" -- -N1 -n4 ./split
+    same "$output" '0 bytes, 0 wrong'
+}
+
+build_split() {
+    with_mpi "$1" mpicc -o split "$BATS_TEST_DIRNAME/library/split.c" \
+        "-I$TOPOAWARE_PREFIX/include" -{L,"Wl,-rpath,"}"$TOPOAWARE_PREFIX/lib" \
+        -ltopoaware
+}
+
+@test "map and libtopoaware move only whole nodes for MPICH 4.0" {
+    [[ $(mpichversion --version) =~ [[:space:]]4\.[01] ]] || skip "this MPICH has no such fault"
+    alice mkdir hydra
+    alice ln -s "$(command -v mpiexec.mpich)" hydra/mpiexec
+    known_everywhere mpich 'MPICH 4.0 or 4.1' hydra
+}
+
+@test "and for Intel MPI" {
+    need_mpi intel
+    known_everywhere intel 'Intel MPI' "$TOPOAWARE_MPIS/intel/bin"
 }
 
 @test "map moves only whole nodes for Open MPI 5, on PATH or in the profile" {
@@ -159,9 +199,7 @@ right_on_seeded_layouts_by_plugin() {
 
 @test "libtopoaware's order is safe in a program that uses Open MPI 5" {
     need_mpi openmpi5
-    with_mpi openmpi5 mpicc -o split "$BATS_TEST_DIRNAME/library/split.c" \
-        "-I$TOPOAWARE_PREFIX/include" -{L,"Wl,-rpath,"}"$TOPOAWARE_PREFIX/lib" \
-        -ltopoaware
+    build_split openmpi5
     step openmpi5 -- "${STEP[@]}" ./split
     contains "$output" 'whole nodes: this program uses Open MPI 5'
     contains "$output" '200 bytes, 0 wrong'

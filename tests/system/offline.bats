@@ -32,7 +32,8 @@ teardown_file() {
 job() {
     { printf '#!/bin/bash\nset -eo pipefail\n' && cat; } | put alice job
     # So that map moves single ranks, whichever MPI this machine has.
-    alice env OMPI_MCA_coll=^han TOPOAWARE_PROFILE=ladder.mtx salloc --quiet "$@" ./job
+    alice env OMPI_MCA_coll=^han MPIR_CVAR_REDUCE_DEVICE_COLLECTIVE=0 \
+        I_MPI_ADJUST_ALLGATHER=4 TOPOAWARE_PROFILE=ladder.mtx salloc --quiet "$@" ./job
 }
 
 # ran_as FILE HOSTFILE: the lines of `where` agree with the hostfile.

@@ -101,17 +101,20 @@ void mapping_keep_safe(const struct mapping_args *args,
     if (args->move ||
         problem->view->traffic->ranks == problem->view->allocation->nodes)
         return;
-    const char *cause = ta_exposure_of_job(
+    struct ta_exposure exposure = ta_exposure_of_job(
         ta_exposure_of_library(problem->profile->about.mpi_library));
 
-    if (!cause)
+    if (!exposure.faults)
         return;
     options->move = TA_MOVE_NODES;
     cli_note("moving only whole nodes: %s, and in other orders "
              "collectives can return wrong data",
-             cause);
-    cli_note("to move single ranks, run this before both map and the job: %s",
-             TA_PROTECT_COMMAND);
+             exposure.cause);
+    for (unsigned fault = 1; fault <= exposure.faults; fault <<= 1)
+        if (exposure.faults & fault)
+            cli_note("to move single ranks, run this before both map and the "
+                     "job: %s",
+                     ta_protect_command(fault));
 }
 
 static void show_progress(void *context, double fraction_done)

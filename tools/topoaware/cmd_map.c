@@ -172,7 +172,7 @@ int cmd_map(int argc, char **argv)
             "topology.conf --nodes 'n[1-16]'\n"
             "  topoaware map --profile lj512 -o hosts    # in a Slurm job\n"
             "  SLURM_HOSTFILE=hosts srun --distribution=arbitrary ./app\n"
-            "Under Open MPI 5, see topoaware-map(1) for the job's settings.\n",
+            "See topoaware-map(1) for the settings that the job's MPI needs.\n",
     };
 
     cli_parse(&usage, argc, argv);
