@@ -146,8 +146,8 @@ static void put_map_command(struct ta_buffer *out,
     put_option(out, "algorithm", answer->algorithm, "auto");
     put_option(out, "objective", answer->objective, "balanced");
     put_option(out, "effort", answer->effort, "normal");
-    if (request->whole_nodes)
-        ta_buffer_puts(out, " --move nodes");
+    /* Left to itself, map would go by the reader's MPI and environment. */
+    put_option(out, "move", request->whole_nodes ? "nodes" : "ranks", "");
     if (answer->pins.count) {
         ta_buffer_puts(out, " --pin ");
         put_ranks(out, answer->pins.at, answer->pins.count);

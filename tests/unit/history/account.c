@@ -49,7 +49,8 @@ START_TEST(an_applied_order_is_listed_and_can_be_reproduced)
     check_says(&record, "n1           0,3-4\n    n2           1-2\n");
     check_says(&record, "topoaware map --profile 'runs/$(a b).mtx' --machine "
                         "slurm --nodes 'n[1-2]' --tasks-per-node '3,2' "
-                        "--objective hops --pin 0 --pmi-bytes 1024\n");
+                        "--objective hops --move ranks --pin 0 "
+                        "--pmi-bytes 1024\n");
     check_says(&record, "./app 'it'\\''s' $'\\033[2J'\n");
 }
 END_TEST
