@@ -131,7 +131,7 @@ null.
 
 *application*, *failed*
 	Of a recording: the path of what called *MPI_Init*, and whether the run
-	exited with another status than 0.
+	ended in an error.
 
 *mpi_library*
 	Of a recording: the first line of *MPI_Get_library_version*.

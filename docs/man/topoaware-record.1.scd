@@ -21,8 +21,9 @@ MPICH's ABI, as a shared library. Every node must be able to write to the user's
 topoaware home.
 
 A job that ends before *MPI_Finalize* gives a profile that is marked partial, and
-one that exits with another status than 0 a failed one. Neither replaces a good
-one. Nothing is registered if a rank is missing, if no data passed between ranks,
+one that exits with another status than 0 a failed one, unless SIGTERM cut it
+off. Neither replaces a good one, and a failed one is used only by name.
+Nothing is registered if a rank is missing, if no data passed between ranks,
 or if more than one MPI job ran. After any refusal, what the ranks saved is kept.
 
 The manual's page _recording.md_ says what is counted, and how collectives are

@@ -19,6 +19,10 @@ _command_
 _launch_
 	The hash of that launch; see *topoaware-profile*(5).
 
+_program_
+	The path of the application that the launch names. It gets the recording if
+	the ranks ran a copy of it, as under *srun --bcast*.
+
 _refusal_
 	Why the program could not be recorded, if it could not.
 

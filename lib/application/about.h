@@ -30,7 +30,7 @@ struct ta_about {
     int64_t created_s;                      /* since 1970 */
     /* The first line of MPI_Get_library_version(), with tabs as spaces. */
     char mpi_library[TA_MPI_LIBRARY_BYTES];
-    bool failed;     /* the run ended with another status than 0 */
+    bool failed;     /* the run ended in an error, not by SIGTERM */
     bool by_name;    /* it is for any program with executable's name */
     bool identified; /* it is for the application with this identity */
     bool coupled;    /* its ranks ran different commands */

@@ -238,6 +238,11 @@ static int consider_found(void *context, const struct ta_store_entry *entry,
                      "%s was recorded with other arguments; to use it anyway, "
                      "give --topoaware-profile=%s",
                      entry->name, entry->name);
+    } else if (about->failed) {
+        ta_error_set(miss(choice, 5), TA_ENOTFOUND,
+                     "%s is from a run that failed; to use it anyway, give "
+                     "--topoaware-profile=%s",
+                     entry->name, entry->name);
     } else {
         weigh(choice, entry, about, merit);
     }

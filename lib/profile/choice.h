@@ -13,8 +13,9 @@ int ta_choose_by_name(const char *spec, uint32_t ranks,
                       struct ta_store_entry *entry,
                       struct ta_warnings *warnings, struct ta_error *err);
 
-/* The profile for command's application, arguments and ranks. None is
- * TA_ENOTFOUND, with the reason; equals under several names are TA_EINPUT. */
+/* The profile for command's application, arguments and ranks. One from a run
+ * that failed does not count. None is TA_ENOTFOUND, with the reason; equals
+ * under several names are TA_EINPUT. */
 int ta_choose_by_command(const struct ta_command *command, uint32_t ranks,
                          struct ta_store_entry *entry, struct ta_error *err);
 

@@ -9,13 +9,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/application/application.h"
 #include "lib/base/file.h"
+#include "lib/mpi/linkage.h"
 #include "lib/profile/store.h"
 #include "lib/record/collector.h"
 #include "lib/record/settings.h"
 
 #define COMMAND_FILE "command"
 #define LAUNCH_FILE "launch"
+#define PROGRAM_FILE "program"
 #define MAX_NOTE_BYTES 16777216
 #define FILE_PATH_BYTES (PATH_MAX + NAME_MAX + 1)
 
@@ -41,6 +44,10 @@ static int write_launch(const char *folder, char *const *argv,
     char path[FILE_PATH_BYTES];
 
     ta_command_resolve(&command, argv, start);
+    snprintf(path, sizeof(path), "%s/" PROGRAM_FILE, folder);
+    if (ta_file_replace(path, command.application.path,
+                        strlen(command.application.path), 0600, err))
+        return -1;
     snprintf(path, sizeof(path), "%s/" LAUNCH_FILE, folder);
     return ta_file_replace(path, &command.application.identity.launch,
                            sizeof(struct ta_hash), 0600, err);
@@ -170,6 +177,28 @@ static int add_dumps(struct ta_collector *collector, const char *folder,
     return status;
 }
 
+/* srun --bcast runs a copy of the program, under another name and often where
+ * only the nodes can read it. The recording belongs to the original. */
+static void credit_original(struct ta_about *about, const char *path,
+                            char *const *argv)
+{
+    static const struct ta_hash unread;
+    struct ta_shell_memory memory = {0};
+    struct ta_shell shell = {.memory = &memory, .folder = "/"};
+    struct ta_about original = *about;
+    const struct ta_hash *content = &about->identity.content;
+    enum ta_linkage linkage;
+
+    ta_application_identify(&original, &shell, path, argv);
+    ta_shell_memory_clear(&memory);
+    if (strcmp(original.arguments, about->arguments) == 0 &&
+        (!memcmp(content, &unread, sizeof(unread)) ||
+         ta_identity_equal(content, &original.identity.content)) &&
+        !ta_linkage_of_program(path, &linkage, NULL) &&
+        linkage != TA_LINKAGE_NONE)
+        *about = original;
+}
+
 /* The command that was launched names a recording that has no one application,
  * and finds again one whose wrapper cannot be seen through. */
 static int add_launch(const char *folder, struct ta_recording *recording,
@@ -177,6 +206,7 @@ static int add_launch(const char *folder, struct ta_recording *recording,
 {
     struct ta_about *about = &recording->profile->about;
     struct ta_buffer note = {0};
+    struct ta_buffer program = {0};
 
     if (about->identified && read_note(folder, LAUNCH_FILE, &note) &&
         note.size == sizeof(struct ta_hash))
@@ -188,7 +218,11 @@ static int add_launch(const char *folder, struct ta_recording *recording,
 
     if (argv && *argv && (!about->identified || about->coupled))
         ta_about_set_command(about, argv);
+    else if (argv && *argv && read_note(folder, PROGRAM_FILE, &program) &&
+             strcmp(program.data, about->path) != 0)
+        credit_original(about, program.data, argv);
     free(argv);
+    ta_buffer_clear(&program);
     ta_buffer_clear(&note);
     return status;
 }
@@ -238,6 +272,7 @@ void ta_recording_remove(const char *folder)
         if (is_dump(entry->d_name) ||
             strcmp(entry->d_name, COMMAND_FILE) == 0 ||
             strcmp(entry->d_name, LAUNCH_FILE) == 0 ||
+            strcmp(entry->d_name, PROGRAM_FILE) == 0 ||
             strcmp(entry->d_name, TA_REFUSAL_FILE) == 0)
             unlinkat(dirfd(listing), entry->d_name, 0);
     closedir(listing);

@@ -142,6 +142,26 @@ END
     finds_none python3 -c pass
 }
 
+@test "so it is for other interpreters, with their own options" {
+    local name
+    # Stand-ins: the program under their names, with a script called "ring".
+    echo one >ring
+    echo two >window
+    for name in julia Rscript perl5.36 ruby lua5.4; do
+        cp app "$name"
+    done
+    keep it 4 ./julia ring 7
+    same "$(held '[.executable, .arguments]')" '[["ring","7"]]'
+    finds it ./julia -t 4 --project=. ring 7
+    finds it ./Rscript --vanilla ring 7
+    finds it ./perl5.36 -I lib -w ring 7
+    finds it ./ruby -r json ring 7
+    finds it ./lua5.4 -l mpi ring 7
+    finds_none ./julia window 7
+    finds_none ./julia -L ring window 7
+    finds_none ./perl5.36 -e ring 7
+}
+
 @test "coupled programs are not taken for rank 0's" {
     keep it 1 ./app ring : -n 3 ./other ring
     finds_none ./app ring
@@ -185,6 +205,16 @@ END
     same "$(bytes_of it)" 2000
     run -3 keep it 3 ./app leave late
     same "$(field .ranks topoaware profile show --json it)" 2
+}
+
+@test "a run that failed decides an order only if it is named" {
+    local way
+    for way in late exit abort; do
+        run -3 keep it 4 ./app leave "$way"
+        contains "$(found ./app leave "$way")" "it is from a run that failed"
+        NAMED=it finds it ./app leave "$way"
+        topoaware profile remove it
+    done
 }
 
 @test "a replacement is announced, and can be undone" {

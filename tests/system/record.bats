@@ -78,6 +78,48 @@ ordered() {
     said 'one was recorded with other arguments'
 }
 
+@test "an option that changes the ranks' roles keeps Slurm's order" {
+    launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=pme ./openmpi ring -npme 4
+    ordered ./openmpi ring -npme 4
+    said 'pme: hop-bytes -33%'
+    ordered ./openmpi ring -npme 0
+    said 'keeping block order'
+    said 'was recorded with other arguments'
+    ordered --topoaware-profile=pme ./openmpi ring -npme 0
+    said 'the arguments differ from the recorded ones'
+}
+
+@test "a program that --bcast copies to the nodes is the same application" {
+    local copy
+    alice sh -c '{ cat openmpi; echo sent; } >sent && chmod +x sent'
+    for copy in --bcast --bcast=/tmp/copy; do
+        launch "$MPI_SRUN" "${STEP[@]}" "$copy" --topoaware-record=sent ./sent ring
+        said 'recorded sent for sent:'
+        ordered "$copy" ./sent ring
+        said 'sent: hop-bytes -33%'
+        alice sh -c 'echo rebuilt >>sent'
+        ordered ./sent ring
+        said 'sent: hop-bytes -33%'
+        alice topoaware profile remove sent
+    done
+}
+
+@test "a component of a heterogeneous step gets a recording only by name" {
+    local rest=(./openmpi ring het : -w n3 -n1 ./openmpi ring het)
+    launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=het ./openmpi ring het
+    ordered "${rest[@]}"
+    contains "$(plugin_lines)" 'component 0: keeping block order: no profile'
+    ordered --topoaware-profile=het "${rest[@]}"
+    contains "$(plugin_lines)" 'component 0: het: hop-bytes -33%'
+}
+
+@test "a step that fails leaves a profile that must be named" {
+    run -3 alice "$MPI_SRUN" "${STEP[@]}" --topoaware-record=bad ./openmpi leave late
+    run -3 --separate-stderr alice "$MPI_SRUN" "${STEP[@]}" -m topoaware ./openmpi leave late
+    said 'keeping block order'
+    said 'bad is from a run that failed'
+}
+
 @test "a --multi-prog step and a plain one keep their profiles apart" {
     put alice programs <<<$'0 ./openmpi ring a\n1-3 ./openmpi ring b'
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=both --multi-prog programs
@@ -151,6 +193,6 @@ unrecorded() {
         run alice cat "$job/log"
         contains "$output" 'DUE TO TIME LIMIT'
         contains "$output" 'partial: the job did not finish'
-        same "$(shown "$job" '[.partial, .ranks, .bytes]')" '[true,2,2000]'
+        same "$(shown "$job" '[.partial, .failed, .ranks, .bytes]')" '[true,false,2,2000]'
     done
 }

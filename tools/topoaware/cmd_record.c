@@ -1,4 +1,5 @@
 /* topoaware record: run an MPI program and register its traffic. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,7 +77,9 @@ static int add_profile(const struct request *request,
     }
     if (request->executable)
         ta_about_assign(about, request->executable);
-    about->failed = request->status != 0;
+    /* The time limit and scancel end a healthy job with SIGTERM. */
+    about->failed = request->status != 0 &&
+                    !(about->partial && request->status == 128 + SIGTERM);
     about->created_s = time(NULL);
     return ta_store_add(TA_SCOPE_USER, request->name, recording->profile,
                         request->recover, replaced, err);
