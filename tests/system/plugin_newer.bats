@@ -14,7 +14,7 @@ has_slurm() {
 setup_file() {
     has_slurm 23.11 || return 0
     plugin_cluster_up --topology block --conf PrologFlags=Contain \
-        --conf SlurmctldParameters=enable_stepmgr
+        --conf SlurmctldParameters=enable_stepmgr --conf ScronParameters=enable
 }
 
 setup() { has_slurm 23.11 || skip "needs Slurm 23.11 or later; ./dev newer runs it"; }
@@ -36,6 +36,16 @@ pairs_share_blocks() {
     launch ./batch -N4 -m topoaware --topoaware-profile=ends.mtx --wrap 'srun ./where'
     pairs_share_blocks
     launch topoaware doctor --nodes 4
+}
+
+@test "the real scrontab says that its options cannot ask for topoaware" {
+    local option
+    for option in --distribution=topoaware --topoaware-profile=pairs; do
+        printf '%s\n' "#SCRON $option" '@yearly true' | put alice table
+        launch scrontab table
+        said '#SCRON lines cannot ask for topoaware'
+        alice scrontab -r
+    done
 }
 
 @test "an --async step keeps block, and says so" {

@@ -51,7 +51,7 @@ under_mpirun() {
     said 'through MPICH_RANK_REORDER_FILE'
 }
 
-# Debian ships no scrontab. sbatch parses its options with the same calls.
+# Debian 12 ships no scrontab. sbatch parses its options with the same calls.
 @test "scrontab says that its options cannot ask for topoaware" {
     local option
     for option in --distribution=topoaware --topoaware --topoaware-profile=pairs; do

@@ -55,23 +55,27 @@ stage_valgrind() {
     run_units valgrind release "$@"
 }
 
+# run_bats_file FILE:PATTERN
 run_bats_file() {
-    local start=$SECONDS status=0 log=$RESULTS/${1//\//-}
+    local start=$SECONDS status=0 file=${1%%:*} pattern=${1#*:} log
+    log=$(mktemp "$RESULTS/${file//\//-}.XXXXXX")
     "${BATS_WRAPPER[@]}" timeout --foreground "$PROGRAM_LIMIT_S" \
-        bats --tap --print-output-on-failure "$1" >"$log" 2>&1 </dev/null ||
-        status=$?
-    record_tap "${1#tests/}" "$log" "$log" "$status" $((SECONDS - start))
+        bats --tap --print-output-on-failure --filter "${pattern:-.}" "$file" \
+        >"$log" 2>&1 </dev/null || status=$?
+    record_tap "${file#tests/}" "$log" "$log" "$status" $((SECONDS - start))
 }
 
-# run_bats FOLDER NAME...: with no name, all files, the largest first.
+# run_bats FOLDER NAME[:PATTERN]...: with no name, all files, the largest first.
 run_bats() {
     local folder=tests/$1 files=() name
     shift
     for name in "$@"; do
-        files+=("$folder/$(basename "$name" .bats).bats")
+        [[ $name == *:* ]] || name+=:
+        files+=("$folder/$(basename "${name%%:*}" .bats).bats:${name#*:}")
     done
     if [ $# -eq 0 ]; then
         mapfile -t files < <(ls -S "$folder"/*.bats)
+        files=("${files[@]/%/:}")
     fi
     install_product
     for_each run_bats_file "${files[@]}"
@@ -113,9 +117,24 @@ stage_newer() {
     "${inside[@]}" ./dev system "$@" >"$log" 2>&1 </dev/null || status=$?
     if [ "$status" -eq 0 ]; then
         record passed "newer"
-        sed -n '/^system\/\|^skipped /s/^/Debian 13: /p' "$log"
+        sed -n '/^system\//s/^/Debian 13: /p' "$log"
+        sed -n 's/^skipped /&on Debian 13: /p' "$log" >>"$RESULTS/all"
     else
         record failed "newer"
         tail -n 100 "$log"
+    fi
+}
+
+# retry_on_newer NAME...: the stage "newer" for these, and for each test so far
+# that this Slurm was too old for. Its results take the place of those skips.
+retry_on_newer() {
+    local skip='^skipped system/(.*)\.bats: ok [0-9]+ (.*) # skip needs Slurm.*'
+    local file title tests=()
+    while read -r file title; do
+        tests+=("$file:^${title//[^[:alnum:]]/.}\$")
+    done < <(sed -En "s|$skip|\\1 \\2|p" "$RESULTS/all")
+    stage_newer "$@" "${tests[@]}"
+    if grep -qx 'passed newer' "$RESULTS/all"; then
+        sed -Ei "\\|$skip|d" "$RESULTS/all"
     fi
 }
