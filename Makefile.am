@@ -96,6 +96,7 @@ include tests/system/Makefile.inc
 include tests/unit/Makefile.inc
 
 EXTRA_DIST += README.md
+dist_doc_DATA = CHANGELOG.md
 
 # rpmbuild -tb looks for the spec at the top of the tarball. The folders that
 # ship whole bring along what was built in them, so that is taken out again.
