@@ -100,7 +100,8 @@ static void reply(struct server *server, struct client *client,
                   struct ta_answer answer)
 {
     uint64_t numbers = (uint64_t)answer.node_of.count +
-                       answer.by_locality.count + answer.pins.count;
+                       answer.by_locality.count + answer.loads.count +
+                       answer.pins.count;
     struct ta_error err;
 
     if (hold(server, client, numbers * sizeof(uint32_t), &err)) {

@@ -63,19 +63,21 @@ static size_t read_all(int socket, char *bytes, size_t room)
     return size == room ? size : 0;
 }
 
-static int list_cpus(const char *hwloc_xml, uint32_t cpus[TA_MAX_CPUS],
-                     uint32_t *count, struct ta_error *err)
+/* Fill in the CPUs, for which hardware has all the room, and their count. */
+static int list_cpus(const char *hwloc_xml, struct ta_hardware *hardware,
+                     struct ta_error *err)
 {
+    struct ta_cpu *cpus = hardware->cpus;
     char *const argv[] = {HELPER_PATH, (char *)hwloc_xml, NULL};
     struct ta_process helper;
 
     if (ta_process_start(&helper, argv, err))
         return -1;
-    *count = (uint32_t)(read_all(helper.socket, (char *)cpus,
-                                 TA_MAX_CPUS * sizeof(*cpus)) /
-                        sizeof(*cpus));
+    hardware->count = (uint32_t)(read_all(helper.socket, (char *)cpus,
+                                          TA_MAX_CPUS * sizeof(*cpus)) /
+                                 sizeof(*cpus));
     ta_process_end(&helper, true);
-    if (*count)
+    if (hardware->count)
         return 0;
     return TA_FAIL(err, TA_ESYSTEM, "hwloc gave no description of %s",
                    hwloc_xml ? hwloc_xml : "this node");
@@ -124,23 +126,26 @@ static int exchange(spank_t spank, const char *hwloc_xml, struct ta_error *err)
     struct ta_cpu_set *sets = ta_alloc(node.tasks, sizeof(*sets), err);
     uint32_t *place = ta_alloc(node.tasks, sizeof(*place), err);
     uint32_t *donor = ta_alloc(node.tasks, sizeof(*donor), err);
-    uint32_t *cpus = ta_alloc(TA_MAX_CPUS, sizeof(*cpus), err);
+    uint32_t *loads = ta_alloc(node.tasks, TA_LOADS_EACH * sizeof(*loads), err);
+    struct ta_hardware hardware = {
+        .cpus = ta_alloc(TA_MAX_CPUS, sizeof(*hardware.cpus), err)};
     uint32_t number = UINT32_MAX;
-    uint32_t count = 0;
 
     spank_get_item(spank, S_JOB_NODEID, &number);
-    int status =
-        !sets || !place || !donor || !cpus || read_sets(sets, err) ||
-        ta_binding_plan_read(ta_span_of(node.plan.data), number, node.tasks,
-                             place, err) ||
-        list_cpus(hwloc_xml, cpus, &count, err) ||
-        ta_binding_match(sets, place, node.tasks, cpus, count, donor, err) ||
-        apply(sets, donor, err);
+    int status = !sets || !place || !donor || !loads || !hardware.cpus ||
+                 read_sets(sets, err) ||
+                 ta_binding_plan_read(ta_span_of(node.plan.data), number,
+                                      node.tasks, place, loads, err) ||
+                 list_cpus(hwloc_xml, &hardware, err) ||
+                 ta_binding_match(sets, place, loads, node.tasks, &hardware,
+                                  donor, err) ||
+                 apply(sets, donor, err);
 
     free(sets);
     free(place);
     free(donor);
-    free(cpus);
+    free(loads);
+    free(hardware.cpus);
     return status ? -1 : 0;
 }
 

@@ -59,6 +59,7 @@ void ta_bind_send(const struct ta_request *request,
         user_binds(request))
         return;
     if (!ta_sequence_write_plan(sequence, answer->by_locality.at,
+                                answer->loads.count ? answer->loads.at : NULL,
                                 answer->by_locality.count, &plan, NULL) &&
         plan.size <= MAX_PLAN_BYTES)
         ta_env_send(TA_BIND_VARIABLE, plan.data);

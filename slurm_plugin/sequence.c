@@ -80,8 +80,9 @@ uint32_t *ta_sequence_positions(const struct ta_sequence *sequence,
 }
 
 int ta_sequence_write_plan(const struct ta_sequence *sequence,
-                           const uint32_t *by_locality, uint32_t ranks,
-                           struct ta_buffer *out, struct ta_error *err)
+                           const uint32_t *by_locality, const uint32_t *loads,
+                           uint32_t ranks, struct ta_buffer *out,
+                           struct ta_error *err)
 {
     uint32_t nodes = sequence->size;
     uint32_t *counts = ta_alloc(nodes, sizeof(*counts), err);
@@ -97,7 +98,7 @@ int ta_sequence_write_plan(const struct ta_sequence *sequence,
         for (uint32_t i = 0; i < nodes; by_locality += sequence->counts[i++])
             memcpy(listed + first[sequence->position[i]], by_locality,
                    sequence->counts[i] * sizeof(*listed));
-        status = ta_binding_plan_write(listed, counts, nodes, out, err);
+        status = ta_binding_plan_write(listed, loads, counts, nodes, out, err);
     }
     free(counts);
     free(first);

@@ -33,7 +33,8 @@ uint32_t *ta_sequence_positions(const struct ta_sequence *sequence,
 /* Append the plan of cores (lib/binding/plan.h). by_locality has the nodes in
  * this sequence, but a node finds its part by its position in the layout. */
 int ta_sequence_write_plan(const struct ta_sequence *sequence,
-                           const uint32_t *by_locality, uint32_t ranks,
-                           struct ta_buffer *out, struct ta_error *err);
+                           const uint32_t *by_locality, const uint32_t *loads,
+                           uint32_t ranks, struct ta_buffer *out,
+                           struct ta_error *err);
 
 #endif

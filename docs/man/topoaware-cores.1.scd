@@ -21,7 +21,8 @@ Slurm block
 	Ranks fill one socket after the other, as with *--distribution=block:block*.
 
 topoaware
-	The CPU sets of the first, exchanged as the plugin does it.
+	The CPU sets of the first, exchanged as the plugin does it, which keeps a
+	recording's heavy ranks spread over the NUMA nodes.
 
 All nodes are taken to be alike and to be the job's alone. A rank counts as
 being on its first core. The manual's page _binding.md_ says when the plugin

@@ -1,9 +1,11 @@
 #include "lib/binding/crossing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/parallel.h"
+#include "lib/binding/loads.h"
 #include "lib/binding/match.h"
 #include "lib/binding/order.h"
 #include "lib/graph/groups.h"
@@ -12,11 +14,11 @@
 struct node_type {
     const struct ta_hardware *hardware;
     uint32_t tasks;     /* that fit */
-    uint32_t *numbers;  /* of the CPUs */
     uint32_t *in_block; /* each task's first CPU */
     uint32_t *in_turn;
     struct ta_cpu_set *sets; /* of in_turn; the first CPU stands for all */
-    uint32_t *place;         /* these two are scratch for one node */
+    uint32_t *place;         /* these three are scratch for one node */
+    uint32_t *loads;
     uint32_t *donor;
 };
 
@@ -28,7 +30,6 @@ static void distribute(struct node_type *type, uint32_t task_cores)
     for (uint32_t i = type->hardware->count; i--;) {
         uint32_t core = cpus[i].domain[TA_LEVEL_CORE];
 
-        type->numbers[i] = cpus[i].number;
         if (core % task_cores == 0 && core / task_cores < type->tasks)
             type->in_block[core / task_cores] = i;
     }
@@ -53,13 +54,13 @@ static int type_init(struct node_type *type, uint32_t task_cores,
     uint32_t tasks = type->hardware->domains[TA_LEVEL_CORE] / task_cores;
 
     type->tasks = tasks;
-    type->numbers = ta_alloc(type->hardware->count, sizeof(uint32_t), err);
+    type->loads = ta_alloc(tasks, TA_LOADS_EACH * sizeof(uint32_t), err);
     type->in_block = ta_alloc(tasks, sizeof(uint32_t), err);
     type->in_turn = ta_alloc(tasks, sizeof(uint32_t), err);
     type->sets = ta_alloc(tasks, sizeof(*type->sets), err);
     type->place = ta_alloc(tasks, sizeof(uint32_t), err);
     type->donor = ta_alloc(tasks, sizeof(uint32_t), err);
-    if (!type->numbers || !type->in_block || !type->in_turn || !type->sets ||
+    if (!type->loads || !type->in_block || !type->in_turn || !type->sets ||
         !type->place || !type->donor)
         return -1;
     distribute(type, task_cores);
@@ -68,7 +69,7 @@ static int type_init(struct node_type *type, uint32_t task_cores,
 
 static void type_clear(struct node_type *type)
 {
-    free(type->numbers);
+    free(type->loads);
     free(type->in_block);
     free(type->in_turn);
     free(type->sets);
@@ -82,7 +83,8 @@ struct first_cpus {
 
 static int seat_node(const struct node_type *type, const uint32_t *ranks,
                      uint32_t count, const uint32_t *place,
-                     struct first_cpus *first_cpus, struct ta_error *err)
+                     const uint32_t *loads, struct first_cpus *first_cpus,
+                     struct ta_error *err)
 {
     if (count > type->tasks)
         return TA_FAIL(err, TA_EINPUT,
@@ -91,8 +93,12 @@ static int seat_node(const struct node_type *type, const uint32_t *ranks,
                        type->tasks);
     for (uint32_t t = 0; t < count; t++)
         type->place[t] = place[ranks[t]];
-    if (ta_binding_match(type->sets, type->place, count, type->numbers,
-                         type->hardware->count, type->donor, err))
+    for (size_t t = 0; loads && t < count; t++)
+        memcpy(type->loads + t * TA_LOADS_EACH,
+               loads + (size_t)ranks[t] * TA_LOADS_EACH,
+               TA_LOADS_EACH * sizeof(*loads));
+    if (ta_binding_match(type->sets, type->place, type->loads, count,
+                         type->hardware, type->donor, err))
         return -1;
     for (uint32_t t = 0; t < count; t++)
         first_cpus[ranks[t]] = (struct first_cpus){
@@ -136,24 +142,28 @@ static int add_cliques(const struct ta_traffic *traffic,
     return 0;
 }
 
-int ta_crossing_count(const struct ta_traffic *traffic, const uint32_t *node_of,
-                      uint32_t nodes, const struct ta_hardware *hardware,
-                      uint32_t task_cores, struct ta_crossing *crossing,
-                      struct ta_error *err)
+int ta_crossing_count(const struct ta_traffic *traffic,
+                      const struct ta_rank_loads *recorded,
+                      const uint32_t *node_of, uint32_t nodes,
+                      const struct ta_hardware *hardware, uint32_t task_cores,
+                      struct ta_crossing *crossing, struct ta_error *err)
 {
     struct node_type type = {.hardware = hardware};
     struct ta_groups groups = {0};
+    uint32_t *loads = NULL;
     uint32_t *place = ta_alloc(traffic->ranks, sizeof(*place), err);
     struct first_cpus *first_cpus =
         ta_alloc(traffic->ranks, sizeof(*first_cpus), err);
     int status = !place || !first_cpus || type_init(&type, task_cores, err) ||
                  ta_groups_init(&groups, node_of, traffic->ranks, nodes, err) ||
+                 ta_binding_loads(recorded, traffic->ranks, node_of, nodes,
+                                  &loads, err) ||
                  ta_binding_order(traffic, node_of, nodes, ta_parallel_cpus(),
                                   place, err);
 
     for (uint32_t n = 0; !status && n < nodes; n++)
         status = seat_node(&type, groups.member + groups.first[n],
-                           groups.first[n + 1] - groups.first[n], place,
+                           groups.first[n + 1] - groups.first[n], place, loads,
                            first_cpus, err);
     *crossing = (struct ta_crossing){0};
     for (uint32_t r = 0; !status && r < traffic->ranks; r++)
@@ -166,6 +176,7 @@ int ta_crossing_count(const struct ta_traffic *traffic, const uint32_t *node_of,
                                    crossing, err);
     type_clear(&type);
     ta_groups_clear(&groups);
+    free(loads);
     free(place);
     free(first_cpus);
     return status ? -1 : 0;

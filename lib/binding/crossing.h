@@ -4,6 +4,7 @@
 
 #include "lib/binding/hardware.h"
 #include "lib/graph/traffic.h"
+#include "lib/profile/phases.h"
 
 enum ta_binding {
     TA_BINDING_CYCLIC,   /* Slurm's default: to the sockets in turn */
@@ -19,9 +20,10 @@ struct ta_crossing {
 };
 
 /* All nodes have this hardware, and each rank takes task_cores whole cores. */
-int ta_crossing_count(const struct ta_traffic *traffic, const uint32_t *node_of,
-                      uint32_t nodes, const struct ta_hardware *hardware,
-                      uint32_t task_cores, struct ta_crossing *crossing,
-                      struct ta_error *err);
+int ta_crossing_count(const struct ta_traffic *traffic,
+                      const struct ta_rank_loads *recorded,
+                      const uint32_t *node_of, uint32_t nodes,
+                      const struct ta_hardware *hardware, uint32_t task_cores,
+                      struct ta_crossing *crossing, struct ta_error *err);
 
 #endif

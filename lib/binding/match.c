@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/binding/spread.h"
 
 #define WORD_BITS (8 * sizeof(unsigned long))
 
@@ -32,10 +33,12 @@ static int by_position(const void *a, const void *b)
     return (x->task > y->task) - (x->task < y->task);
 }
 
-int ta_binding_match(const struct ta_cpu_set *sets, const uint32_t *place,
-                     uint32_t tasks, const uint32_t *cpus, uint32_t cpu_count,
-                     uint32_t *donor, struct ta_error *err)
+/* List the sets in the hardware's order. Each counts as on its first CPU. */
+static int list_seats(const struct ta_cpu_set *sets, uint32_t tasks,
+                      const struct ta_hardware *hardware, struct ta_seat *seats,
+                      struct ta_error *err)
 {
+    const struct ta_cpu *cpus = hardware->cpus;
     struct slot *slots = ta_alloc(tasks, sizeof(*slots), err);
 
     if (!slots)
@@ -43,9 +46,10 @@ int ta_binding_match(const struct ta_cpu_set *sets, const uint32_t *place,
     for (uint32_t t = 0; t < tasks; t++) {
         uint32_t position = 0;
 
-        while (position < cpu_count && !holds(&sets[t], cpus[position]))
+        while (position < hardware->count &&
+               !holds(&sets[t], cpus[position].number))
             position++;
-        if (position == cpu_count) {
+        if (position == hardware->count) {
             free(slots);
             return TA_FAIL(err, TA_EINPUT,
                            "task %u is bound to CPUs that the node's "
@@ -55,8 +59,29 @@ int ta_binding_match(const struct ta_cpu_set *sets, const uint32_t *place,
         slots[t] = (struct slot){position, t};
     }
     qsort(slots, tasks, sizeof(*slots), by_position);
-    for (uint32_t t = 0; t < tasks; t++)
-        donor[t] = slots[place[t]].task;
+    for (uint32_t i = 0, domain = 0; i < tasks; i++) {
+        domain += i && cpus[slots[i].position].domain[TA_LEVEL_NUMA] !=
+                           cpus[slots[i - 1].position].domain[TA_LEVEL_NUMA];
+        seats[i] = (struct ta_seat){.domain = domain, .owner = slots[i].task};
+    }
     free(slots);
     return 0;
+}
+
+int ta_binding_match(const struct ta_cpu_set *sets, const uint32_t *place,
+                     const uint32_t *loads, uint32_t tasks,
+                     const struct ta_hardware *hardware, uint32_t *donor,
+                     struct ta_error *err)
+{
+    struct ta_seat *seats = ta_alloc(tasks, sizeof(*seats), err);
+    int status = seats ? list_seats(sets, tasks, hardware, seats, err) : -1;
+
+    for (uint32_t t = 0; !status && t < tasks; t++)
+        seats[place[t]].taker = t;
+    if (!status && loads)
+        status = ta_binding_spread(seats, loads, tasks, err);
+    for (uint32_t i = 0; !status && i < tasks; i++)
+        donor[seats[i].taker] = seats[i].owner;
+    free(seats);
+    return status;
 }

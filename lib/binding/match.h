@@ -8,6 +8,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/limits.h"
+#include "lib/binding/hardware.h"
 
 /* Laid out as sched_setaffinity() takes it. */
 struct ta_cpu_set {
@@ -16,11 +17,12 @@ struct ta_cpu_set {
 
 void ta_cpu_set_add(struct ta_cpu_set *set, uint32_t cpu);
 
-/* Task t holds sets[t], and has place[t] in the order of locality. cpus lists
- * the node's CPUs as struct ta_hardware does. Write to donor[t] the task whose
- * set t should take. Each set is taken once. */
+/* Task t holds sets[t], and has place[t] in the order of locality. loads is as
+ * in spread.h, or NULL. Write to donor[t] the task whose set t should take.
+ * Each set is taken once. */
 int ta_binding_match(const struct ta_cpu_set *sets, const uint32_t *place,
-                     uint32_t tasks, const uint32_t *cpus, uint32_t cpu_count,
-                     uint32_t *donor, struct ta_error *err);
+                     const uint32_t *loads, uint32_t tasks,
+                     const struct ta_hardware *hardware, uint32_t *donor,
+                     struct ta_error *err);
 
 #endif

@@ -88,10 +88,11 @@ static double median_of(double *values, uint32_t count)
     return values[count / 2];
 }
 
-/* Values within the noise of the median become the median. */
-static double *without_noise(const uint64_t *use, uint32_t ranks,
-                             const struct noise *noise, struct ta_error *err)
+double *ta_capacity_without_noise(const uint64_t *use,
+                                  enum ta_resource resource, uint32_t ranks,
+                                  struct ta_error *err)
 {
+    const struct noise *noise = &noises[resource];
     double *load = ta_alloc(ranks, sizeof(*load), err);
 
     if (!load)
@@ -117,10 +118,10 @@ int ta_capacities_from_loads(struct ta_capacities *capacities,
                              const uint32_t *baseline, uint32_t nodes,
                              struct ta_error *err)
 {
-    for (unsigned k = 0; k < TA_RESOURCES; k++)
+    for (enum ta_resource k = 0; k < TA_RESOURCES; k++)
         if (loads->use[k] &&
             add(capacities, noises[k].name,
-                without_noise(loads->use[k], ranks, &noises[k], err),
+                ta_capacity_without_noise(loads->use[k], k, ranks, err),
                 noises[k].part_of_sum, ranks, baseline, nodes, err))
             return -1;
     for (unsigned role = 0; loads->role && role < TA_MAX_ROLES; role++) {

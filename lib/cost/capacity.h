@@ -22,6 +22,12 @@ struct ta_capacities {
     struct ta_capacity at[TA_MAX_CAPACITIES];
 };
 
+/* Each rank's use, with values within the noise of the median made the median.
+ * The caller frees the result. */
+double *ta_capacity_without_noise(const uint64_t *use,
+                                  enum ta_resource resource, uint32_t ranks,
+                                  struct ta_error *err);
+
 /* Rank r is on baseline[r], which is below `nodes`. Differences between ranks
  * that may be noise of the measurement are left out of the loads. */
 int ta_capacities_from_loads(struct ta_capacities *capacities,
@@ -29,7 +35,8 @@ int ta_capacities_from_loads(struct ta_capacities *capacities,
                              const uint32_t *baseline, uint32_t nodes,
                              struct ta_error *err);
 
-/* Add one, and take over load, whatever the result. */
+/* Add one, unless there are TA_MAX_CAPACITIES already, so the most important
+ * should come first. This takes over load, whatever the result. */
 int ta_capacities_add(struct ta_capacities *capacities, const char *name,
                       double *load, uint32_t ranks, const uint32_t *baseline,
                       uint32_t nodes, struct ta_error *err);

@@ -5,6 +5,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
+#include "lib/binding/spread.h"
 
 static const struct ta_field request_fields[] = {
     {1, TA_FIELD_STRING, offsetof(struct ta_request, socket)},
@@ -82,6 +83,7 @@ static const struct ta_field answer_fields[] = {
      offsetof(struct ta_answer, after.forecast.long_run_ratio)},
     {35, TA_FIELD_DOUBLE,
      offsetof(struct ta_answer, after.forecast.worst_ratio)},
+    {36, TA_FIELD_NUMBERS, offsetof(struct ta_answer, loads)},
 };
 static const struct ta_schema answer_schema = {answer_fields,
                                                TA_COUNT(answer_fields)};
@@ -225,7 +227,9 @@ static int check_locality(const struct ta_answer *answer,
 {
     uint32_t ranks = answer->node_of.count;
     bool *seen = ta_alloc(ranks, sizeof(*seen), err);
-    bool sound = answer->by_locality.count == ranks;
+    bool sound = answer->by_locality.count == ranks &&
+                 (!answer->loads.count ||
+                  answer->loads.count == (uint64_t)ranks * TA_LOADS_EACH);
     const uint32_t *next = answer->by_locality.at;
 
     if (!seen)

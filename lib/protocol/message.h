@@ -100,6 +100,8 @@ struct ta_answer {
     /* The first node's ranks, then the second's, and so on, each in order of
      * locality. Empty when there was no time for it. */
     struct ta_numbers by_locality;
+    /* With it, each rank's two of lib/binding/spread.h; empty if all alike. */
+    struct ta_numbers loads;
     struct ta_score before;
     struct ta_score after;
     bool cut_short;

@@ -6,6 +6,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/binding/loads.h"
 #include "lib/binding/order.h"
 #include "lib/mapping/pmi_limit.h"
 #include "lib/text/units.h"
@@ -23,6 +24,7 @@ struct work {
     struct inputs inputs;
     uint32_t *node_of;
     uint32_t *by_locality;
+    uint32_t *loads;
     struct ta_answer answer;
     bool knows_before;
     const char *notes[MAX_WARNINGS_SHOWN + 2];
@@ -106,6 +108,13 @@ static int order_inside_nodes(struct work *work, struct ta_error *err)
         status =
             ta_binding_order(work->inputs.problem->traffic, work->node_of,
                              counts->count, work->task->threads, place, err);
+    if (!status)
+        status =
+            ta_binding_loads(&work->inputs.profile->loads, ranks, work->node_of,
+                             counts->count, &work->loads, err);
+    if (work->loads)
+        work->answer.loads =
+            (struct ta_numbers){work->loads, ranks * TA_LOADS_EACH};
     for (uint32_t n = 1; !status && n < counts->count; n++)
         first[n] = first[n - 1] + counts->at[n - 1];
     for (uint32_t r = 0; !status && r < ranks; r++)
@@ -212,6 +221,7 @@ int worker_map(const struct task *task, const struct ta_request *request)
     ta_buffer_clear(&bytes);
     free(work.node_of);
     free(work.by_locality);
+    free(work.loads);
     inputs_clear(&work.inputs);
     sync_or_empty(WORKER_SAVE_PROFILE);
     sync_or_empty(WORKER_SAVE_ANSWER);

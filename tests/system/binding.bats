@@ -7,7 +7,7 @@
 load plugin/helpers
 
 # As on many Xeons, even CPUs are on one socket and odd ones on the other.
-NODE='package:2 core:4 pu:2(indexes=0,8,2,10,4,12,6,14,1,9,3,11,5,13,7,15)'
+NODE='package:2 numa:1 core:4 pu:2(indexes=0,8,2,10,4,12,6,14,1,9,3,11,5,13,7,15)'
 FULL=(-N2 -n16 --ntasks-per-core=1)
 TEAMS=(-m topoaware --topoaware-profile=teams.mtx)
 
@@ -81,6 +81,23 @@ leaves() {
     launch "${step[@]}" -m topoaware --topoaware-profile=part.mtx ./cpus
     same "$(sets | sort)" "$slurms"
     [[ $(sets | awk '{ printf "%d", $2 % 2 }') =~ ^(0110|1001)$ ]]
+}
+
+@test "heavy ranks that talk get no more of a NUMA domain than Slurm gave them" {
+    local files=$BATS_TEST_TMPDIR
+    profile 8 0:1 1:2 2:3 0:3 4:5 5:6 6:7 4:7 >"$files/rings.mtx"
+    "$TOPOAWARE_BUILD/tests/system/binding/weigh" "$files/rings.mtx" 0 1 2 3 \
+        >"$files/heavy"
+    put alice rings.mtx <"$files/rings.mtx"
+    put alice heavy <"$files/heavy"
+    local step=(srun -N1 -n8 --ntasks-per-core=1 -m topoaware)
+    launch "${step[@]}" --topoaware-profile=./rings.mtx ./cpus
+    same "$(sets | awk '{ printf "%d", $2 % 2 }')" 00001111
+    launch "${step[@]}" --topoaware-profile=./heavy ./cpus
+    same "$(sets | awk '{ printf "%d", $2 % 2 }')" 00110011
+    # Each ring is cut twice, where Slurm cuts it four times.
+    same "$(topoaware cores --profile "$files/heavy" --node "synthetic:$NODE" --json |
+        jq '.bytes_between.numa_nodes | .slurm_cyclic / .topoaware')" 2
 }
 
 @test "an explicit --cpu-bind wins" {

@@ -14,7 +14,9 @@ UNIT_TESTS += %D%/test_base
 
 UNIT_TESTS += %D%/test_binding
 %C%_test_binding_LDADD = $(UNIT_LIBS)
-%C%_test_binding_SOURCES = %D%/binding/binding.c
+%C%_test_binding_SOURCES = \
+	%D%/binding/binding.c \
+	%D%/binding/spread.c
 
 UNIT_TESTS += %D%/test_cost
 %C%_test_cost_LDADD = $(UNIT_LIBS)

@@ -95,10 +95,10 @@ static int report(const struct request *request, const struct problem *problem,
         block[r] = r / each;
     bool failed =
         !block || !traffic ||
-        ta_crossing_count(traffic, given ? given->node_of : block,
-                          given ? ta_names_count(given->nodes)
-                                : (ranks - 1) / each + 1,
-                          hardware, request->task_cores, &crossing, &err);
+        ta_crossing_count(
+            traffic, &problem->profile->loads, given ? given->node_of : block,
+            given ? ta_names_count(given->nodes) : (ranks - 1) / each + 1,
+            hardware, request->task_cores, &crossing, &err);
 
     free(block);
     ta_traffic_destroy(traffic);

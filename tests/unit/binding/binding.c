@@ -15,6 +15,8 @@
 #define NODES 3
 #define MOST_RANKS (NODES * 36)
 
+static const struct ta_rank_loads no_loads;
+
 static const struct {
     const char *node;
     uint32_t domains[TA_LEVELS];
@@ -96,8 +98,8 @@ START_TEST(a_hidden_best_seating_is_found)
         struct ta_traffic *traffic = plant(hardware, seed, node_of, best);
         struct ta_crossing got;
 
-        ck_assert(!ta_crossing_count(traffic, node_of, NODES, hardware, 1, &got,
-                                     NULL));
+        ck_assert(!ta_crossing_count(traffic, &no_loads, node_of, NODES,
+                                     hardware, 1, &got, NULL));
         for (unsigned level = 0; level < TA_LEVELS; level++)
             ck_assert_msg(got.bytes[TA_BINDING_LOCALITY][level] == best[level],
                           "%s, level %u: %g bytes, not %g",
@@ -125,11 +127,13 @@ START_TEST(a_chain_keeps_its_order_and_is_cut_once)
     ck_assert(!ta_binding_order(chain, node_of, 1, 1, place, NULL));
     for (uint32_t r = 0; r < 6; r++)
         ck_assert_uint_eq(place[r], r);
-    ck_assert(!ta_crossing_count(chain, node_of, 1, hardware, 2, &got, NULL));
+    ck_assert(!ta_crossing_count(chain, &no_loads, node_of, 1, hardware, 2,
+                                 &got, NULL));
     ck_assert_double_eq(got.bytes[TA_BINDING_CYCLIC][TA_LEVEL_SOCKET], 500);
     ck_assert_double_eq(got.bytes[TA_BINDING_BLOCK][TA_LEVEL_SOCKET], 100);
     ck_assert_double_eq(got.bytes[TA_BINDING_LOCALITY][TA_LEVEL_SOCKET], 100);
-    ck_assert(ta_crossing_count(chain, node_of, 1, hardware, 3, &got, &err));
+    ck_assert(ta_crossing_count(chain, &no_loads, node_of, 1, hardware, 3, &got,
+                                &err));
     ck_assert_str_eq(err.message,
                      "a node has 6 ranks, but its 12 cores hold only 4");
     ta_traffic_destroy(chain);
@@ -139,7 +143,11 @@ END_TEST
 
 START_TEST(sets_are_taken_in_the_order_of_the_hardware)
 {
-    static const uint32_t cpus[] = {8, 70, 9, TA_MAX_CPUS - 1};
+    static struct ta_cpu cpus[] = {{.number = 8},
+                                   {.number = 70},
+                                   {.number = 9},
+                                   {.number = TA_MAX_CPUS - 1}};
+    struct ta_hardware hardware = {.count = 4, .cpus = cpus};
     static const uint32_t held[] = {9, TA_MAX_CPUS - 1, 70, 9};
     static const uint32_t place[] = {3, 0, 2, 1};
     static struct ta_cpu_set sets[4];
@@ -147,10 +155,11 @@ START_TEST(sets_are_taken_in_the_order_of_the_hardware)
 
     for (size_t t = 0; t < 4; t++)
         ta_cpu_set_add(&sets[t], held[t]);
-    ck_assert(!ta_binding_match(sets, place, 4, cpus, 4, donor, NULL));
+    ck_assert(!ta_binding_match(sets, place, NULL, 4, &hardware, donor, NULL));
     for (size_t t = 0; t < 4; t++)
         ck_assert_uint_eq(donor[t], (t + 1) % 4);
-    ck_assert(ta_binding_match(sets, place, 4, cpus, 3, donor, NULL));
+    hardware.count = 3;
+    ck_assert(ta_binding_match(sets, place, NULL, 4, &hardware, donor, NULL));
 }
 END_TEST
 
@@ -158,20 +167,31 @@ START_TEST(a_plan_of_version_1_is_written_and_read)
 {
     static const uint32_t ranks[] = {5, 0, 7, 1, 2, 4, 3, 6};
     static const uint32_t counts[] = {3, 2, 3};
-    static const char *const unfit[] = {"",          "2;0;0,1,2", "1;1;0,1,2",
-                                        "1;0;0,1",   "1;0;0,1,1", "1;0;0,1,2,3",
-                                        "1;0;0,1,3", "1;0;0,-1,2"};
+    static const char *const unfit[] = {"",
+                                        "2;0;0,1,2",
+                                        "1;1;0,1,2",
+                                        "1;0;0,1",
+                                        "1;0;0,1,1",
+                                        "1;0;0,1,2,3",
+                                        "1;0;0,1,3",
+                                        "1;0;0,-1,2",
+                                        "1;0;0:x,1,2",
+                                        "1;0;0:1:1:1,1,2",
+                                        "1;0;0:4294967296:0,1,2"};
     struct ta_buffer plan = {0};
     uint32_t place[3];
+    uint32_t loads[3 * TA_LOADS_EACH];
 
-    ck_assert(!ta_binding_plan_write(ranks, counts, 3, &plan, NULL));
+    ck_assert(!ta_binding_plan_write(ranks, NULL, counts, 3, &plan, NULL));
     ck_assert_str_eq(plan.data, "1;0,1,0;1,0,2;0,1");
-    ck_assert(!ta_binding_plan_read(ta_span_of(plan.data), 2, 3, place, NULL));
+    ck_assert(
+        !ta_binding_plan_read(ta_span_of(plan.data), 2, 3, place, loads, NULL));
     ck_assert(place[0] == 1 && place[1] == 0 && place[2] == 2);
-    ck_assert(ta_binding_plan_read(ta_span_of(plan.data), 3, 3, place, NULL));
+    ck_assert(
+        ta_binding_plan_read(ta_span_of(plan.data), 3, 3, place, loads, NULL));
     for (size_t i = 0; i < TA_COUNT(unfit); i++)
-        ck_assert(
-            ta_binding_plan_read(ta_span_of(unfit[i]), 0, 3, place, NULL));
+        ck_assert(ta_binding_plan_read(ta_span_of(unfit[i]), 0, 3, place, loads,
+                                       NULL));
     ta_buffer_clear(&plan);
 }
 END_TEST

@@ -57,12 +57,15 @@ START_TEST(each_node_finds_its_own_order_of_cores)
     struct ta_sequence sequence = read_sequence();
     struct ta_buffer plan = {0};
     uint32_t place[3];
+    uint32_t loads[3 * TA_LOADS_EACH];
 
+    ck_assert(!ta_sequence_write_plan(&sequence, by_locality, NULL, RANKS,
+                                      &plan, NULL));
     ck_assert(
-        !ta_sequence_write_plan(&sequence, by_locality, RANKS, &plan, NULL));
-    ck_assert(!ta_binding_plan_read(ta_span_of(plan.data), 0, 2, place, NULL));
+        !ta_binding_plan_read(ta_span_of(plan.data), 0, 2, place, loads, NULL));
     ck_assert(!memcmp(place, of_n1, sizeof(of_n1)));
-    ck_assert(!ta_binding_plan_read(ta_span_of(plan.data), 2, 3, place, NULL));
+    ck_assert(
+        !ta_binding_plan_read(ta_span_of(plan.data), 2, 3, place, loads, NULL));
     ck_assert(!memcmp(place, of_n3, sizeof(of_n3)));
     ta_buffer_clear(&plan);
     ta_sequence_clear(&sequence);
