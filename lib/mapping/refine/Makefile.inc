@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	%D%/balance.c %D%/balance.h \
 	%D%/congestion.c %D%/congestion.h \
 	%D%/moves.c %D%/moves.h \
+	%D%/pieces.c %D%/pieces.h \
 	%D%/relieve.c %D%/relieve.h \
 	%D%/routes.c %D%/routes.h \
 	%D%/usage.c %D%/usage.h

@@ -1,6 +1,9 @@
 /* Each step takes the exchange that costs least for the overload it removes.
  * Where none removes any, the node's overload gets a higher price, until it
- * pays to pass it on: Morris's breakout method (AAAI 1993). */
+ * pays to pass it on: Morris's breakout method (AAAI 1993).
+ *
+ * Single vertices would carry a large overload off slowly, and in crumbs. So
+ * halves of nodes are exchanged first, then quarters, and so on. */
 #include "lib/mapping/refine/relieve.h"
 
 #include <math.h>
@@ -9,6 +12,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/mapping/refine/moves.h"
+#include "lib/mapping/refine/pieces.h"
 #include "lib/mapping/refine/usage.h"
 
 /* For one step: how many nodes that offer relief are compared, how many with
@@ -23,7 +27,9 @@
 #define CAREFUL_PART 0.25
 #define WORK_PER_LOAD 4
 
-#define LEAST_RELIEF (TA_USAGE_ROUNDING / 2)
+/* Pieces must give this much relief for each vertex, and this much in all. */
+#define RELIEF_IN_PIECES 0.25
+#define LEAST_RELIEF_BY_PIECES 1.5
 
 struct exchange {
     uint32_t leaves;
@@ -34,6 +40,8 @@ struct exchange {
 struct reliever {
     struct ta_assignment assignment;
     struct ta_usage usage;
+    const uint32_t *size; /* of each vertex that is a piece; or NULL */
+    double least_relief;
     uint32_t *tried; /* the last step that tried each node */
     uint32_t step;
     double work;
@@ -118,7 +126,8 @@ static unsigned shortlist(struct reliever *reliever, uint32_t to,
             fmin(load_of(reliever, v, reliever->worst) - lightest, excess);
 
         reliever->work += 2 * WORK_PER_LOAD;
-        if (relief < LEAST_RELIEF || ta_assignment_pinned(assignment, v))
+        if (relief < reliever->least_relief ||
+            ta_assignment_pinned(assignment, v))
             continue;
         struct exchange entry = {
             .leaves = v,
@@ -155,7 +164,9 @@ static bool try_vertex(struct reliever *reliever, uint32_t v, uint32_t to)
             relief_of(usage, from, v, w) + relief_of(usage, to, w, v);
 
         reliever->work += WORK_PER_LOAD * usage->count;
-        if (relief < LEAST_RELIEF || ta_assignment_pinned(assignment, w))
+        if (relief < reliever->least_relief ||
+            (reliever->size && reliever->size[v] != reliever->size[w]) ||
+            ta_assignment_pinned(assignment, w))
             continue;
         double rating = rate(change + change_of(reliever, w, from), relief);
 
@@ -177,7 +188,7 @@ static bool try_node(struct reliever *reliever, uint32_t to)
 
     reliever->work++;
     if (reliever->tried[to] == reliever->step ||
-        (excess_of(reliever, to, reliever->worst) > -TA_USAGE_ROUNDING &&
+        (excess_of(reliever, to, reliever->worst) > -reliever->least_relief &&
          price[(size_t)to * usage->count] >=
              price[(size_t)reliever->from * usage->count]))
         return true;
@@ -221,7 +232,8 @@ static void move(struct reliever *reliever, uint32_t v, uint32_t to)
     ta_assignment_move(&reliever->assignment, v, to);
 }
 
-/* Make one step for a node. Returns false if it needs none. */
+/* Make one step for a node. Returns false if it needs none, or pieces give
+ * none. */
 static bool relieve_node(struct reliever *reliever, uint32_t node)
 {
     struct ta_usage *usage = &reliever->usage;
@@ -231,7 +243,7 @@ static bool relieve_node(struct reliever *reliever, uint32_t node)
         if (excess_of(reliever, node, c) > excess_of(reliever, node, worst))
             worst = c;
     reliever->work += usage->count;
-    if (excess_of(reliever, node, worst) <= TA_USAGE_ROUNDING)
+    if (excess_of(reliever, node, worst) <= reliever->least_relief)
         return false;
     reliever->from = node;
     reliever->worst = worst;
@@ -245,6 +257,8 @@ static bool relieve_node(struct reliever *reliever, uint32_t node)
         move(reliever, reliever->best.leaves,
              reliever->assignment.node_of[reliever->best.comes]);
         move(reliever, reliever->best.comes, node);
+    } else if (reliever->size) {
+        return false;
     } else {
         usage->price[(size_t)node * usage->count + worst]++;
     }
@@ -265,6 +279,93 @@ static bool relieve_all(struct reliever *reliever, double deadline_s)
     return true;
 }
 
+/* No piece spans two nodes. */
+static int exchange_pieces(struct reliever *fine, const uint32_t *piece_of,
+                           uint32_t pieces, double least_relief,
+                           double deadline_s, struct ta_error *err)
+{
+    const struct ta_assignment *ranks = &fine->assignment;
+    size_t count = fine->usage.count;
+    struct ta_graph *graph = ta_graph_fold(ranks->graph, piece_of, pieces, err);
+    uint32_t *size = ta_alloc(pieces, 3 * sizeof(*size), err);
+    struct reliever coarse = *fine;
+    int status = -1;
+
+    coarse.usage.load = ta_alloc(pieces, count * sizeof(double), err);
+    if (!graph || !size || !coarse.usage.load)
+        goto out;
+    uint32_t *pin = size + pieces;
+    uint32_t *node_of = pin + pieces;
+
+    /* A piece with no vertex stays on node 0, where it changes nothing. */
+    for (uint32_t p = 0; p < pieces; p++)
+        pin[p] = TA_NO_NODE;
+    for (uint32_t v = 0; v < ranks->graph->vertices; v++) {
+        uint32_t p = piece_of[v];
+
+        size[p]++;
+        node_of[p] = ranks->node_of[v];
+        if (ta_assignment_pinned(ranks, v))
+            pin[p] = node_of[p];
+        for (size_t c = 0; c < count; c++)
+            coarse.usage.load[p * count + c] += fine->usage.load[v * count + c];
+    }
+    if (ta_assignment_init(&coarse.assignment, graph, ranks->target, pin,
+                           node_of, err))
+        goto out;
+    coarse.size = size;
+    coarse.least_relief = least_relief;
+    relieve_all(&coarse, deadline_s);
+    fine->step = coarse.step;
+    fine->work = coarse.work;
+    /* The two share their excesses, so those are up to date. */
+    for (uint32_t v = 0; v < ranks->graph->vertices; v++)
+        ta_assignment_move(&fine->assignment, v, node_of[piece_of[v]]);
+    ta_assignment_clear(&coarse.assignment);
+    status = 0;
+out:
+    ta_graph_destroy(graph);
+    free(size);
+    free(coarse.usage.load);
+    return status;
+}
+
+static double most_excess(const struct reliever *reliever)
+{
+    size_t values =
+        (size_t)reliever->assignment.target->nodes * reliever->usage.count;
+    double most = 0;
+
+    for (size_t i = 0; i < values; i++)
+        most = fmax(most, reliever->usage.excess[i]);
+    return most;
+}
+
+static int relieve_in_pieces(struct reliever *reliever, double deadline_s,
+                             struct ta_error *err)
+{
+    const struct ta_graph *graph = reliever->assignment.graph;
+    uint32_t *piece_of = ta_copy(reliever->assignment.node_of, graph->vertices,
+                                 sizeof(*piece_of), err);
+    int status = piece_of ? 0 : -1;
+
+    for (uint32_t pieces = 2 * reliever->assignment.target->nodes;
+         !status && pieces <= graph->vertices / 2 &&
+         most_excess(reliever) > LEAST_RELIEF_BY_PIECES &&
+         !ta_clock_passed(deadline_s);
+         pieces *= 2) {
+        double least = fmax(RELIEF_IN_PIECES * graph->vertices / pieces,
+                            LEAST_RELIEF_BY_PIECES);
+
+        status = ta_pieces_halve(graph, piece_of, pieces / 2, err);
+        if (!status && most_excess(reliever) > least)
+            status = exchange_pieces(reliever, piece_of, pieces, least,
+                                     deadline_s, err);
+    }
+    free(piece_of);
+    return status;
+}
+
 int ta_relieve(const struct ta_graph *graph, const struct ta_target *target,
                const uint32_t *pin, const struct ta_capacities *capacities,
                double deadline_s, uint32_t *node_of, struct ta_error *err)
@@ -273,6 +374,7 @@ int ta_relieve(const struct ta_graph *graph, const struct ta_target *target,
         return 1;
     struct reliever reliever = {
         .tried = ta_alloc(target->nodes, sizeof(uint32_t), err),
+        .least_relief = TA_USAGE_ROUNDING,
         .max_work = LEAST_WORK + WORK_PER_VERTEX * graph->vertices,
         .work_per_arc = ta_moves_work_per_arc(target)};
     int status = -1;
@@ -280,7 +382,9 @@ int ta_relieve(const struct ta_graph *graph, const struct ta_target *target,
     if (reliever.tried &&
         !ta_assignment_init(&reliever.assignment, graph, target, pin, node_of,
                             err) &&
-        !ta_usage_init(&reliever.usage, capacities, &reliever.assignment, err))
+        !ta_usage_init(&reliever.usage, capacities, &reliever.assignment,
+                       err) &&
+        !relieve_in_pieces(&reliever, deadline_s, err))
         status = relieve_all(&reliever, deadline_s);
     ta_usage_clear(&reliever.usage);
     ta_assignment_clear(&reliever.assignment);

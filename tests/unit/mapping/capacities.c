@@ -11,7 +11,7 @@
 #include "tests/unit/fixture.h"
 #include "tests/unit/runner.h"
 
-#define MAX_FLOWS 1024
+#define MAX_FLOWS 6000
 
 static struct fixture fixture;
 static struct ta_capacities capacities;
@@ -186,6 +186,28 @@ START_TEST(two_programs_share_every_node)
 }
 END_TEST
 
+/* Two interleaved grids of 8 x 8 x 8, of which a node should get a box each. */
+START_TEST(large_overloads_move_in_whole_pieces)
+{
+    struct ta_map_options options = ta_map_defaults();
+
+    for (uint32_t r = 0; r < 1024; r++)
+        for (uint32_t stride = 2; stride < 1024; stride *= 8)
+            if (r / stride % 8 < 7)
+                link_ranks(r, r + stride, 1);
+    fixture_init(&fixture, ta_traffic_from_flows(1024, flows, flow_count, NULL),
+                 NULL, "n[0-63]", NULL);
+    limit(is_odd);
+    limit(is_even);
+    options.objective = TA_OBJECTIVE_HOPS;
+    options.effort = TA_EFFORT_FAST;
+    /* Boxes of 2 x 2 x 2 keep 12 edges each inside a node. */
+    ck_assert_double_le(map(options, 0).after.internode_bytes,
+                        1.05 * (double)(flow_count - 2UL * 128 * 12));
+    clear();
+}
+END_TEST
+
 static struct ta_random draws;
 
 static double graded(uint32_t rank)
@@ -236,4 +258,5 @@ END_TEST
 
 TEST_CASE(capacities, heavy_ranks_that_talk_most_stay_apart,
           each_node_keeps_one_server, two_programs_share_every_node,
+          large_overloads_move_in_whole_pieces,
           nothing_that_is_offered_overloads_a_node)
