@@ -30,6 +30,8 @@
 /* Pieces must give this much relief for each vertex, and this much in all. */
 #define RELIEF_IN_PIECES 0.25
 #define LEAST_RELIEF_BY_PIECES 1.5
+/* They are worth cutting if some excess is this part of a node's vertices. */
+#define EXCESS_FOR_PIECES 0.0625
 
 struct exchange {
     uint32_t leaves;
@@ -270,7 +272,8 @@ static bool relieve_all(struct reliever *reliever, double deadline_s)
 {
     uint32_t nodes = reliever->assignment.target->nodes;
 
-    for (uint32_t n = 0, sound = 0; sound < nodes; n = (n + 1) % nodes) {
+    for (uint32_t n = 0, sound = 0; sound < nodes;
+         n = n + 1 < nodes ? n + 1 : 0) {
         sound = relieve_node(reliever, n) ? 0 : sound + 1;
         if (!sound && (reliever->work > reliever->max_work ||
                        ta_clock_passed(deadline_s)))
@@ -345,6 +348,10 @@ static int relieve_in_pieces(struct reliever *reliever, double deadline_s,
                              struct ta_error *err)
 {
     const struct ta_graph *graph = reliever->assignment.graph;
+
+    if (most_excess(reliever) * reliever->assignment.target->nodes <
+        EXCESS_FOR_PIECES * graph->vertices)
+        return 0;
     uint32_t *piece_of = ta_copy(reliever->assignment.node_of, graph->vertices,
                                  sizeof(*piece_of), err);
     int status = piece_of ? 0 : -1;

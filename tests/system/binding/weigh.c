@@ -17,7 +17,7 @@ int main(int argc, char **argv)
         profile ? ta_alloc(profile->ranks, sizeof(*memory), NULL) : NULL;
     struct ta_buffer bytes = {0};
 
-    if (!memory)
+    if (!memory || !profile->ranks)
         return EXIT_FAILURE;
     profile->loads.use[TA_RESOURCE_MEMORY] = memory;
     for (uint32_t r = 0; r < profile->ranks; r++)
