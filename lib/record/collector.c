@@ -8,6 +8,8 @@
 #include "lib/base/alloc.h"
 #include "lib/record/adjacency.h"
 #include "lib/record/dump.h"
+#include "lib/record/exchanges.h"
+#include "lib/record/series.h"
 #include "lib/text/units.h"
 
 struct ta_collector {
@@ -15,6 +17,9 @@ struct ta_collector {
     bool *seen;
     struct ta_builder builders[TA_KINDS];
     struct ta_adjacency adjacency;
+    struct ta_roster roster;
+    struct ta_phasing phasing;
+    uint32_t nodes; /* the dumps that had a rank */
     uint32_t reported;
     uint32_t finished;
     double run_s; /* these two are sums over ranks */
@@ -23,14 +28,6 @@ struct ta_collector {
     bool has_bytes;
     uint64_t command_hash; /* of the last rank that was added */
     uint64_t command_sum;  /* of all of theirs */
-};
-
-static const enum ta_kind kind_of[TA_CHANNELS] = {
-    [TA_CHANNEL_SEND] = TA_KIND_POINT_TO_POINT,
-    [TA_CHANNEL_COLLECTIVE] = TA_KIND_COLLECTIVE,
-    [TA_CHANNEL_PUT] = TA_KIND_ONE_SIDED,
-    [TA_CHANNEL_GET] = TA_KIND_ONE_SIDED,
-    [TA_CHANNEL_ORDERED] = TA_KIND_FILE,
 };
 
 struct ta_collector *ta_collector_create(struct ta_error *err)
@@ -45,6 +42,8 @@ void ta_collector_destroy(struct ta_collector *collector)
     for (unsigned k = 0; k < TA_KINDS; k++)
         ta_builder_clear(&collector->builders[k]);
     ta_adjacency_clear(&collector->adjacency);
+    ta_roster_clear(&collector->roster);
+    ta_phasing_clear(&collector->phasing);
     ta_profile_destroy(collector->profile);
     free(collector->seen);
     free(collector);
@@ -54,7 +53,7 @@ static int start(struct ta_collector *collector, uint32_t ranks,
                  struct ta_error *err)
 {
     collector->seen = ta_alloc(ranks, sizeof(*collector->seen), err);
-    if (!collector->seen)
+    if (!collector->seen || ta_roster_init(&collector->roster, ranks, err))
         return -1;
     for (unsigned k = 0; k < TA_KINDS; k++)
         if (ta_builder_init(&collector->builders[k], ranks, 0, err))
@@ -96,16 +95,36 @@ static int describe_program(struct ta_about *about,
 static int add_peer(struct ta_collector *collector, uint32_t rank,
                     const struct ta_peer *peer, struct ta_error *err)
 {
-    for (unsigned c = 0; c < TA_CHANNELS; c++) {
-        bool inward = c == TA_CHANNEL_GET;
-
+    for (unsigned c = 0; c < TA_CHANNELS; c++)
         if (peer->channel[c].messages &&
-            ta_builder_add(&collector->builders[kind_of[c]],
-                           inward ? peer->rank : rank,
-                           inward ? rank : peer->rank, peer->channel[c].bytes,
+            ta_channel_add(&collector->builders[ta_channel_kind(c)], c, rank,
+                           peer->rank, peer->channel[c].bytes,
                            peer->channel[c].messages, err))
             return -1;
-    }
+    return 0;
+}
+
+/* A tally of version 1 has neither phases nor a load. */
+static int add_phases(struct ta_collector *collector, uint32_t rank,
+                      const struct ta_tally *tally, struct ta_error *err)
+{
+    struct ta_phasing *phasing = &collector->phasing;
+    uint64_t **use = collector->profile->loads.use;
+    size_t first_share = phasing->shares;
+
+    if (!tally->encoded_groups.left)
+        return 0;
+    for (unsigned k = 0; k < TA_RESOURCES; k++)
+        if (!use[k] && !(use[k] = ta_alloc(collector->profile->ranks,
+                                           sizeof(**use), err)))
+            return -1;
+    if (ta_roster_add(&collector->roster, rank, collector->nodes, tally, err) ||
+        ta_phasing_add(phasing, &collector->roster, rank, tally, err))
+        return -1;
+    use[TA_RESOURCE_MEMORY][rank] = tally->peak_bytes;
+    use[TA_RESOURCE_FILES][rank] = tally->file_bytes;
+    for (size_t i = first_share; i < phasing->shares; i++)
+        use[TA_RESOURCE_COMPUTE][rank] += phasing->share[i].compute_ns;
     return 0;
 }
 
@@ -125,7 +144,7 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
     collector->outside_bytes += (double)tally->outside_bytes;
     for (unsigned c = 0; c < TA_CHANNELS; c++)
         for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++)
-            profile->kind[kind_of[c]].sizes[bin] += tally->sizes[c][bin];
+            profile->kind[ta_channel_kind(c)].sizes[bin] += tally->sizes[c][bin];
     for (size_t i = 0; i < tally->peers.capacity; i++)
         if (tally->peers.slots[i].value &&
             add_peer(collector, rank, tally->peers.slots[i].value, err))
@@ -134,7 +153,8 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
                               tally->command_hash != collector->command_hash;
     collector->command_hash = tally->command_hash;
     collector->command_sum += tally->command_hash;
-    if (rank == 0 && describe_program(&profile->about, tally, err))
+    if ((rank == 0 && describe_program(&profile->about, tally, err)) ||
+ add_phases(collector, rank, tally, err))
         return -1;
     return ta_adjacency_add(&collector->adjacency, rank, tally, err);
 }
@@ -191,6 +211,7 @@ int ta_collector_add(struct ta_collector *collector, const void *bytes,
 
     while (!status && (status = ta_dump_next(&in, &snapshot, err)) > 0)
         status = keep_latest(&latest, &snapshot, err);
+    collector->nodes += latest.count > 0;
     for (size_t i = 0; !status && i < latest.capacity; i++)
         if (latest.slots[i].value)
             status = add_snapshot(collector, latest.slots[i].value, err);
@@ -227,6 +248,23 @@ static int finish_kind(struct ta_collector *collector, enum ta_kind kind,
     return 0;
 }
 
+static int finish_phases(struct ta_collector *collector, struct ta_error *err)
+{
+    struct ta_profile *profile = collector->profile;
+    struct ta_phasing *phasing = &collector->phasing;
+
+    if (!phasing->shares)
+        return 0;
+    if (ta_phasing_finish(phasing, profile, err) ||
+        ta_series_list(phasing, &profile->phases, err) ||
+        ta_exchanges_list(phasing, profile, collector->builders, err))
+        return -1;
+    ta_phasing_clear(phasing);
+    for (uint32_t i = 0; i < profile->phases.calls_count; i++)
+        collector->has_bytes |= profile->phases.calls[i].bytes > 0;
+    return 0;
+}
+
 static int finish_traffic(struct ta_collector *collector,
                           struct ta_warnings *warnings, struct ta_error *err)
 {
@@ -236,11 +274,16 @@ static int finish_traffic(struct ta_collector *collector,
         return TA_FAIL(err, TA_ENOTFOUND, "no rank left a recording");
     if (ta_adjacency_finish(&collector->adjacency, profile->ranks,
                             &collector->builders[TA_KIND_FILE],
-                            profile->kind[TA_KIND_FILE].sizes, warnings, err))
+                            profile->kind[TA_KIND_FILE].sizes, warnings, err) ||
+ finish_phases(collector, err))
         return -1;
     for (unsigned k = 0; k < TA_KINDS; k++)
         if (finish_kind(collector, k, err))
             return -1;
+    if (profile->phases.count &&
+        (ta_roster_finish(&collector->roster, profile, err) ||
+         ta_series_take_groups(&collector->roster, &profile->phases, err)))
+        return -1;
     if (!collector->has_bytes)
         return TA_FAIL(
             err, TA_EUNSUPPORTED,
@@ -271,7 +314,7 @@ struct ta_profile *ta_collector_finish(struct ta_collector *collector,
     if (collector->run_s > 0)
         about->mpi_share = collector->mpi_s / collector->run_s;
     snprintf(about->origin, sizeof(about->origin), "recorded%s",
-             profile->kind[TA_KIND_COLLECTIVE].matrix
+             profile->kind[TA_KIND_COLLECTIVE].matrix && !profile->phases.count
                  ? ", with the messages of collectives modelled"
                  : "");
     if (collector->outside_bytes > 0)
@@ -279,6 +322,11 @@ struct ta_profile *ta_collector_finish(struct ta_collector *collector,
             warnings,
             "%s exchanged with processes outside MPI_COMM_WORLD is left out",
             ta_units_bytes(collector->outside_bytes).text);
+    if (collector->roster.dropped_calls > 0)
+        ta_warn(warnings,
+                "%.0f collective calls on the least used of many short-lived "
+                "communicators are left out",
+                collector->roster.dropped_calls);
     collector->profile = NULL;
     return profile;
 }

@@ -14,8 +14,8 @@ struct ta_collector *ta_collector_create(struct ta_error *err);
 /* Accepts NULL. */
 void ta_collector_destroy(struct ta_collector *collector);
 
-/* Add the latest snapshot of each rank in a dump. It fails on ranks of two
- * jobs, and on a rank whose recorder gave up. */
+/* Add the latest snapshot of each rank in one node's dump. It fails on ranks of
+ * two jobs, and on a rank whose recorder gave up. */
 int ta_collector_add(struct ta_collector *collector, const void *bytes,
                      size_t size, struct ta_error *err);
 

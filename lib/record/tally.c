@@ -9,6 +9,9 @@
 enum {
     FLAG_FINISHED = 1,
     FLAG_FILES_DROPPED = 2,
+    FLAG_USES_MPI_IO = 4,
+    FLAG_SPLITS_BY_NODE = 8,
+    FLAG_SHARES_WINDOW = 16,
 };
 
 /* A tally ends in tagged fields. A tag never gets another meaning. */
@@ -17,6 +20,9 @@ enum {
     TAG_EXECUTABLE = 2,
     TAG_FOLDER = 3,
     TAG_COMMAND_HASH = 4,
+    TAG_LOAD = 5,
+    TAG_GROUPS = 6,
+    TAG_EPOCHS = 7,
 };
 
 static void release_file(void *value)
@@ -34,6 +40,8 @@ void ta_tally_clear(struct ta_tally *tally)
     ta_buffer_clear(&tally->folder);
     ta_table_clear(&tally->peers, free);
     ta_table_clear(&tally->files, release_file);
+    ta_groups_clear(&tally->groups);
+    ta_epochs_clear(&tally->epochs);
     *tally = (struct ta_tally){0};
 }
 
@@ -46,6 +54,38 @@ struct ta_peer *ta_tally_peer(struct ta_tally *tally, uint32_t rank)
     if (peer)
         peer->rank = rank;
     return peer;
+}
+
+struct ta_group *ta_tally_group(struct ta_tally *tally,
+                                const struct ta_group_view *view)
+{
+    struct ta_table dropped = {0};
+
+    ta_groups_trim(&tally->groups, &dropped, &tally->fault);
+    if (dropped.count)
+        ta_epochs_drop_groups(&tally->epochs, &dropped);
+    ta_table_clear(&dropped, ta_group_destroy);
+    return ta_groups_hold(&tally->groups, view, &tally->fault);
+}
+
+void ta_tally_message(struct ta_tally *tally, struct ta_group *group,
+                      enum ta_channel channel, uint32_t rank, uint64_t bytes)
+{
+    struct ta_peer *peer;
+
+    if (channel != TA_CHANNEL_ORDERED) {
+        ta_epochs_message(&tally->epochs, channel, rank, bytes, &tally->fault);
+    } else if ((peer = ta_tally_peer(tally, rank))) {
+        peer->channel[channel].bytes += bytes;
+        peer->channel[channel].messages++;
+    }
+    if (rank == tally->rank)
+        return;
+    tally->sizes[channel][ta_size_bin(bytes)]++;
+    if (group) {
+        group->exact_bytes += bytes;
+        group->weight += (double)bytes;
+    }
 }
 
 struct ta_extents *ta_tally_file(struct ta_tally *tally, uint64_t key,
@@ -140,11 +180,40 @@ static void encode_file(const struct ta_slot *slot, struct ta_buffer *out)
     }
 }
 
+static void put_field(struct ta_buffer *out, uint64_t tag,
+                      struct ta_buffer *field)
+{
+    ta_wire_put_tagged(out, tag, field->data, field->size);
+    out->failed |= field->failed;
+    ta_buffer_clear(field);
+}
+
+static void encode_tagged(const struct ta_tally *tally, struct ta_buffer *out)
+{
+    struct ta_buffer field = {0};
+
+    ta_wire_put_tagged(out, TAG_MPI_LIBRARY, tally->mpi_library,
+                       strlen(tally->mpi_library));
+    ta_wire_put_tagged(out, TAG_EXECUTABLE, tally->executable.data,
+                       tally->executable.size);
+    ta_wire_put_tagged(out, TAG_FOLDER, tally->folder.data, tally->folder.size);
+    ta_wire_put_u64(&field, tally->command_hash);
+    put_field(out, TAG_COMMAND_HASH, &field);
+    ta_wire_put_varint(&field, tally->peak_bytes);
+    ta_wire_put_varint(&field, tally->file_bytes);
+    put_field(out, TAG_LOAD, &field);
+    ta_groups_encode(&tally->groups, &field);
+    put_field(out, TAG_GROUPS, &field);
+    ta_epochs_encode(&tally->epochs, &field);
+    put_field(out, TAG_EPOCHS, &field);
+}
+
 void ta_tally_encode(const struct ta_tally *tally, struct ta_buffer *out)
 {
     ta_wire_put_varint(out,
                        (tally->finished ? FLAG_FINISHED : 0) |
-                           (tally->files_dropped ? FLAG_FILES_DROPPED : 0));
+                           (tally->files_dropped ? FLAG_FILES_DROPPED : 0) |
+ (tally->uses_mpi_io ? FLAG_USES_MPI_IO : 0) | (tally->splits_by_node ? FLAG_SPLITS_BY_NODE : 0) | (tally->shares_window ? FLAG_SHARES_WINDOW : 0));
     ta_wire_put_string(out, tally->fault.message);
     ta_wire_put_varint(out, tally->run_ns);
     ta_wire_put_varint(out, tally->mpi_ns);
@@ -162,14 +231,7 @@ void ta_tally_encode(const struct ta_tally *tally, struct ta_buffer *out)
     for (size_t i = 0; i < tally->files.capacity; i++)
         if (tally->files.slots[i].value)
             encode_file(&tally->files.slots[i], out);
-    ta_wire_put_tagged(out, TAG_MPI_LIBRARY, tally->mpi_library,
-                       strlen(tally->mpi_library));
-    ta_wire_put_tagged(out, TAG_EXECUTABLE, tally->executable.data,
-                       tally->executable.size);
-    ta_wire_put_tagged(out, TAG_FOLDER, tally->folder.data, tally->folder.size);
-    ta_wire_put_varint(out, TAG_COMMAND_HASH);
-    ta_wire_put_varint(out, sizeof(tally->command_hash));
-    ta_wire_put_u64(out, tally->command_hash);
+    encode_tagged(tally, out);
 }
 
 static bool decode_peer(struct ta_tally *tally, struct ta_wire *in,
@@ -220,6 +282,12 @@ static bool decode_file(struct ta_tally *tally, struct ta_wire *in,
     return !in->failed;
 }
 
+static void decode_load(struct ta_tally *tally, struct ta_wire field)
+{
+    tally->peak_bytes = ta_wire_varint(&field);
+    tally->file_bytes = ta_wire_varint(&field);
+}
+
 static void decode_tagged(struct ta_tally *tally, struct ta_wire *in)
 {
     struct ta_wire field;
@@ -233,6 +301,12 @@ static void decode_tagged(struct ta_tally *tally, struct ta_wire *in)
             ta_buffer_add(&tally->folder, field.at, field.left);
         else if (tag == TAG_COMMAND_HASH)
             tally->command_hash = ta_wire_u64(&field);
+        else if (tag == TAG_LOAD)
+            decode_load(tally, field);
+        else if (tag == TAG_GROUPS)
+            tally->encoded_groups = field;
+        else if (tag == TAG_EPOCHS)
+            tally->encoded_epochs = field;
 }
 
 int ta_tally_decode(struct ta_tally *tally, const void *bytes, size_t size,
@@ -245,6 +319,9 @@ int ta_tally_decode(struct ta_tally *tally, const void *bytes, size_t size,
 
     tally->finished = flags & FLAG_FINISHED;
     tally->files_dropped = flags & FLAG_FILES_DROPPED;
+    tally->uses_mpi_io = flags & FLAG_USES_MPI_IO;
+    tally->splits_by_node = flags & FLAG_SPLITS_BY_NODE;
+    tally->shares_window = flags & FLAG_SHARES_WINDOW;
     tally->run_ns = ta_wire_varint(&in);
     tally->mpi_ns = ta_wire_varint(&in);
     tally->outside_bytes = ta_wire_varint(&in);

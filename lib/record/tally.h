@@ -6,21 +6,15 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
+#include "lib/base/wire.h"
 #include "lib/profile/profile.h"
+#include "lib/record/epochs.h"
 #include "lib/record/table.h"
 
 #define TA_MAX_TALLY_FILES 4096
 #define TA_MAX_TALLY_STRETCHES 65536 /* over all of a rank's files */
 
-enum ta_channel {
-    TA_CHANNEL_SEND,
-    TA_CHANNEL_COLLECTIVE,
-    TA_CHANNEL_PUT,
-    TA_CHANNEL_GET,     /* the one that flows from the peer */
-    TA_CHANNEL_ORDERED, /* to neighbours at a shared file pointer */
-    TA_CHANNELS,
-};
-
+/* Traffic of no phase: ordered file access, and all that version 1 counted. */
 struct ta_peer {
     uint32_t rank; /* in MPI_COMM_WORLD */
     struct {
@@ -64,6 +58,17 @@ struct ta_tally {
     struct ta_buffer executable;            /* its path; rank 0 only */
     struct ta_buffer folder;                /* the working one; rank 0 only */
     uint64_t command_hash;                  /* of its argv; 0 if unknown */
+    uint32_t rank;                          /* its own; not encoded */
+    bool uses_mpi_io;
+    bool splits_by_node;
+    bool shares_window; /* with another rank */
+    uint64_t peak_bytes;
+    uint64_t file_bytes;
+    struct ta_groups groups;
+    struct ta_epochs epochs;
+    /* Decoding leaves those two empty, and points these at their fields. */
+    struct ta_wire encoded_groups;
+    struct ta_wire encoded_epochs;
 };
 
 void ta_tally_clear(struct ta_tally *tally);
@@ -73,6 +78,14 @@ void ta_tally_clear(struct ta_tally *tally);
 struct ta_peer *ta_tally_peer(struct ta_tally *tally, uint32_t rank);
 struct ta_extents *ta_tally_file(struct ta_tally *tally, uint64_t key,
                                  uint32_t members);
+
+/* As ta_groups_hold(). It may drop groups that nobody holds. */
+struct ta_group *ta_tally_group(struct ta_tally *tally,
+                                const struct ta_group_view *view);
+
+/* Count one message with a rank of the world. group may be NULL. */
+void ta_tally_message(struct ta_tally *tally, struct ta_group *group,
+                      enum ta_channel channel, uint32_t rank, uint64_t bytes);
 
 /* Note an access. Those that continue a regular pattern take no memory. */
 void ta_tally_access(struct ta_tally *tally, struct ta_extents *file,

@@ -24,7 +24,8 @@ libpreload_la_SOURCES = \
 	lib/base/alloc.c lib/base/buffer.c lib/base/clock.c lib/base/error.c \
 	lib/base/file.c lib/base/span.c lib/base/wire.c lib/mpi/linkage.c \
 	lib/mpi/symbols.c \
-	lib/record/collective.c lib/record/dump.c \
+	lib/profile/collective.c lib/record/dump.c \
+	lib/record/epochs.c lib/record/groups.c \
 	lib/record/table.c lib/record/tally.c \
 	%D%/writer.c %D%/writer.h
 
@@ -40,11 +41,13 @@ endif
 RECORDER_FILES = \
 	%D%/collectives.c %D%/collectives.h \
 	%D%/comm.c %D%/comm.h \
+	%D%/gaps.c %D%/gaps.h \
 	%D%/hooks.h \
 	%D%/io.c %D%/io.h \
 	%D%/layout.c %D%/layout.h \
 	%D%/messages.c %D%/messages.h \
-	%D%/recorder.c %D%/recorder.h
+	%D%/recorder.c %D%/recorder.h \
+	%D%/usage.c %D%/usage.h
 
 if HAVE_OPENMPI
 pkglib_LTLIBRARIES += recorder-openmpi.la

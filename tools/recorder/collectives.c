@@ -2,34 +2,46 @@
  * through rank 0 of each group, and other data goes straight to its owner. */
 #include "tools/recorder/collectives.h"
 
-#include "lib/record/collective.h"
 #include "tools/recorder/comm.h"
 #include "tools/recorder/messages.h"
+
+/* An Alltoallv is dense with more than FEW_BLOCKS that are not empty, if they
+ * go to half of the members or are more than MANY_BLOCKS. */
+#define FEW_BLOCKS 64
+#define MANY_BLOCKS 1024
+/* A block of a dense one stays a message if it is this many times the mean. */
+#define OUTSIZE 4
 
 struct scene {
     struct ta_call *call;
     struct ta_comm *comm;
-    struct ta_member self; /* in its own group */
+    struct ta_group *group;
 };
 
-static void send_local(void *context, uint32_t to, uint64_t bytes,
-                       uint64_t messages)
-{
-    struct scene *scene = context;
-
-    ta_count(scene->call, ta_group_peer(&scene->comm->local, (int)to),
-             TA_CHANNEL_COLLECTIVE, bytes, messages);
-}
-
 static bool set_scene(struct scene *scene, struct ta_call *call,
-                      MPI_Comm handle)
+                      MPI_Comm handle, uint32_t use)
 {
     struct ta_comm *comm = ta_comm_find(handle);
 
-    if (comm)
-        *scene = (struct scene){
-            call, comm, {comm->rank, comm->local.size, send_local, scene}};
-    return comm != NULL;
+    if (!comm)
+        return false;
+    *scene = (struct scene){call, comm, comm->group};
+    if (comm->group)
+        comm->group->uses |= use;
+    return true;
+}
+
+/* One call by the rank's own group. */
+static void call_group(struct scene *scene, enum ta_operation operation,
+                       int root, uint64_t bytes)
+{
+    if (!bytes && operation != TA_OP_BARRIER)
+        return;
+    if (scene->group)
+        ta_count_call(scene->call, scene->group, operation, (uint32_t)root,
+                      bytes);
+    else if (scene->comm->local.size > 1)
+        ta_count(scene->call, NULL, TA_OUTSIDE, TA_CHANNEL_COLLECTIVE, bytes);
 }
 
 /* One message, to a rank as the call itself would name it. */
@@ -38,8 +50,9 @@ static void send_to(struct scene *scene, int to, uint64_t bytes)
     struct ta_comm *comm = scene->comm;
 
     if (bytes && (comm->inter || to != comm->rank))
-        ta_count(scene->call, ta_group_peer(ta_comm_targets(comm), to),
-                 TA_CHANNEL_COLLECTIVE, bytes, 1);
+        ta_count(scene->call, scene->group,
+                 ta_world_rank(ta_comm_targets(comm), to),
+                 TA_CHANNEL_COLLECTIVE, bytes);
 }
 
 static bool is_root(const struct scene *scene, int root)
@@ -58,26 +71,51 @@ static uint64_t bytes_of(const struct ta_data *data)
     return ta_bytes_of(data->count, data->type);
 }
 
-static struct ta_blocks blocks_of(const struct ta_data *data)
+/* unit is bytes_of(data). */
+static uint64_t block_bytes(const struct ta_data *data, uint64_t unit, int i)
 {
-    return (struct ta_blocks){bytes_of(data), data->counts, data->count_bytes};
+    if (!data->counts)
+        return unit;
+    MPI_Count count = data->count_bytes == sizeof(int)
+                          ? ((const int *)data->counts)[i]
+                          : ((const MPI_Count *)data->counts)[i];
+
+    if (data->types)
+        return ta_bytes_of(count, data->types[i]);
+    return count > 0 ? (uint64_t)count * unit : 0;
+}
+
+static uint64_t total_bytes(const struct ta_data *data, int blocks)
+{
+    uint64_t unit = bytes_of(data);
+    uint64_t total = 0;
+
+    if (!data->counts)
+        return unit * (uint64_t)blocks;
+    for (int i = 0; i < blocks; i++)
+        total += block_bytes(data, unit, i);
+    return total;
+}
+
+static uint64_t mean_block(const struct scene *scene,
+                           const struct ta_data *data)
+{
+    uint64_t blocks = (uint64_t)scene->comm->local.size;
+
+    return (total_bytes(data, (int)blocks) + blocks - 1) / blocks;
 }
 
 /* Block i goes to ranks[i], or to rank i if there is no list. */
 static void send_each(struct scene *scene, const struct ta_data *data,
                       const int *ranks, int count)
 {
-    struct ta_blocks blocks = blocks_of(data);
+    uint64_t unit = bytes_of(data);
 
-    if (data->types)
-        blocks.unit_bytes = 1;
     for (int i = 0; i < count; i++) {
         int to = ranks ? ranks[i] : i;
-        uint64_t bytes = to < 0 ? 0 : ta_blocks_bytes(&blocks, i);
 
-        if (data->types)
-            bytes = ta_bytes_of((MPI_Count)bytes, data->types[i]);
-        send_to(scene, to, bytes);
+        if (to >= 0)
+            send_to(scene, to, block_bytes(data, unit, i));
     }
 }
 
@@ -88,7 +126,7 @@ static void send_to_all(struct scene *scene, const struct ta_data *data)
 
 static void reduce_across(struct scene *scene, int to, uint64_t bytes)
 {
-    ta_collective_reduce(&scene->self, 0, bytes);
+    call_group(scene, TA_OP_REDUCE, 0, bytes);
     if (scene->comm->rank == 0)
         send_to(scene, to, bytes);
 }
@@ -97,12 +135,12 @@ void ta_count_barrier(struct ta_call *call, MPI_Comm handle)
 {
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_BARRIER))
         return;
-    ta_collective_barrier(&scene.self);
+    call_group(&scene, TA_OP_BARRIER, 0, 0);
     if (scene.comm->inter && scene.comm->rank == 0)
-        ta_count(call, ta_group_peer(&scene.comm->remote, 0),
-                 TA_CHANNEL_COLLECTIVE, 0, 1);
+        ta_count(call, scene.group, ta_world_rank(&scene.comm->remote, 0),
+                 TA_CHANNEL_COLLECTIVE, 0);
 }
 
 void ta_count_bcast(struct ta_call *call, MPI_Comm handle, int root,
@@ -110,11 +148,11 @@ void ta_count_bcast(struct ta_call *call, MPI_Comm handle, int root,
 {
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_BCAST))
         return;
     if (root >= 0)
-        ta_collective_bcast(&scene.self, scene.comm->inter ? 0 : root,
-                            bytes_of(data));
+        call_group(&scene, TA_OP_BCAST, scene.comm->inter ? 0 : root,
+                   bytes_of(data));
     else if (root == MPI_ROOT)
         send_to(&scene, 0, bytes_of(data));
 }
@@ -124,12 +162,12 @@ void ta_count_reduce(struct ta_call *call, MPI_Comm handle, int root,
 {
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle) || !is_leaf(&scene, root))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_REDUCE) || root < 0)
         return;
     if (scene.comm->inter)
         reduce_across(&scene, root, bytes_of(data));
     else
-        ta_collective_reduce(&scene.self, root, bytes_of(data));
+        call_group(&scene, TA_OP_REDUCE, root, bytes_of(data));
 }
 
 void ta_count_allreduce(struct ta_call *call, MPI_Comm handle,
@@ -137,13 +175,13 @@ void ta_count_allreduce(struct ta_call *call, MPI_Comm handle,
 {
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_ALLREDUCE))
         return;
     if (scene.comm->inter) {
         reduce_across(&scene, 0, bytes_of(data));
-        ta_collective_bcast(&scene.self, 0, bytes_of(data));
+        call_group(&scene, TA_OP_BCAST, 0, bytes_of(data));
     } else {
-        ta_collective_allreduce(&scene.self, bytes_of(data));
+        call_group(&scene, TA_OP_ALLREDUCE, 0, bytes_of(data));
     }
 }
 
@@ -152,38 +190,35 @@ void ta_count_scan(struct ta_call *call, MPI_Comm handle,
 {
     struct scene scene;
 
-    if (set_scene(&scene, call, handle))
-        ta_collective_scan(&scene.self, bytes_of(data));
+    if (set_scene(&scene, call, handle, 1U << TA_OP_SCAN))
+        call_group(&scene, TA_OP_SCAN, 0, bytes_of(data));
 }
 
 void ta_count_reduce_scatter(struct ta_call *call, MPI_Comm handle,
                              const struct ta_data *received)
 {
-    struct ta_blocks blocks = blocks_of(received);
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_REDUCE_SCATTER))
         return;
-    if (!scene.comm->inter) {
-        ta_collective_reduce_scatter(&scene.self, &blocks);
-        return;
-    }
-    reduce_across(&scene, 0, ta_blocks_total(&blocks, scene.self.size));
-    if (scene.comm->rank == 0)
-        ta_collective_direct(&scene.self, &blocks);
+    if (scene.comm->inter)
+        reduce_across(&scene, 0, total_bytes(received, scene.comm->local.size));
+    call_group(&scene, scene.comm->inter ? TA_OP_SCATTER : TA_OP_REDUCE_SCATTER,
+               0, mean_block(&scene, received));
 }
 
 void ta_count_gather(struct ta_call *call, MPI_Comm handle, int root,
-                     const struct ta_data *sent)
+                     const struct ta_data *sent, const struct ta_data *received)
 {
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle) || !is_leaf(&scene, root))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_GATHER))
         return;
-    if (scene.comm->inter)
+    if (!scene.comm->inter)
+        call_group(&scene, TA_OP_GATHER, root,
+                   bytes_of(is_root(&scene, root) ? received : sent));
+    else if (is_leaf(&scene, root))
         send_to(&scene, root, bytes_of(sent));
-    else
-        ta_collective_gather(&scene.self, root, bytes_of(sent));
 }
 
 void ta_count_gatherv(struct ta_call *call, MPI_Comm handle, int root,
@@ -191,7 +226,8 @@ void ta_count_gatherv(struct ta_call *call, MPI_Comm handle, int root,
 {
     struct scene scene;
 
-    if (set_scene(&scene, call, handle) && is_leaf(&scene, root))
+    if (set_scene(&scene, call, handle, 1U << TA_OP_GATHER) &&
+        is_leaf(&scene, root))
         send_to(&scene, root, bytes_of(sent));
 }
 
@@ -201,12 +237,11 @@ void ta_count_scatter(struct ta_call *call, MPI_Comm handle, int root,
 {
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_SCATTER))
         return;
     if (!scene.comm->inter)
-        ta_collective_scatter(
-            &scene.self, root,
-            bytes_of(is_root(&scene, root) ? sent : received));
+        call_group(&scene, TA_OP_SCATTER, root,
+                   bytes_of(is_root(&scene, root) ? sent : received));
     else if (is_root(&scene, root))
         send_to_all(&scene, sent);
 }
@@ -216,7 +251,8 @@ void ta_count_scatterv(struct ta_call *call, MPI_Comm handle, int root,
 {
     struct scene scene;
 
-    if (set_scene(&scene, call, handle) && is_root(&scene, root))
+    if (set_scene(&scene, call, handle, 1U << TA_OP_SCATTER) &&
+        is_root(&scene, root))
         send_to_all(&scene, sent);
 }
 
@@ -224,18 +260,51 @@ void ta_count_allgather(struct ta_call *call, MPI_Comm handle,
                         const struct ta_data *sent,
                         const struct ta_data *received)
 {
-    struct ta_blocks blocks = blocks_of(received);
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_ALLGATHER))
         return;
     if (scene.comm->inter) {
         send_to(&scene, 0, bytes_of(sent));
-        ta_collective_bcast(&scene.self, 0,
-                            ta_blocks_total(&blocks, scene.comm->remote.size));
+        call_group(&scene, TA_OP_BCAST, 0,
+                   total_bytes(received, scene.comm->remote.size));
     } else {
-        ta_collective_allgather(&scene.self, &blocks);
+        call_group(&scene, TA_OP_ALLGATHER, 0, mean_block(&scene, received));
     }
+}
+
+/* A message for each block would make the job's counts grow with its pairs. */
+static void send_uneven(struct scene *scene, const struct ta_data *sent)
+{
+    int size = scene->comm->local.size;
+    uint64_t unit = bytes_of(sent);
+    uint64_t total = 0;
+    int filled = 0;
+
+    for (int i = 0; size > FEW_BLOCKS && i < size; i++) {
+        uint64_t bytes =
+            i == scene->comm->rank ? 0 : block_bytes(sent, unit, i);
+
+        filled += bytes > 0;
+        total += bytes;
+    }
+    if (filled <= FEW_BLOCKS || (filled < size / 2 && filled <= MANY_BLOCKS)) {
+        send_to_all(scene, sent);
+        return;
+    }
+    uint64_t most_blocks =
+        size / OUTSIZE < MANY_BLOCKS ? (uint64_t)size / OUTSIZE : MANY_BLOCKS;
+    uint64_t outsize = total / most_blocks;
+
+    for (int i = 0; i < size; i++) {
+        uint64_t bytes = block_bytes(sent, unit, i);
+
+        if (bytes > outsize && i != scene->comm->rank) {
+            send_to(scene, i, bytes);
+            total -= bytes;
+        }
+    }
+    call_group(scene, TA_OP_ALLTOALLV, 0, total);
 }
 
 void ta_count_alltoall(struct ta_call *call, MPI_Comm handle,
@@ -243,12 +312,14 @@ void ta_count_alltoall(struct ta_call *call, MPI_Comm handle,
 {
     struct scene scene;
 
-    if (!set_scene(&scene, call, handle))
+    if (!set_scene(&scene, call, handle, 1U << TA_OP_ALLTOALL))
         return;
-    if (scene.comm->inter || sent->counts)
+    if (scene.comm->inter || !scene.group)
         send_to_all(&scene, sent);
+    else if (sent->counts)
+        send_uneven(&scene, sent);
     else
-        ta_collective_alltoall(&scene.self, bytes_of(sent));
+        call_group(&scene, TA_OP_ALLTOALL, 0, bytes_of(sent));
 }
 
 void ta_count_neighbours(struct ta_call *call, MPI_Comm handle,
@@ -256,9 +327,20 @@ void ta_count_neighbours(struct ta_call *call, MPI_Comm handle,
 {
     struct scene scene;
 
-    if (set_scene(&scene, call, handle) &&
+    if (set_scene(&scene, call, handle, TA_USE_NEIGHBOURS) &&
         !ta_comm_find_neighbours(scene.comm, handle) &&
         scene.comm->neighbour_count)
         send_each(&scene, sent, scene.comm->neighbours,
                   scene.comm->neighbour_count);
+}
+
+void ta_count_meeting(MPI_Comm handle)
+{
+    const struct ta_comm *comm = ta_comm_find(handle);
+    struct ta_tally *tally = &ta_recorder_tally;
+
+    if (comm && comm->has_all_ranks && !comm->inter)
+        ta_epochs_end(&tally->epochs, &tally->fault);
+    else
+        ta_epochs_wait(&tally->epochs, 0);
 }

@@ -1,4 +1,4 @@
-/* collectives.h - hand each collective call to its model.
+/* collectives.h - count each collective as a call, or as its messages.
  * Callers hold the lock. */
 #ifndef TA_RECORDER_COLLECTIVES_H
 #define TA_RECORDER_COLLECTIVES_H
@@ -32,7 +32,7 @@ void ta_count_scan(struct ta_call *call, MPI_Comm handle,
 void ta_count_reduce_scatter(struct ta_call *call, MPI_Comm handle,
                              const struct ta_data *received);
 void ta_count_gather(struct ta_call *call, MPI_Comm handle, int root,
-                     const struct ta_data *sent);
+                     const struct ta_data *sent, const struct ta_data *received);
 void ta_count_gatherv(struct ta_call *call, MPI_Comm handle, int root,
                       const struct ta_data *sent);
 void ta_count_scatter(struct ta_call *call, MPI_Comm handle, int root,
@@ -47,5 +47,8 @@ void ta_count_alltoall(struct ta_call *call, MPI_Comm handle,
                        const struct ta_data *sent);
 void ta_count_neighbours(struct ta_call *call, MPI_Comm handle,
                          const struct ta_data *sent);
+
+/* After any of them, if it was the blocking form. */
+void ta_count_meeting(MPI_Comm handle);
 
 #endif

@@ -1,31 +1,95 @@
 #include "tools/recorder/comm.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 
+/* A group up to this size may be a node's, which tells even if it is unused. */
+#define MOST_NODE_RANKS 512
+
 static struct ta_table comms;
 static struct ta_table windows;
+static struct ta_tally *const tally = &ta_recorder_tally;
 static struct ta_error *const fault = &ta_recorder_tally.fault;
 
-static void clear_group(struct ta_group *group)
+static void clear_ranks(struct ta_ranks *ranks)
 {
-    if (group->handle != MPI_GROUP_NULL)
-        PMPI_Group_free(&group->handle);
-    ta_table_clear(&group->peers, NULL);
+    if (ranks->handle != MPI_GROUP_NULL)
+        PMPI_Group_free(&ranks->handle);
+    ta_table_clear(&ranks->in_world, free);
 }
 
-struct ta_comm *ta_comm_find(MPI_Comm handle)
+/* False if any of them is outside the world. */
+static bool translate(const struct ta_ranks *ranks, int count, const int *own,
+                      uint32_t *in_world)
 {
-    struct ta_comm *comm = ta_table_find(&comms, TA_KEY(handle));
+    MPI_Group world;
+    bool inside = true;
+
+    if (ranks->handle == MPI_GROUP_NULL) {
+        memcpy(in_world, own, (size_t)count * sizeof(*own));
+        return true;
+    }
+    PMPI_Comm_group(MPI_COMM_WORLD, &world);
+    PMPI_Group_translate_ranks(ranks->handle, count, own, world,
+                               (int *)in_world);
+    PMPI_Group_free(&world);
+    for (int i = 0; i < count; i++)
+        inside &= (int)in_world[i] >= 0;
+    return inside;
+}
+
+uint32_t ta_world_rank(struct ta_ranks *ranks, int rank)
+{
+    if (rank < 0 || rank >= ranks->size)
+        return TA_NOBODY;
+    if (ranks->handle == MPI_GROUP_NULL)
+        return (uint32_t)rank;
+    uint32_t *known = ta_table_find(&ranks->in_world, rank);
+
+    if (known)
+        return *known;
+    known = ta_table_add(&ranks->in_world, rank, sizeof(*known), fault);
+    if (known && !translate(ranks, 1, &rank, known))
+        *known = TA_OUTSIDE;
+    return known ? *known : TA_NOBODY;
+}
+
+static struct ta_group *hold_group(const struct ta_comm *comm)
+{
+    const struct ta_ranks *ranks = &comm->local;
+    struct ta_group_view view = {.size = (uint32_t)ranks->size,
+                                 .follows_nodes = comm->follows_nodes};
+    int sampled[TA_GROUP_SAMPLE];
+
+    for (uint32_t i = 0; i < TA_GROUP_SAMPLE; i++)
+        sampled[i] = (int)ta_group_sample_at(view.size, i);
+    if (!translate(ranks, TA_GROUP_SAMPLE, sampled, view.sample))
+        return NULL;
+    if (comm->rank != 0)
+        return ta_tally_group(tally, &view);
+    int *all = ta_alloc(view.size, sizeof(*all), fault);
+    uint32_t *member = ta_alloc(view.size, sizeof(*member), fault);
+    struct ta_group *group = NULL;
+
+    for (int i = 0; all && i < ranks->size; i++)
+        all[i] = i;
+    view.member = member;
+    if (all && member && translate(ranks, ranks->size, all, member))
+        group = ta_tally_group(tally, &view);
+    free(all);
+    free(member);
+    return group;
+}
+
+static void describe(struct ta_comm *comm, MPI_Comm handle)
+{
+    int world_size = 0;
     int inter = 0;
 
-    if (comm)
-        return comm;
-    comm = ta_table_add(&comms, TA_KEY(handle), sizeof(*comm), fault);
-    if (!comm)
-        return NULL;
-    comm->local.handle = comm->remote.handle = MPI_GROUP_NULL;
+    comm->described = true;
+    PMPI_Comm_size(MPI_COMM_WORLD, &world_size);
     PMPI_Comm_rank(handle, &comm->rank);
     PMPI_Comm_size(handle, &comm->local.size);
     if (handle != MPI_COMM_WORLD)
@@ -36,79 +100,114 @@ struct ta_comm *ta_comm_find(MPI_Comm handle)
         PMPI_Comm_remote_size(handle, &comm->remote.size);
         PMPI_Comm_remote_group(handle, &comm->remote.handle);
     }
+    if (!comm->group && comm->local.size > 1 && comm->local.size <= world_size)
+        comm->group = hold_group(comm);
+    comm->has_all_ranks = comm->group && comm->local.size == world_size;
+}
+
+static struct ta_comm *add_comm(MPI_Comm handle)
+{
+    struct ta_comm *comm =
+        ta_table_add(&comms, TA_KEY(handle), sizeof(*comm), fault);
+
+    if (comm)
+        comm->local.handle = comm->remote.handle = MPI_GROUP_NULL;
     return comm;
+}
+
+struct ta_comm *ta_comm_find(MPI_Comm handle)
+{
+    struct ta_comm *comm = ta_table_find(&comms, TA_KEY(handle));
+
+    if (!comm)
+        comm = add_comm(handle);
+    if (comm && !comm->described)
+        describe(comm, handle);
+    return comm;
+}
+
+static void drop_comm(MPI_Comm handle)
+{
+    struct ta_comm *comm = ta_table_remove(&comms, TA_KEY(handle));
+
+    if (!comm)
+        return;
+    ta_group_release(comm->group);
+    clear_ranks(&comm->local);
+    clear_ranks(&comm->remote);
+    free(comm->neighbours);
+    free(comm);
+}
+
+void ta_comm_derive(MPI_Comm parent, MPI_Comm child, enum ta_descent descent)
+{
+    const struct ta_comm *from = descent == TA_DESCENT_COPY
+                                     ? ta_comm_find(parent)
+                                     : ta_table_find(&comms, TA_KEY(parent));
+    int size = 0;
+
+    if (child == MPI_COMM_NULL)
+        return;
+    drop_comm(child);
+    struct ta_comm *comm = add_comm(child);
+
+    if (!comm)
+        return;
+    tally->splits_by_node |= descent == TA_DESCENT_BY_NODE;
+    comm->follows_nodes =
+        descent == TA_DESCENT_BY_NODE || (from && from->follows_nodes);
+    if (descent == TA_DESCENT_COPY)
+        comm->group = ta_group_share(from ? from->group : NULL);
+    else if (!PMPI_Comm_size(child, &size) && size <= MOST_NODE_RANKS)
+        describe(comm, child);
 }
 
 void ta_comm_forget(const MPI_Comm *handle)
 {
-    if (!handle || !ta_recorder_lock_outside())
-        return;
-    struct ta_comm *comm = ta_table_remove(&comms, TA_KEY(*handle));
-
-    if (comm) {
-        clear_group(&comm->local);
-        clear_group(&comm->remote);
-        free(comm->neighbours);
-        free(comm);
+    if (handle && ta_recorder_lock_outside()) {
+        drop_comm(*handle);
+        ta_recorder_unlock();
     }
-    ta_recorder_unlock();
 }
 
-struct ta_group *ta_window_find(MPI_Win handle)
+struct ta_window *ta_window_find(MPI_Win handle)
 {
-    struct ta_group *group = ta_table_find(&windows, TA_KEY(handle));
+    struct ta_window *window = ta_table_find(&windows, TA_KEY(handle));
 
-    if (group)
-        return group;
-    group = ta_table_add(&windows, TA_KEY(handle), sizeof(*group), fault);
-    if (group) {
-        PMPI_Win_get_group(handle, &group->handle);
-        PMPI_Group_size(group->handle, &group->size);
+    if (window)
+        return window;
+    window = ta_table_add(&windows, TA_KEY(handle), sizeof(*window), fault);
+    if (window) {
+        PMPI_Win_get_group(handle, &window->ranks.handle);
+        PMPI_Group_size(window->ranks.handle, &window->ranks.size);
     }
-    return group;
+    return window;
+}
+
+void ta_window_derive(MPI_Comm parent, MPI_Win child, bool shared)
+{
+    const struct ta_comm *comm = ta_comm_find(parent);
+    struct ta_window *window = ta_window_find(child);
+
+    if (!comm || !window || !comm->group)
+        return;
+    window->group = ta_group_share(comm->group);
+    window->group->uses |= TA_USE_WINDOW;
+    tally->shares_window |= shared;
 }
 
 void ta_window_forget(const MPI_Win *handle)
 {
     ta_recorder_lock();
-    struct ta_group *group =
+    struct ta_window *window =
         handle ? ta_table_remove(&windows, TA_KEY(*handle)) : NULL;
 
-    if (group)
-        clear_group(group);
-    free(group);
+    if (window) {
+        ta_group_release(window->group);
+        clear_ranks(&window->ranks);
+    }
+    free(window);
     ta_recorder_unlock();
-}
-
-static int world_rank(MPI_Group group, int rank)
-{
-    MPI_Group world;
-    int translated = MPI_UNDEFINED;
-
-    PMPI_Comm_group(MPI_COMM_WORLD, &world);
-    PMPI_Group_translate_ranks(group, 1, &rank, world, &translated);
-    PMPI_Group_free(&world);
-    return translated;
-}
-
-struct ta_peer *ta_group_peer(struct ta_group *group, int rank)
-{
-    static struct ta_peer outside = {.rank = TA_OUTSIDE};
-
-    if (rank < 0 || rank >= group->size)
-        return NULL;
-    if (group->handle == MPI_GROUP_NULL)
-        return ta_tally_peer(&ta_recorder_tally, rank);
-    struct ta_peer *peer = ta_table_find(&group->peers, rank);
-
-    if (peer)
-        return peer;
-    int translated = world_rank(group->handle, rank);
-
-    peer = translated < 0 ? &outside
-                          : ta_tally_peer(&ta_recorder_tally, translated);
-    return peer && !ta_table_put(&group->peers, rank, peer, fault) ? peer
-                                                                   : NULL;
 }
 
 int ta_comm_find_neighbours(struct ta_comm *comm, MPI_Comm handle)

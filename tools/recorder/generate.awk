@@ -61,7 +61,7 @@ function check(name, recent) {
         print "#endif"
 }
 
-function wrapper(name, persistent) {
+function wrapper(name, persistent, blocking) {
     print "static int wrap_" name "(int (*real)(" kinds ")" (passed ? ", " declared : "") ")\n{"
     if (!has("u")) {
         print "    struct ta_call call;\n"
@@ -76,19 +76,21 @@ function wrapper(name, persistent) {
         if (persistent)
             print "    ta_request_plan(&call, *request);"
         printf "%s", after
+        if (has("P") && blocking)
+            print "    ta_count_meeting(comm);"
         if (!has("u"))
             print "    ta_recorder_unlock();"
         print "    }"
     }
     if (!has("u"))
-        print "    ta_call_leave();"
+        print "    ta_call_leave(__builtin_return_address(0));"
     print "    return result;\n}"
 }
 
-function function_of(name, parameters, large, recent, persistent) {
+function function_of(name, parameters, large, recent, persistent, blocking) {
     describe(parameters, large)
     check(name, recent || has("4"))
-    wrapper(name, persistent)
+    wrapper(name, persistent, blocking)
     entry("MPI_" name, name)
     entry("PMPI_" name, name)
     # Open MPI 4 has persistent collectives as an extension.
@@ -98,10 +100,10 @@ function function_of(name, parameters, large, recent, persistent) {
     }
 }
 
-function form(name, parameters, recent, persistent) {
-    function_of(name, parameters, 0, recent, persistent)
+function form(name, parameters, recent, persistent, blocking) {
+    function_of(name, parameters, 0, recent, persistent, blocking)
     if (has("c"))
-        function_of(name "_c", parameters, 1, 1, persistent)
+        function_of(name "_c", parameters, 1, 1, persistent, blocking)
 }
 
 # Emit the call whose hooks have now all been read.
@@ -110,13 +112,13 @@ function flush(    count, names, i, name) {
     for (i = 1; i <= count; i++) {
         name = names[i]
         if (has("b"))
-            form(name, listed, 0, has("n"))
+            form(name, listed, 0, has("n"), 1)
         if (has("i"))
-            form("I" tolower(name), listed " request", 0, 0)
+            form("I" tolower(name), listed " request", 0, 0, 0)
         if (has("p"))
-            form(name "_init", listed " request", 0, 1)
+            form(name "_init", listed " request", 0, 1, 0)
         if (has("P"))
-            form(name "_init", listed " info request", 1, 1)
+            form(name "_init", listed " info request", 1, 1, 0)
     }
     pending = before = after = forms = ""
 }
@@ -151,7 +153,7 @@ $1 == "time" {
         listed = ""
         for (n = 0; n < timed[2] + 0; n++)
             listed = listed " word" n
-        function_of(timed[1], listed, 0, recent_call, 0)
+        function_of(timed[1], listed, 0, recent_call, 0, 0)
     }
     next
 }

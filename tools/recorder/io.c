@@ -10,7 +10,7 @@
 
 struct open_file {
     struct ta_extents *extents[TA_DIRECTIONS]; /* either may be NULL */
-    struct ta_peer *neighbours[2];             /* by rank; likewise */
+    uint32_t neighbours[2]; /* by rank, as ranks of the world */
     int64_t displacement;
     int64_t etype_bytes;
     struct ta_layout view; /* no pieces: all bytes from the displacement on */
@@ -18,17 +18,16 @@ struct open_file {
 };
 
 static struct ta_table files;
+static uint64_t accessed_bytes;
 static struct ta_tally *const tally = &ta_recorder_tally;
 
 /* A key that all members of the group work out alike, without a message. */
-static uint64_t key_of(struct ta_group *group, const char *name,
+static uint64_t key_of(struct ta_ranks *group, const char *name,
                        enum ta_direction direction)
 {
-    const struct ta_peer *first = ta_group_peer(group, 0);
-    const struct ta_peer *last = ta_group_peer(group, group->size - 1);
     uint64_t parts[] = {ta_dump_hash(name, strlen(name)), direction,
-                        group->size, first ? first->rank : 0,
-                        last ? last->rank : 0};
+                        group->size, ta_world_rank(group, 0),
+                        ta_world_rank(group, group->size - 1)};
 
     return ta_dump_hash(parts, sizeof(parts));
 }
@@ -38,6 +37,7 @@ void ta_io_open(MPI_File handle, MPI_Comm opener, const char *name)
     struct ta_comm *comm = ta_comm_find(opener);
     struct ta_comm *world = ta_comm_find(MPI_COMM_WORLD);
 
+    tally->uses_mpi_io = true;
     /* A rank that has a file to itself exchanges nothing for it. */
     if (!comm || !world || comm->local.size == 1 ||
         comm->local.size > world->local.size)
@@ -48,8 +48,8 @@ void ta_io_open(MPI_File handle, MPI_Comm opener, const char *name)
     if (!file)
         return;
     file->etype_bytes = 1;
-    file->neighbours[0] = ta_group_peer(&comm->local, comm->rank - 1);
-    file->neighbours[1] = ta_group_peer(&comm->local, comm->rank + 1);
+    file->neighbours[0] = ta_world_rank(&comm->local, comm->rank - 1);
+    file->neighbours[1] = ta_world_rank(&comm->local, comm->rank + 1);
     for (unsigned d = 0; d < TA_DIRECTIONS; d++)
         file->extents[d] = ta_tally_file(tally, key_of(&comm->local, name, d),
                                          comm->local.size);
@@ -144,6 +144,17 @@ static void walk_view(const struct open_file *file, struct ta_extents *extents,
     }
 }
 
+void ta_io_unordered(MPI_Count count, MPI_Datatype type)
+{
+    if (ta_recorder_counting())
+        accessed_bytes += ta_bytes_of(count, type);
+}
+
+uint64_t ta_io_bytes(void)
+{
+    return accessed_bytes;
+}
+
 void ta_io_access(MPI_File handle, enum ta_direction direction,
                   MPI_Offset offset, MPI_Count count, MPI_Datatype type)
 {
@@ -151,6 +162,7 @@ void ta_io_access(MPI_File handle, enum ta_direction direction,
     struct ta_extents *extents = file ? file->extents[direction] : NULL;
     int64_t bytes = (int64_t)ta_bytes_of(count, type);
 
+    ta_io_unordered(count, type);
     if (!extents || !bytes || !ta_recorder_counting())
         return;
     if (file->unknown_view || offset < 0 || file->displacement < 0)
@@ -166,7 +178,7 @@ void ta_io_ordered(MPI_File handle, MPI_Count count, MPI_Datatype type)
     const struct open_file *file = ta_table_find(&files, TA_KEY(handle));
     uint64_t bytes = ta_bytes_of(count, type);
 
+    ta_io_unordered(count, type);
     for (size_t i = 0; file && bytes && i < 2; i++)
-        ta_count(NULL, file->neighbours[i], TA_CHANNEL_ORDERED, (bytes + 1) / 2,
-                 1);
+        ta_count(NULL, NULL, file->neighbours[i], TA_CHANNEL_ORDERED, (bytes + 1) / 2);
 }

@@ -22,6 +22,12 @@ void ta_io_access(MPI_File handle, enum ta_direction direction,
 /* An access at the shared pointer, where ranks follow each other in order. */
 void ta_io_ordered(MPI_File handle, MPI_Count count, MPI_Datatype type);
 
+/* One in no known order, which adds only to the rank's bytes. */
+void ta_io_unordered(MPI_Count count, MPI_Datatype type);
+
+/* All that the rank has read and written through MPI. */
+uint64_t ta_io_bytes(void);
+
 /* These two take the lock themselves. The position is that of the rank's own
  * file pointer, or -1. */
 MPI_Offset ta_io_position(MPI_File handle);

@@ -15,6 +15,9 @@
 #include "lib/record/dump.h"
 #include "lib/record/settings.h"
 #include "tools/recorder/entry.h"
+#include "tools/recorder/gaps.h"
+#include "tools/recorder/io.h"
+#include "tools/recorder/usage.h"
 #include "tools/recorder/writer.h"
 
 #define RELAXED memory_order_relaxed
@@ -27,6 +30,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool running;
 static pid_t owner;        /* a forked child is not the rank */
 static bool threaded;      /* MPI_THREAD_MULTIPLE */
+static bool any_thread; /* that, or MPI_THREAD_SERIALIZED */
+static pthread_t main_thread;
 static bool paused;        /* by MPI_Pcontrol */
 static bool late_calls;    /* the lock was taken since MPI_Finalize began */
 static uint64_t opens_ns;  /* the end of the time to skip */
@@ -99,25 +104,55 @@ static void cross(bool inward)
         atomic_store_explicit(&inside, inward, RELAXED);
 }
 
+static bool is_main_thread(void)
+{
+    return !any_thread || pthread_equal(pthread_self(), main_thread);
+}
+
+static void open_gap(const void *caller)
+{
+    if (is_main_thread())
+        ta_gap_open(caller);
+}
+
+static void close_gap(void)
+{
+    if (!is_main_thread() || !ta_gap_timed)
+        return;
+    uint64_t ns = ta_gap_close();
+
+    pthread_mutex_lock(&lock);
+    if (ta_recorder_counting() && !ta_recorder_tally.finished)
+        ta_epochs_compute(&ta_recorder_tally.epochs, ns);
+    pthread_mutex_unlock(&lock);
+}
+
 bool ta_call_enter(struct ta_call *call)
 {
     if (ta_entry_guarded || !running)
         return false;
     call->plan = NULL;
     cross(true);
+    close_gap();
     return true;
 }
 
-void ta_call_leave(void)
+void ta_call_leave(const void *caller)
 {
+    open_gap(caller);
     cross(false);
 }
 
 static void encode(struct ta_buffer *out)
 {
     struct ta_tally *tally = &ta_recorder_tally;
+    uint64_t peak_bytes = ta_usage_peak_bytes();
+    uint64_t file_bytes = ta_usage_file_bytes();
 
     pthread_mutex_lock(&lock);
+    tally->peak_bytes = peak_bytes;
+    /* The kernel's count includes what MPI-IO did on this rank. */
+    tally->file_bytes = file_bytes > ta_io_bytes() ? file_bytes : ta_io_bytes();
     account_time();
     double share = sampled_s > 0 ? sampled_in_mpi_s / sampled_s : 0;
 
@@ -206,11 +241,17 @@ void ta_recorder_start(void)
     PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
     PMPI_Query_thread(&level);
     threaded = level == MPI_THREAD_MULTIPLE;
+    any_thread = level >= MPI_THREAD_SERIALIZED;
+    main_thread = pthread_self();
+    ta_recorder_tally.rank = (uint32_t)rank;
     if (rank == 0)
         note_library(ta_recorder_tally.mpi_library);
     note_command(&ta_recorder_tally, rank == 0);
     read_window();
+    ta_usage_start();
     ta_writer_start(folder, rank, ranks, encode, sample);
+    ta_gaps_start((uint64_t)rank);
+    open_gap(NULL);
     running = true;
 }
 
@@ -225,11 +266,14 @@ void ta_recorder_control(int level)
 {
     if (level == 2)
         ta_recorder_save();
-    if ((level == 0 || level == 1) && ta_recorder_lock_outside()) {
-        account_time();
-        paused = level == 0;
-        ta_recorder_unlock();
-    }
+    if ((level != 0 && level != 1) || ta_entry_guarded || !running)
+        return;
+    close_gap();
+    ta_recorder_lock();
+    account_time();
+    paused = level == 0;
+    ta_recorder_unlock();
+    open_gap(NULL);
 }
 
 /* Save before MPI_Finalize: once one rank is through it and exits with a
@@ -238,6 +282,7 @@ void ta_recorder_finish(void)
 {
     if (!running)
         return;
+    close_gap();
     pthread_mutex_lock(&lock);
     if (ta_entry_guarded)
         ta_error_set(&ta_recorder_tally.fault, TA_EUNSUPPORTED,

@@ -32,7 +32,8 @@ struct ta_call {
 /* False if the call is only to be passed on: nothing is being recorded, or MPI
  * or another tool is making it on behalf of a call that is already counted. */
 bool ta_call_enter(struct ta_call *call);
-void ta_call_leave(void);
+/* caller is the address that the call returns to. */
+void ta_call_leave(const void *caller);
 
 /* These take the lock themselves, and may be called more than once. */
 void ta_recorder_start(void);

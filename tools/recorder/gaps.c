@@ -1,0 +1,87 @@
+#include "tools/recorder/gaps.h"
+
+#include <time.h>
+
+#include "lib/base/random.h"
+
+/* Every gap is timed until there have been this many, and one more for each
+ * NS_PER_TIMING of the thread's time. A timing costs a microsecond or two. */
+#define FREE_TIMINGS 1000
+#define NS_PER_TIMING 1000000
+#define MOST_WEIGHT 1024
+/* A site's mean follows about this many of its last timings. */
+#define MEMORY 16
+
+struct ta_gap_site ta_gap_sites[1 << TA_GAP_SITE_BITS];
+struct ta_gap_site *ta_gap_timed;
+
+static struct ta_random chance;
+static int64_t started_ns;
+static int64_t opened_ns;
+static int64_t timings;
+static int64_t estimate_ns; /* of all gaps; noise may lower it */
+static int64_t given_ns;
+
+static int64_t cpu_ns(void)
+{
+    struct timespec now = {0};
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+void ta_gaps_start(uint64_t seed)
+{
+    chance = ta_random_stream(0, seed);
+    started_ns = cpu_ns();
+}
+
+/* The first reading is there to tell what a reading takes. */
+void ta_gap_time(struct ta_gap_site *site)
+{
+    int64_t before_ns = cpu_ns();
+
+    opened_ns = 2 * cpu_ns() - before_ns;
+    ta_gap_timed = site;
+}
+
+/* Each gap is timed with a chance of 1 in weight, whatever came before, so no
+ * rhythm of the program can bias the sum. */
+static void draw(struct ta_gap_site *site, int64_t spent_ns)
+{
+    site->weight = 1;
+    if (++timings <= FREE_TIMINGS + spent_ns / NS_PER_TIMING)
+        return;
+    if (site->mean_ns * MOST_WEIGHT <= NS_PER_TIMING)
+        site->weight = MOST_WEIGHT;
+    else if (site->mean_ns < NS_PER_TIMING)
+        site->weight = (uint32_t)(NS_PER_TIMING / site->mean_ns);
+    /* These are paid for by the length of the gaps. */
+    timings--;
+    while (ta_random_below(&chance, site->weight))
+        site->skips++;
+}
+
+uint64_t ta_gap_close(void)
+{
+    struct ta_gap_site *site = ta_gap_timed;
+    int64_t now_ns = cpu_ns();
+    int64_t gap_ns = now_ns - opened_ns;
+    int64_t spent_ns = now_ns - started_ns;
+
+    ta_gap_timed = NULL;
+    if (!site->weight) {
+        site->weight = 1;
+        site->mean_ns = NS_PER_TIMING;
+    }
+    estimate_ns += gap_ns * site->weight;
+    /* A rare long gap must not stand for more time than there was. */
+    if (estimate_ns > spent_ns)
+        estimate_ns = spent_ns;
+    site->mean_ns += ((double)gap_ns - site->mean_ns) / MEMORY;
+    draw(site, spent_ns);
+    int64_t due_ns = estimate_ns > given_ns ? estimate_ns - given_ns : 0;
+
+    given_ns += due_ns;
+    return (uint64_t)due_ns;
+}
