@@ -115,8 +115,8 @@ static int add_phases(struct ta_collector *collector, uint32_t rank,
     if (!tally->encoded_groups.left)
         return 0;
     for (unsigned k = 0; k < TA_RESOURCES; k++)
-        if (!use[k] && !(use[k] = ta_alloc(collector->profile->ranks,
-                                           sizeof(**use), err)))
+        if (!use[k] &&
+            !(use[k] = ta_alloc(collector->profile->ranks, sizeof(**use), err)))
             return -1;
     if (ta_roster_add(&collector->roster, rank, collector->nodes, tally, err) ||
         ta_phasing_add(phasing, &collector->roster, rank, tally, err))
@@ -144,7 +144,8 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
     collector->outside_bytes += (double)tally->outside_bytes;
     for (unsigned c = 0; c < TA_CHANNELS; c++)
         for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++)
-            profile->kind[ta_channel_kind(c)].sizes[bin] += tally->sizes[c][bin];
+            profile->kind[ta_channel_kind(c)].sizes[bin] +=
+                tally->sizes[c][bin];
     for (size_t i = 0; i < tally->peers.capacity; i++)
         if (tally->peers.slots[i].value &&
             add_peer(collector, rank, tally->peers.slots[i].value, err))
@@ -154,7 +155,7 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
     collector->command_hash = tally->command_hash;
     collector->command_sum += tally->command_hash;
     if ((rank == 0 && describe_program(&profile->about, tally, err)) ||
- add_phases(collector, rank, tally, err))
+        add_phases(collector, rank, tally, err))
         return -1;
     return ta_adjacency_add(&collector->adjacency, rank, tally, err);
 }
@@ -275,7 +276,7 @@ static int finish_traffic(struct ta_collector *collector,
     if (ta_adjacency_finish(&collector->adjacency, profile->ranks,
                             &collector->builders[TA_KIND_FILE],
                             profile->kind[TA_KIND_FILE].sizes, warnings, err) ||
- finish_phases(collector, err))
+        finish_phases(collector, err))
         return -1;
     for (unsigned k = 0; k < TA_KINDS; k++)
         if (finish_kind(collector, k, err))

@@ -18,7 +18,12 @@
 
 /* A cell's key, from the lowest bit: a rank or a root, a channel or an
  * operation, a size bin, a group's id, and whether it counts calls. */
-enum { WHAT_SHIFT = 22, BIN_SHIFT = 26, GROUP_SHIFT = 33, CALL_SHIFT = 63 };
+enum {
+    WHAT_SHIFT = 22,
+    BIN_SHIFT = 26,
+    GROUP_SHIFT = 33,
+    CALL_SHIFT = 63
+};
 _Static_assert(TA_MAX_RANKS <= 1 << WHAT_SHIFT, "a rank fits in a key");
 _Static_assert(TA_OPERATIONS <= 1 << (BIN_SHIFT - WHAT_SHIFT), "so does this");
 
@@ -310,10 +315,9 @@ static void encode_cell(const struct ta_cell *cell, struct ta_buffer *out)
         ta_wire_put_varint(out, is_call ? 2 : relayed);
         ta_wire_put_varint(out, key_part(cell->key, WHAT_SHIFT, BIN_SHIFT));
         ta_wire_put_varint(out, key_part(cell->key, 0, WHAT_SHIFT));
-        ta_wire_put_varint(out,
-                           is_call
-                               ? key_part(cell->key, GROUP_SHIFT, CALL_SHIFT)
-                               : cell->turn);
+        ta_wire_put_varint(
+            out, is_call ? key_part(cell->key, GROUP_SHIFT, CALL_SHIFT)
+                         : cell->turn);
     }
 }
 
@@ -335,7 +339,7 @@ static void encode_class(const struct ta_class *class, uint64_t name,
 void ta_epochs_encode(const struct ta_epochs *epochs, struct ta_buffer *out)
 {
     for (uint32_t i = 0; i < epochs->classes; i++)
-        encode_class(&epochs->class[i], epochs->class[i].name, out);
+        encode_class(&epochs->class[i], epochs -> class[i].name, out);
     encode_class(&epochs->rest, NO_EPOCH, out);
     encode_class(&epochs->open, epochs->open.name, out);
 }

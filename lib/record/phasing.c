@@ -7,7 +7,11 @@
 /* What happens no more often than this is taken for start-up or a last dump. */
 #define ONCE 2
 
-enum { FORM_DIRECT, FORM_RELAYED, FORM_CALL };
+enum {
+    FORM_DIRECT,
+    FORM_RELAYED,
+    FORM_CALL
+};
 
 void ta_phasing_clear(struct ta_phasing *phasing)
 {
@@ -72,13 +76,13 @@ static int read_cell(struct ta_phasing *phasing, const struct ta_roster *roster,
     if (in->failed || form > FORM_CALL || rank >= roster->ranks)
         return malformed(err);
     if (form == FORM_CALL) {
-        struct ta_counted_call call = {
-            .share = share,
-            .operation = (enum ta_operation)what,
-            .root = (uint32_t)rank,
-            .group = ta_table_find(&roster->by_id, where),
-            .count = count,
-            .bytes = bytes};
+        struct ta_counted_call call = {.share = share,
+                                       .operation = (enum ta_operation)what,
+                                       .root = (uint32_t)rank,
+                                       .group =
+                                           ta_table_find(&roster->by_id, where),
+                                       .count = count,
+                                       .bytes = bytes};
 
         return call.group && what < TA_OPERATIONS ? add_call(phasing, call, err)
                                                   : malformed(err);
@@ -109,7 +113,9 @@ int ta_phasing_add(struct ta_phasing *phasing, const struct ta_roster *roster,
         share.repeats = ta_wire_varint(&in);
         share.compute_ns = ta_wire_varint(&in);
         /* Beside its classes, a rank has the rest and the open epoch. */
-        if (!share.repeats || classes == TA_MAX_CLASSES + 2)
+        if (classes == TA_MAX_CLASSES + 2 || !share.repeats ||
+            share.repeats > TA_MAX_TOTAL ||
+            share.compute_ns > TA_MAX_TOTAL / (TA_MAX_CLASSES + 2))
             return malformed(err);
         if (ta_grow(&phasing->share, &phasing->share_capacity,
                     phasing->shares + 1, sizeof(share), err))

@@ -7,7 +7,15 @@
 /* So few members that send to all are hubs, and no all-to-all. */
 #define MOST_HUBS 16
 
-enum { PHASE, GROUP, OPERATION, ROOT, SIZE_BIN, RANK, KEYS };
+enum {
+    PHASE,
+    GROUP,
+    OPERATION,
+    ROOT,
+    SIZE_BIN,
+    RANK,
+    KEYS
+};
 
 static int compare_by(const struct ta_counted_call *x,
                       const struct ta_counted_call *y, int keys)

@@ -213,7 +213,9 @@ void ta_tally_encode(const struct ta_tally *tally, struct ta_buffer *out)
     ta_wire_put_varint(out,
                        (tally->finished ? FLAG_FINISHED : 0) |
                            (tally->files_dropped ? FLAG_FILES_DROPPED : 0) |
- (tally->uses_mpi_io ? FLAG_USES_MPI_IO : 0) | (tally->splits_by_node ? FLAG_SPLITS_BY_NODE : 0) | (tally->shares_window ? FLAG_SHARES_WINDOW : 0));
+                           (tally->uses_mpi_io ? FLAG_USES_MPI_IO : 0) |
+                           (tally->splits_by_node ? FLAG_SPLITS_BY_NODE : 0) |
+                           (tally->shares_window ? FLAG_SHARES_WINDOW : 0));
     ta_wire_put_string(out, tally->fault.message);
     ta_wire_put_varint(out, tally->run_ns);
     ta_wire_put_varint(out, tally->mpi_ns);
@@ -284,8 +286,8 @@ static bool decode_file(struct ta_tally *tally, struct ta_wire *in,
 
 static void decode_load(struct ta_tally *tally, struct ta_wire field)
 {
-    tally->peak_bytes = ta_wire_varint(&field);
-    tally->file_bytes = ta_wire_varint(&field);
+    tally->peak_bytes = ta_wire_varint(&field) & TA_MAX_TOTAL;
+    tally->file_bytes = ta_wire_varint(&field) & TA_MAX_TOTAL;
 }
 
 static void decode_tagged(struct ta_tally *tally, struct ta_wire *in)

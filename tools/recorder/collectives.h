@@ -32,7 +32,8 @@ void ta_count_scan(struct ta_call *call, MPI_Comm handle,
 void ta_count_reduce_scatter(struct ta_call *call, MPI_Comm handle,
                              const struct ta_data *received);
 void ta_count_gather(struct ta_call *call, MPI_Comm handle, int root,
-                     const struct ta_data *sent, const struct ta_data *received);
+                     const struct ta_data *sent,
+                     const struct ta_data *received);
 void ta_count_gatherv(struct ta_call *call, MPI_Comm handle, int root,
                       const struct ta_data *sent);
 void ta_count_scatter(struct ta_call *call, MPI_Comm handle, int root,

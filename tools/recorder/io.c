@@ -180,5 +180,6 @@ void ta_io_ordered(MPI_File handle, MPI_Count count, MPI_Datatype type)
 
     ta_io_unordered(count, type);
     for (size_t i = 0; file && bytes && i < 2; i++)
-        ta_count(NULL, NULL, file->neighbours[i], TA_CHANNEL_ORDERED, (bytes + 1) / 2);
+        ta_count(NULL, NULL, file->neighbours[i], TA_CHANNEL_ORDERED,
+                 (bytes + 1) / 2);
 }

@@ -6,7 +6,11 @@
 #include "tools/recorder/comm.h"
 
 struct step {
-    enum { MESSAGE, COLLECTIVE, RECEIVE } type;
+    enum {
+        MESSAGE,
+        COLLECTIVE,
+        RECEIVE
+    } type;
     unsigned what; /* a channel or an operation */
     uint32_t rank; /* a peer or a root */
     uint64_t bytes;

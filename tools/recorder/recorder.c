@@ -28,8 +28,8 @@ struct ta_tally ta_recorder_tally;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool running;
-static pid_t owner;        /* a forked child is not the rank */
-static bool threaded;      /* MPI_THREAD_MULTIPLE */
+static pid_t owner;     /* a forked child is not the rank */
+static bool threaded;   /* MPI_THREAD_MULTIPLE */
 static bool any_thread; /* that, or MPI_THREAD_SERIALIZED */
 static pthread_t main_thread;
 static bool paused;        /* by MPI_Pcontrol */

@@ -40,11 +40,40 @@ static int check_recording(const struct ta_recording *recording,
     return 0;
 }
 
+static void add_message(void *sum, uint32_t from, uint32_t to, uint64_t bytes)
+{
+    (void)from;
+    (void)to;
+    *(double *)sum += (double)bytes;
+}
+
+/* As many as an exported matrix has for it. */
+static double bytes_of_call(struct ta_collective call)
+{
+    const struct ta_schedule *schedule = ta_schedule_usual(&call);
+    double pairs = call.members * (call.members - 1.0);
+    double bytes = 0;
+
+    for (uint32_t r = 0; r < ta_schedule_rounds(schedule, &call); r++) {
+        double listed = 0;
+        struct ta_round round =
+            ta_schedule_round(schedule, &call, r, add_message, &listed);
+
+        bytes +=
+            round.repeats * (listed + pairs * (double)round.all_to_all_bytes);
+    }
+    return bytes;
+}
+
 static void announce(const char *name, const struct ta_profile *profile)
 {
     const struct ta_about *about = &profile->about;
+    const struct ta_phases *phases = &profile->phases;
     double bytes = 0;
 
+    for (uint32_t i = 0; i < phases->calls_count; i++)
+        bytes += (double)phases->calls[i].count *
+                 bytes_of_call(ta_calls_one(phases, &phases->calls[i]));
     for (unsigned k = 0; k < TA_KINDS; k++) {
         const struct ta_traffic *matrix = profile->kind[k].matrix;
 
