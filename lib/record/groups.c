@@ -15,10 +15,10 @@ void ta_group_destroy(void *group)
     free(group);
 }
 
-void ta_groups_clear(struct ta_groups *groups)
+void ta_group_set_clear(struct ta_group_set *groups)
 {
     ta_table_clear(&groups->table, ta_group_destroy);
-    *groups = (struct ta_groups){0};
+    *groups = (struct ta_group_set){0};
 }
 
 static size_t room_of(const struct ta_group *group)
@@ -42,9 +42,9 @@ static void encode_runs(const uint32_t *member, uint32_t size,
     }
 }
 
-struct ta_group *ta_groups_hold(struct ta_groups *groups,
-                                const struct ta_group_view *view,
-                                struct ta_error *err)
+struct ta_group *ta_group_set_hold(struct ta_group_set *groups,
+                                   const struct ta_group_view *view,
+                                   struct ta_error *err)
 {
     uint64_t parts[] = {ta_dump_hash(view->sample, sizeof(view->sample)),
                         view->size, view->follows_nodes};
@@ -94,8 +94,8 @@ static int heaviest_first(const void *a, const void *b)
     return (x->id > y->id) - (x->id < y->id);
 }
 
-int ta_groups_trim(struct ta_groups *groups, struct ta_table *dropped,
-                   struct ta_error *err)
+int ta_group_set_trim(struct ta_group_set *groups, struct ta_table *dropped,
+                      struct ta_error *err)
 {
     struct ta_table *table = &groups->table;
     size_t count = 0;
@@ -130,7 +130,8 @@ int ta_groups_trim(struct ta_groups *groups, struct ta_table *dropped,
     return status;
 }
 
-void ta_groups_encode(const struct ta_groups *groups, struct ta_buffer *out)
+void ta_group_set_encode(const struct ta_group_set *groups,
+                         struct ta_buffer *out)
 {
     ta_wire_put_varint(out, groups->dropped_calls);
     for (size_t i = 0; i < groups->table.capacity; i++) {

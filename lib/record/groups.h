@@ -41,14 +41,14 @@ struct ta_group {
 };
 
 /* Start from all zeros. */
-struct ta_groups {
+struct ta_group_set {
     struct ta_table table;
     uint32_t next_id;
-    size_t added; /* the room taken since the last ta_groups_trim() */
+    size_t added; /* the room taken since the last ta_group_set_trim() */
     uint64_t dropped_calls;
 };
 
-void ta_groups_clear(struct ta_groups *groups);
+void ta_group_set_clear(struct ta_group_set *groups);
 
 /* The member at which the ith of TA_GROUP_SAMPLE samples is taken. */
 static inline uint32_t ta_group_sample_at(uint32_t size, uint32_t i)
@@ -65,9 +65,9 @@ struct ta_group_view {
 };
 
 /* Find the group or add it, and become one of its holders. */
-struct ta_group *ta_groups_hold(struct ta_groups *groups,
-                                const struct ta_group_view *view,
-                                struct ta_error *err);
+struct ta_group *ta_group_set_hold(struct ta_group_set *groups,
+                                   const struct ta_group_view *view,
+                                   struct ta_error *err);
 
 /* These two accept NULL. */
 static inline struct ta_group *ta_group_share(struct ta_group *group)
@@ -88,11 +88,12 @@ uint32_t ta_group_fold_root(struct ta_group *group, uint32_t root);
 
 /* If it is time, move the lightest groups that nobody holds into dropped, by
  * id. Release them with ta_group_destroy(). */
-int ta_groups_trim(struct ta_groups *groups, struct ta_table *dropped,
-                   struct ta_error *err);
+int ta_group_set_trim(struct ta_group_set *groups, struct ta_table *dropped,
+                      struct ta_error *err);
 void ta_group_destroy(void *group);
 
 /* roster.h reads this. */
-void ta_groups_encode(const struct ta_groups *groups, struct ta_buffer *out);
+void ta_group_set_encode(const struct ta_group_set *groups,
+                         struct ta_buffer *out);
 
 #endif

@@ -40,7 +40,7 @@ void ta_tally_clear(struct ta_tally *tally)
     ta_buffer_clear(&tally->folder);
     ta_table_clear(&tally->peers, free);
     ta_table_clear(&tally->files, release_file);
-    ta_groups_clear(&tally->groups);
+    ta_group_set_clear(&tally->groups);
     ta_epochs_clear(&tally->epochs);
     *tally = (struct ta_tally){0};
 }
@@ -61,11 +61,11 @@ struct ta_group *ta_tally_group(struct ta_tally *tally,
 {
     struct ta_table dropped = {0};
 
-    ta_groups_trim(&tally->groups, &dropped, &tally->fault);
+    ta_group_set_trim(&tally->groups, &dropped, &tally->fault);
     if (dropped.count)
         ta_epochs_drop_groups(&tally->epochs, &dropped);
     ta_table_clear(&dropped, ta_group_destroy);
-    return ta_groups_hold(&tally->groups, view, &tally->fault);
+    return ta_group_set_hold(&tally->groups, view, &tally->fault);
 }
 
 void ta_tally_message(struct ta_tally *tally, struct ta_group *group,
@@ -202,7 +202,7 @@ static void encode_tagged(const struct ta_tally *tally, struct ta_buffer *out)
     ta_wire_put_varint(&field, tally->peak_bytes);
     ta_wire_put_varint(&field, tally->file_bytes);
     put_field(out, TAG_LOAD, &field);
-    ta_groups_encode(&tally->groups, &field);
+    ta_group_set_encode(&tally->groups, &field);
     put_field(out, TAG_GROUPS, &field);
     ta_epochs_encode(&tally->epochs, &field);
     put_field(out, TAG_EPOCHS, &field);

@@ -64,7 +64,7 @@ struct ta_tally {
     bool shares_window; /* with another rank */
     uint64_t peak_bytes;
     uint64_t file_bytes;
-    struct ta_groups groups;
+    struct ta_group_set groups;
     struct ta_epochs epochs;
     /* Decoding leaves those two empty, and points these at their fields. */
     struct ta_wire encoded_groups;
@@ -79,7 +79,7 @@ struct ta_peer *ta_tally_peer(struct ta_tally *tally, uint32_t rank);
 struct ta_extents *ta_tally_file(struct ta_tally *tally, uint64_t key,
                                  uint32_t members);
 
-/* As ta_groups_hold(). It may drop groups that nobody holds. */
+/* As ta_group_set_hold(). It may drop groups that nobody holds. */
 struct ta_group *ta_tally_group(struct ta_tally *tally,
                                 const struct ta_group_view *view);
 
