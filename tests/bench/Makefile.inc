@@ -6,12 +6,22 @@ EXTRA_DIST += \
 	%D%/mapd \
 	%D%/mapper \
 	%D%/recorder \
+	%D%/emulated/applications.sh \
 	%D%/emulated/melt.lmp \
 	%D%/emulated/part \
+	%D%/emulated/poisson.c \
 	%D%/emulated/run \
+	%D%/emulated/salt.lmp \
+	%D%/emulated/silicon.pwi \
+	%D%/emulated/water.mdp \
 	%D%/papers/run \
+	%D%/programs/programs.c \
+	%D%/programs/run \
 	%D%/recording/ping_pong.c \
-	%D%/recording/silicon.pwi
+	%D%/recording/silicon.pwi \
+	%D%/wire/part \
+	%D%/wire/run \
+	%D%/wire/traffic.c
 
 # What the scripts that use %D%/common.sh are called with.
 BENCH_TOOLS = topoaware$(EXEEXT) %D%/papers/inputs$(EXEEXT)
@@ -61,3 +71,17 @@ bench-recorder:
 .PHONY: bench-emulated
 bench-emulated:
 	TOPOAWARE_PREFIX='$(prefix)' $(srcdir)/%D%/emulated/run $(PARTS)
+
+# It measures what is installed. PARTS may name some of the programs.
+.PHONY: bench-programs
+bench-programs:
+	PATH='$(bindir)':$$PATH $(srcdir)/%D%/programs/run $(PARTS)
+
+EXTRA_PROGRAMS += %D%/wire/excerpt
+%C%_wire_excerpt_LDADD = libcore.la
+CLEANFILES += %D%/wire/excerpt$(EXEEXT)
+
+# It measures what is installed. PARTS may name some of the MPI libraries.
+.PHONY: bench-wire
+bench-wire: %D%/wire/excerpt$(EXEEXT)
+	TOPOAWARE_PREFIX='$(prefix)' $(srcdir)/%D%/wire/run $< $(PARTS)

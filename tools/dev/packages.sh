@@ -8,7 +8,7 @@ CLUSTER_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 util-linux procps
     libpmix-dev libpmi2-0 openmpi-bin mpich lammps jq)
 TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd
     patchelf python3-pip strace)
-LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+LINT_PACKAGES=(clang-format clang-tidy shellcheck libhypre-dev)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
 NEWER_PACKAGES=(git debootstrap debian-archive-keyring)
 BENCH_PACKAGES=(scotch time python3)
@@ -75,6 +75,15 @@ install_packages_for() {
     *) return 1 ;;
     esac
     install_packages "${BUILD_PACKAGES[@]}" "${more[@]}"
+}
+
+# The large programs that only one benchmark needs.
+install_packages_for_bench() {
+    case $1 in
+    bench-recorder) install_packages quantum-espresso{,-data} ;;
+    bench-emulated) install_packages quantum-espresso{,-data} gromacs libhypre-dev ;;
+    bench-programs) install_packages libsimgrid-dev ;;
+    esac
 }
 
 # Run a command that starts the test cluster, through sudo if it needs that.
