@@ -6,7 +6,18 @@
 #include "lib/graph/builder.h"
 #include "lib/graph/graph.h"
 
-/* An edge for each pair with relayed messages, even empty ones. */
+static bool relays(const struct ta_exchange *exchange, uint32_t count,
+                   uint32_t rank)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (exchange[i].relayed && exchange[i].traffic->first[rank + 1] >
+                                       exchange[i].traffic->first[rank])
+            return true;
+    return false;
+}
+
+/* An edge for each relayed pair whose receiver relays too. A mere reply, as
+ * where odd ranks receive first, starts no chain. */
 static struct ta_graph *connect(const struct ta_exchange *exchange,
                                 uint32_t count, struct ta_error *err)
 {
@@ -19,7 +30,9 @@ static struct ta_graph *connect(const struct ta_exchange *exchange,
         for (uint32_t r = 0; exchange[i].relayed && r < sent->ranks; r++)
             for (size_t e = sent->first[r]; !status && e < sent->first[r + 1];
                  e++)
-                status = ta_builder_add(&builder, r, sent->peer[e], 1, 0, err);
+                status = ta_builder_add(&builder, r, sent->peer[e],
+                                        relays(exchange, count, sent->peer[e]),
+                                        0, err);
     }
     struct ta_traffic *pairs = status ? NULL : ta_builder_finish(&builder, err);
     struct ta_graph *graph = pairs ? ta_graph_from_traffic(pairs, err) : NULL;
@@ -64,8 +77,8 @@ static void add_chain(struct ta_chains *chains, const struct ta_graph *graph,
         arcs += graph->first[queue[i] + 1] - graph->first[queue[i]];
     }
     search_from(graph, queue[reached - 1], level, queue);
-    chains->chain[chains->count++] =
-        (struct ta_chain){level[queue[reached - 1]] - 1, (uint32_t)(arcs / 2)};
+    chains->chain[chains->count++] = (struct ta_chain){
+        level[queue[reached - 1]] - 1, (uint32_t)(arcs / 2), reached};
 }
 
 int ta_chains_init(struct ta_chains *chains, const struct ta_exchange *exchange,
@@ -87,9 +100,12 @@ int ta_chains_init(struct ta_chains *chains, const struct ta_exchange *exchange,
     chains->chain_of = ta_alloc(ranks, sizeof(*chains->chain_of), err);
     bool ready = graph && level && queue && chains->chain && chains->chain_of;
 
-    for (uint32_t r = 0; ready && r < ranks; r++)
-        if (!level[r] && graph->first[r + 1] > graph->first[r])
+    for (uint32_t r = 0; ready && r < ranks; r++) {
+        if (graph->first[r + 1] == graph->first[r])
+            chains->chain_of[r] = TA_NO_CHAIN;
+        else if (!level[r])
             add_chain(chains, graph, r, level, queue);
+    }
     ta_graph_destroy(graph);
     free(level);
     free(queue);

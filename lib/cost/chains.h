@@ -8,16 +8,19 @@
 
 #include "lib/profile/phases.h"
 
+#define TA_NO_CHAIN UINT32_MAX
+
 struct ta_chain {
     uint32_t length; /* the pairs between its two farthest ranks */
     uint32_t pairs;  /* all of them, each counted once */
+    uint32_t ranks;
 };
 
-/* All zeros where nothing is relayed. */
+/* There are none where no relayed message is passed on. */
 struct ta_chains {
     uint32_t count;
     struct ta_chain *chain;
-    uint32_t *chain_of; /* for each rank with relayed messages */
+    uint32_t *chain_of; /* each rank's, or TA_NO_CHAIN */
 };
 
 int ta_chains_init(struct ta_chains *chains, const struct ta_exchange *exchange,

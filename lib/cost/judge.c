@@ -4,6 +4,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/graph/groups.h"
 
 struct ta_judge *ta_judge_create(const struct ta_profile *profile,
                                  const struct ta_allocation *allocation,
@@ -14,6 +15,7 @@ struct ta_judge *ta_judge_create(const struct ta_profile *profile,
     if (!judge)
         return NULL;
     judge->allocation = allocation;
+    judge->node_of = baseline;
     judge->stages = ta_stages_create(profile, err);
     if (judge->stages &&
         !ta_capacities_from_loads(&judge->capacities, &profile->loads,
@@ -46,15 +48,20 @@ int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
 {
     const struct ta_capacity *exceeded = NULL;
     struct ta_price own;
+    int parted =
+        ta_groups_parted(judge->node_of, node_of, judge->stages->profile->ranks,
+                         judge->allocation->nodes, err);
 
     price = price ? price : &own;
-    bool failed =
-        ta_price_init(price, judge->stages, judge->allocation, node_of,
-                      deadline_s, err) ||
-        ta_capacities_check(&judge->capacities, judge->stages->profile->ranks,
-                            node_of, judge->allocation->nodes, &exceeded, err);
+    bool failed = ta_price_init(price, judge->stages, judge->allocation,
+                                node_of, deadline_s, err) ||
+                  ta_capacities_check(
+                      &judge->capacities, judge->stages->profile->ranks,
+                      node_of, judge->allocation->nodes, &exceeded, err) ||
+                  parted < 0;
 
     if (!failed) {
+        price->parts_nodes = parted;
         ta_price_forecast(&judge->baseline, price, forecast, NULL);
         forecast->overloads = exceeded != NULL;
     }

@@ -8,13 +8,14 @@
 
 struct ta_judge {
     const struct ta_allocation *allocation;
+    const uint32_t *node_of; /* in the baseline */
     struct ta_stages *stages;
     struct ta_capacities capacities;
     struct ta_price baseline;
     struct ta_forecast forecast; /* of the baseline */
 };
 
-/* For a profile to which ta_stages_apply(). It and the allocation must outlive
+/* For a profile to which ta_stages_apply(). All three must outlive
  * the result. */
 struct ta_judge *ta_judge_create(const struct ta_profile *profile,
                                  const struct ta_allocation *allocation,

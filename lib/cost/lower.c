@@ -50,9 +50,10 @@ static void add_relayed(void *context, uint32_t from, uint32_t to, double bytes,
     const struct ta_chains *chains = &graph->stage->chains;
 
     (void)bytes;
-    add(graph, from, to,
-        messages * graph->bytes_per_latency *
-            chains->chain[chains->chain_of[from]].length);
+    if (chains->chain_of[from] != TA_NO_CHAIN)
+        add(graph, from, to,
+            messages * graph->bytes_per_latency *
+                chains->chain[chains->chain_of[from]].length);
 }
 
 /* The band weighs as much as a member can gain from a node full of others. */
@@ -84,7 +85,7 @@ static int add_variant(struct graph *graph, struct ta_variant variant)
     struct ta_listener listener = {add_pair, add_clique, NULL, graph};
     const struct ta_stage *stage = graph->stage;
 
-    if (variant.kind != TA_VARIANT_IN_CHAINS)
+    if (!ta_variant_is_serial(&variant))
         return ta_variant_walk(graph->stages, stage, &variant, NULL, 0,
                                &listener, graph->err);
     for (uint32_t i = 0; i < stage->exchange_count; i++)
@@ -96,11 +97,9 @@ static int add_variant(struct graph *graph, struct ta_variant variant)
 
 bool ta_lower_can_guard(const struct ta_stage *stage, unsigned variant)
 {
-    enum ta_variant_kind kind = stage->variant[variant].kind;
-
     if (stage->calls)
-        return kind == TA_VARIANT_FLAT;
-    return stage->guessed || kind == TA_VARIANT_IN_CHAINS;
+        return stage->variant[variant].kind == TA_VARIANT_FLAT;
+    return stage->guessed || ta_variant_is_serial(&stage->variant[variant]);
 }
 
 /* A group that is a small part of the job gains from being close under every

@@ -13,6 +13,27 @@ static struct ta_seconds *seconds_of(const struct ta_price *price,
            ((size_t)stage * TA_MAX_VARIANTS + variant) * price->stages->roles;
 }
 
+/* However short its chains, a stage is no faster than if all of it overlapped.
+ */
+static void bound_serial_variants(const struct ta_price *price, uint32_t s)
+{
+    const struct ta_stage *stage = &price->stages->stage[s];
+    const struct ta_seconds *overlapped = NULL;
+
+    for (unsigned v = 0; v < stage->variants; v++) {
+        struct ta_seconds *seconds = seconds_of(price, s, v);
+
+        if (!overlapped || !ta_variant_is_serial(&stage->variant[v])) {
+            overlapped = seconds;
+            continue;
+        }
+        for (unsigned r = 0; r < price->stages->roles; r++)
+            for (unsigned c = 0; c < TA_CONDITIONS; c++)
+                seconds[r].under[c] =
+                    fmax(seconds[r].under[c], overlapped[r].under[c]);
+    }
+}
+
 int ta_price_init(struct ta_price *price, const struct ta_stages *stages,
                   const struct ta_allocation *allocation,
                   const uint32_t *node_of, double deadline_s,
@@ -36,6 +57,7 @@ int ta_price_init(struct ta_price *price, const struct ta_stages *stages,
                     ? TA_FAIL(err, TA_ETIMEOUT, "no time to price an order")
                     : ta_timer_run(timer, stage, &stage->variant[v], node_of,
                                    seconds_of(price, s, v), err);
+        bound_serial_variants(price, s);
     }
     price->work = timer ? ta_timer_work(timer) : 0;
     ta_timer_destroy(timer);
@@ -74,7 +96,9 @@ static struct outcome weigh_stage(const struct ta_price *baseline,
 
     for (unsigned v = 0; v < stage->variants; v++) {
         double old = seconds_of(baseline, s, v)[role].under[condition];
-        double change = seconds_of(price, s, v)[role].under[condition] - old;
+        unsigned then = v - (price->parts_nodes && stage->loses_leaders &&
+                             stage->variant[v].kind == TA_VARIANT_NODE_AWARE);
+        double change = seconds_of(price, s, then)[role].under[condition] - old;
 
         before = fmin(before, old);
         mean += change / stage->variants;

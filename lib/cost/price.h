@@ -15,7 +15,8 @@ struct ta_price {
     const struct ta_stages *stages;
     /* At [(stage * TA_MAX_VARIANTS + variant) * roles + role]. */
     struct ta_seconds *seconds;
-    double work; /* as in timer.h */
+    bool parts_nodes; /* of the baseline; for the caller to set */
+    double work;      /* as in timer.h */
 };
 
 /* Past the deadline it fails with TA_ETIMEOUT. Clear it even after a failure.

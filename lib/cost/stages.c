@@ -109,8 +109,10 @@ static int take_exchanges(struct ta_stages *stages, struct exchanges *left,
     if (stage->exchange->turn !=
         stage->exchange[stage->exchange_count - 1].turn)
         add_variant(stage, TA_VARIANT_AT_ONCE, NULL);
-    if (stage->chains.count)
+    if (stage->chains.count) {
         add_variant(stage, TA_VARIANT_IN_CHAINS, NULL);
+        add_variant(stage, TA_VARIANT_IN_PIPELINE, NULL);
+    }
     if (stage->guessed)
         add_variant(stage, TA_VARIANT_AS_RING, NULL);
     return 0;
@@ -238,6 +240,9 @@ static void add_schedules(struct ta_stage *stage,
         call.operation != TA_OP_ALLTOALL && call.operation != TA_OP_ALLTOALLV;
     const struct ta_schedule *schedule;
 
+    stage->loses_leaders =
+        call.operation == TA_OP_ALLGATHER || call.operation == TA_OP_GATHER ||
+        call.operation == TA_OP_SCATTER || call.operation == TA_OP_REDUCE;
     for (size_t i = 0; (schedule = ta_schedule_at(call.operation, i)); i++) {
         if (ta_schedule_suits(schedule, &call))
             add_variant(stage, TA_VARIANT_FLAT, schedule);

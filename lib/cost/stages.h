@@ -18,12 +18,13 @@
 #define TA_LONG_RUN 100
 
 enum ta_variant_kind {
-    TA_VARIANT_IN_TURNS,   /* exchanges, one turn after another */
-    TA_VARIANT_AT_ONCE,    /* the same, with all turns overlapping */
-    TA_VARIANT_IN_CHAINS,  /* relayed messages wait for each other */
-    TA_VARIANT_AS_RING,    /* guessed pairs, where a ring was used instead */
-    TA_VARIANT_FLAT,       /* calls, by a schedule over all members */
-    TA_VARIANT_NODE_AWARE, /* the same, over one leader on each node */
+    TA_VARIANT_IN_TURNS,    /* exchanges, one turn after another */
+    TA_VARIANT_AT_ONCE,     /* the same, with all turns overlapping */
+    TA_VARIANT_IN_CHAINS,   /* relayed messages wait for each other */
+    TA_VARIANT_IN_PIPELINE, /* and all keep the pace of the slowest rank */
+    TA_VARIANT_AS_RING,     /* guessed pairs, where a ring was used instead */
+    TA_VARIANT_FLAT,        /* calls, by a schedule over all members */
+    TA_VARIANT_NODE_AWARE,  /* the same, over one leader on each node */
 };
 
 struct ta_variant {
@@ -41,6 +42,10 @@ struct ta_stage {
     struct ta_chains chains;
     const struct ta_calls *calls;
     uint32_t calls_count;
+    /* The settings of lib/mpi/protect.h, which an order gets if it parts the
+     * ranks of a node, may take these calls' node-aware algorithm away. Each
+     * node-aware variant follows the flat one that would replace it. */
+    bool loses_leaders;
     struct ta_variant variant[TA_MAX_VARIANTS];
     unsigned variants;
 };
@@ -68,6 +73,12 @@ struct ta_stages *ta_stages_create(const struct ta_profile *profile,
 
 /* Accepts NULL. */
 void ta_stages_destroy(struct ta_stages *stages);
+
+static inline bool ta_variant_is_serial(const struct ta_variant *variant)
+{
+    return variant->kind == TA_VARIANT_IN_CHAINS ||
+           variant->kind == TA_VARIANT_IN_PIPELINE;
+}
 
 static inline unsigned ta_stages_role(const struct ta_stages *stages,
                                       uint32_t rank)

@@ -317,65 +317,86 @@ static void end_round(void *context, double depth)
     timer->latency_sum_s = timer->pairs = 0;
 }
 
-/* The relayed pairs of each chain, one after another. */
-struct series {
+struct relay_cost {
+    double bytes_s;
+    double latency_s;
+};
+
+/* What each rank spends on the messages that it relays, one after another. */
+struct relays {
     const struct ta_timer *timer;
-    const struct ta_chains *chains;
-    struct chain_cost {
-        double bytes_s;
-        double latency_s;
-        unsigned roles;
-    } * chain;
+    struct relay_cost *of_rank;
 };
 
 static void send_in_series(void *context, uint32_t from, uint32_t to,
                            double bytes, double messages)
 {
-    struct series *series = context;
-    const struct ta_timer *timer = series->timer;
-    struct chain_cost *cost = &series->chain[series->chains->chain_of[from]];
+    struct relays *relays = context;
+    const struct ta_timer *timer = relays->timer;
     uint32_t a = timer->node_of[from];
     uint32_t b = timer->node_of[to];
-    double bandwidth = ta_allocation_node_bandwidth(timer->allocation, a);
+    double bandwidth = timer->copy_bandwidth;
 
-    cost->bytes_s += bytes / (a == b ? timer->copy_bandwidth
-                                     : fmin(bandwidth, timer->copy_bandwidth));
-    cost->latency_s +=
+    if (a != b)
+        bandwidth =
+            fmin(bandwidth, ta_allocation_node_bandwidth(timer->allocation, a));
+    relays->of_rank[from].bytes_s += bytes / bandwidth;
+    relays->of_rank[from].latency_s +=
         messages * ta_allocation_latency(timer->allocation, a, b);
-    cost->roles |= 1U << ta_stages_role(timer->stages, from);
 }
 
-/* A chain takes its length times the time of its mean pair. */
-static int add_chains(struct ta_timer *timer, const struct ta_stage *stage)
+/* A chain takes its length times the time of a pair: its mean pair's, or in a
+ * pipeline the mean pair's of its slowest rank. `sum` has room for each chain.
+ */
+static void add_longest_chain(struct ta_timer *timer,
+                              const struct ta_chains *chains,
+                              const struct relay_cost *of_rank, bool pipelined,
+                              enum ta_condition condition, double *sum)
 {
-    const struct ta_chains *chains = &stage->chains;
-    struct series series = {
-        timer, chains,
-        ta_alloc(chains->count, sizeof(*series.chain), timer->err)};
+    double slower = condition == TA_SLOW_MESSAGES ? MESSAGES : 1;
+    double longest_s[TA_MAX_ROLES] = {0};
+    uint32_t ranks = timer->stages->profile->ranks;
 
-    if (!series.chain)
-        return -1;
-    for (uint32_t i = 0; i < stage->exchange_count; i++)
+    memset(sum, 0, chains->count * sizeof(*sum));
+    for (uint32_t r = 0; r < ranks; r++) {
+        uint32_t c = chains->chain_of[r];
+        double seconds = of_rank[r].bytes_s + slower * of_rank[r].latency_s;
+
+        if (c != TA_NO_CHAIN)
+            sum[c] = pipelined ? fmax(sum[c], seconds * chains->chain[c].ranks)
+                               : sum[c] + seconds;
+    }
+    for (uint32_t r = 0; r < ranks; r++) {
+        uint32_t c = chains->chain_of[r];
+
+        if (c != TA_NO_CHAIN)
+            keep_most(&longest_s[ta_stages_role(timer->stages, r)],
+                      sum[c] * chains->chain[c].length /
+                          chains->chain[c].pairs);
+    }
+    for (unsigned role = 0; role < timer->stages->roles; role++)
+        timer->result[role].under[condition] += longest_s[role];
+}
+
+static int add_chains(struct ta_timer *timer, const struct ta_stage *stage,
+                      bool pipelined)
+{
+    struct relays relays = {timer,
+                            ta_alloc(timer->stages->profile->ranks,
+                                     sizeof(*relays.of_rank), timer->err)};
+    double *sum = ta_alloc(stage->chains.count, sizeof(*sum), timer->err);
+    bool ready = relays.of_rank && sum;
+
+    for (uint32_t i = 0; ready && i < stage->exchange_count; i++)
         if (stage->exchange[i].relayed)
             ta_exchange_walk(timer->stages, &stage->exchange[i], send_in_series,
-                             &series);
-    for (unsigned i = 0; i < timer->stages->roles * TA_CONDITIONS; i++) {
-        unsigned role = i / TA_CONDITIONS;
-        double slower = i % TA_CONDITIONS == TA_SLOW_MESSAGES ? MESSAGES : 1;
-        double longest_s = 0;
-
-        for (uint32_t c = 0; c < chains->count; c++) {
-            struct chain_cost cost = series.chain[c];
-
-            if (cost.roles >> role & 1)
-                keep_most(&longest_s, (cost.bytes_s + slower * cost.latency_s) *
-                                          chains->chain[c].length /
-                                          chains->chain[c].pairs);
-        }
-        timer->result[role].under[i % TA_CONDITIONS] += longest_s;
-    }
-    free(series.chain);
-    return 0;
+                             &relays);
+    for (unsigned c = 0; ready && c < TA_CONDITIONS; c++)
+        add_longest_chain(timer, &stage->chains, relays.of_rank, pipelined, c,
+                          sum);
+    free(relays.of_rank);
+    free(sum);
+    return ready ? 0 : -1;
 }
 
 double ta_timer_work(const struct ta_timer *timer)
@@ -397,5 +418,7 @@ int ta_timer_run(struct ta_timer *timer, const struct ta_stage *stage,
                         timer->allocation->nodes, &listener, err) ||
         timer->failed)
         return -1;
-    return variant->kind == TA_VARIANT_IN_CHAINS ? add_chains(timer, stage) : 0;
+    if (!ta_variant_is_serial(variant))
+        return 0;
+    return add_chains(timer, stage, variant->kind == TA_VARIANT_IN_PIPELINE);
 }

@@ -56,13 +56,16 @@ static void walk_as_ring(const struct ta_stages *stages,
 }
 
 static void walk_exchanges(const struct ta_stages *stages,
-                           const struct ta_stage *stage, bool in_turns,
+                           const struct ta_stage *stage,
+                           const struct ta_variant *variant,
                            const struct ta_listener *listener)
 {
     const struct ta_exchange *end = stage->exchange + stage->exchange_count;
+    bool in_turns = variant->kind != TA_VARIANT_AT_ONCE;
 
     for (const struct ta_exchange *at = stage->exchange; at < end; at++) {
-        ta_exchange_walk(stages, at, listener->send, listener->context);
+        if (!at->relayed || !ta_variant_is_serial(variant))
+            ta_exchange_walk(stages, at, listener->send, listener->context);
         if (at + 1 == end || (in_turns && at[1].turn != at->turn))
             end_round(listener, 0);
     }
@@ -207,8 +210,7 @@ int ta_variant_walk(const struct ta_stages *stages,
     if (variant->kind == TA_VARIANT_AS_RING)
         walk_as_ring(stages, stage->exchange, listener);
     else if (stage->exchange)
-        walk_exchanges(stages, stage, variant->kind != TA_VARIANT_AT_ONCE,
-                       listener);
+        walk_exchanges(stages, stage, variant, listener);
     if (stage->exchange)
         return 0;
     struct party *parties = ta_alloc(stage->calls_count, sizeof(*parties), err);

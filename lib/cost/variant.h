@@ -16,7 +16,8 @@ struct ta_listener {
     void *context;
 };
 
-/* Only a node-aware variant looks at node_of, whose nodes are below `nodes`. */
+/* Only a node-aware variant looks at node_of, whose nodes are below `nodes`. A
+ * serial one leaves the relayed messages out. */
 int ta_variant_walk(const struct ta_stages *stages,
                     const struct ta_stage *stage,
                     const struct ta_variant *variant, const uint32_t *node_of,

@@ -29,3 +29,17 @@ void ta_groups_clear(struct ta_groups *groups)
     free(groups->member);
     *groups = (struct ta_groups){0};
 }
+
+int ta_groups_parted(const uint32_t *before, const uint32_t *after,
+                     uint32_t members, uint32_t count, struct ta_error *err)
+{
+    uint32_t *moved_to = ta_alloc(count, sizeof(*moved_to), err);
+    int parted = moved_to ? 0 : -1;
+
+    for (uint32_t m = 0; !parted && m < members; m++)
+        moved_to[before[m]] = after[m];
+    for (uint32_t m = 0; !parted && m < members; m++)
+        parted = moved_to[before[m]] != after[m];
+    free(moved_to);
+    return parted;
+}

@@ -18,4 +18,9 @@ int ta_groups_init(struct ta_groups *groups, const uint32_t *group_of,
 /* Accepts one that is all zeros. */
 void ta_groups_clear(struct ta_groups *groups);
 
+/* 1 if two members share a group in `before`, whose groups are below count, and
+ * not in `after`; else 0, or -1 on failure. */
+int ta_groups_parted(const uint32_t *before, const uint32_t *after,
+                     uint32_t members, uint32_t count, struct ta_error *err);
+
 #endif

@@ -122,18 +122,13 @@ int ta_whole_nodes_run(struct ta_run *run, struct ta_error *err)
 int ta_whole_nodes_check(const struct ta_run *run, struct ta_error *err)
 {
     const struct ta_problem *problem = run->problem;
-    uint32_t ranks = problem->traffic->ranks;
-    uint32_t *moved_to =
-        ta_alloc(problem->allocation->nodes, sizeof(*moved_to), err);
-    int status = moved_to ? 0 : -1;
+    int parted = ta_groups_parted(problem->initial, run->node_of,
+                                  problem->traffic->ranks,
+                                  problem->allocation->nodes, err);
 
-    for (uint32_t r = 0; !status && r < ranks; r++)
-        moved_to[problem->initial[r]] = run->node_of[r];
-    for (uint32_t r = 0; !status && r < ranks; r++)
-        if (moved_to[problem->initial[r]] != run->node_of[r])
-            status = TA_FAIL(err, TA_ESYSTEM,
-                             "algorithm %s parted the ranks of a node",
-                             run->options->algorithm);
-    free(moved_to);
-    return status;
+    if (parted > 0)
+        return TA_FAIL(err, TA_ESYSTEM,
+                       "algorithm %s parted the ranks of a node",
+                       run->options->algorithm);
+    return parted;
 }

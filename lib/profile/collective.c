@@ -50,8 +50,9 @@ struct step {
 struct ta_schedule {
     enum ta_operation operation;
     const char *name;
-    /* The sizes that it may be picked for: far wider than any library's own
-     * rules. Those of allgathers and reduce-scatters are of all blocks. */
+    /* The sizes that it may be picked for: as wide as Open MPI's and MPICH's
+     * own rules, and mostly far wider. Those of allgathers and reduce-scatters
+     * are of all blocks. */
     uint64_t least_bytes;
     uint64_t most_bytes;
     struct step step[MAX_STEPS];
@@ -89,8 +90,10 @@ static const struct ta_schedule schedules[] = {
     {TA_OP_ALLREDUCE, "recursive halving and doubling", KIB, ANY,
      {UP(FOLD, WHOLE), UP(CUBE, HALVES), DOWN(CUBE, DOUBLES),
       DOWN(FOLD, WHOLE)}},
-    {TA_OP_ALLREDUCE, "binomial tree", 0, ANY,
+    {TA_OP_ALLREDUCE, "binomial tree", 0, 128 * KIB,
      {UP(TREE, WHOLE), DOWN(TREE, WHOLE)}},
+    {TA_OP_ALLREDUCE, "binary tree", KIB, ANY,
+     {UP(BINARY, WHOLE), DOWN(BINARY, WHOLE)}},
     {TA_OP_ALLREDUCE, "ring", 8 * KIB, ANY,
      {UP(RING, PIECES), UP(RING, PIECES)}},
 
