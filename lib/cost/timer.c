@@ -279,6 +279,13 @@ static void find_slowest_ranks(struct ta_timer *timer)
     }
 }
 
+/* A ring has a message under way from every member, so its busiest link keeps
+ * sending while latencies pass. Any other pipeline must fill first. */
+static double combine(double bytes_s, double latency_s, double depth)
+{
+    return depth == 1 ? fmax(bytes_s, latency_s) : bytes_s + latency_s;
+}
+
 static void end_round(void *context, double depth)
 {
     struct ta_timer *timer = context;
@@ -304,12 +311,14 @@ static void end_round(void *context, double depth)
             continue;
         if (depth > 0 && timer->pairs > 0)
             latency_s = depth * timer->latency_sum_s / timer->pairs;
-        seconds[TA_AS_DESCRIBED] += bytes_s + latency_s;
+        seconds[TA_AS_DESCRIBED] += combine(bytes_s, latency_s, depth);
         seconds[TA_SLOW_FABRIC] +=
-            fmax(bytes_s, timer->slow_fabric * role->fabric_link_s) + latency_s;
-        seconds[TA_SLOW_MESSAGES] += bytes_s + MESSAGES * latency_s;
+            combine(fmax(bytes_s, timer->slow_fabric * role->fabric_link_s),
+                    latency_s, depth);
+        seconds[TA_SLOW_MESSAGES] +=
+            combine(bytes_s, MESSAGES * latency_s, depth);
         seconds[TA_CROWDED_LINKS] +=
-            fmax(bytes_s, crowding * link_s) + latency_s;
+            combine(fmax(bytes_s, crowding * link_s), latency_s, depth);
     }
     memset(timer->role, 0, sizeof(timer->role));
     timer->cliques = 0;
