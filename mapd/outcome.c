@@ -53,6 +53,11 @@ static void put_result(const struct outcome *outcome, struct ta_buffer *line)
                 .text,
             answer->cut_short ? " cut_short=yes" : "",
             answer->advisory ? " advisory=yes" : "");
+        if (answer->after.forecast.priced)
+            ta_buffer_printf(line, " communication_time=%s",
+                             ta_units_change(answer->before.forecast.seconds,
+                                             answer->after.forecast.seconds)
+                                 .text);
     }
 }
 

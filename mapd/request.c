@@ -13,6 +13,7 @@ static int finish_key(struct ta_buffer *bytes, uid_t uid, struct ta_hash *key,
 {
     ta_wire_put_u32(bytes, uid);
     ta_wire_put_string(bytes, PACKAGE_VERSION);
+    ta_wire_put_u32(bytes, TA_PROTOCOL_VERSION);
     int status = ta_buffer_check(bytes, err);
 
     if (!status)

@@ -1,26 +1,19 @@
 #include "slurm_plugin/verdict.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "lib/cost/accept.h"
-#include "lib/text/units.h"
+#include "lib/cost/saving.h"
 
-struct gains {
-    char text[128];
-};
-
-static struct gains gains_of(const struct ta_answer *answer)
+static struct ta_words gains_of(const struct ta_answer *answer)
 {
-    const struct ta_score *before = &answer->before;
-    const struct ta_score *after = &answer->after;
-    struct gains gains;
+    return ta_saving_line(&answer->before, &answer->after);
+}
 
-    snprintf(
-        gains.text, sizeof(gains.text), "hop-bytes %s, busiest link %s",
-        ta_units_change(before->hop_bytes, after->hop_bytes).text,
-        ta_units_change(before->max_congestion, after->max_congestion).text);
-    return gains;
+static const char *drawback_of(const struct ta_answer *answer)
+{
+    return ta_drawback_text(
+        ta_saving_drawback(&answer->before, &answer->after));
 }
 
 bool ta_verdict_is_block(const struct ta_answer *answer)
@@ -39,7 +32,11 @@ static int judge_gain(const struct ta_answer *answer, struct ta_error *why_not)
     enum ta_merit merit = ta_accept(objective, &answer->before, &answer->after);
 
     if (ta_verdict_is_block(answer))
-        return TA_FAIL(why_not, TA_OK, "no better order was found");
+        return TA_FAIL(why_not, TA_OK, "%s",
+                       ta_saving_why_none(&answer->after).text);
+    if (merit & TA_MERIT_LOSS && drawback_of(answer))
+        return TA_FAIL(why_not, TA_OK, "mapd's order %s: %s",
+                       drawback_of(answer), gains_of(answer).text);
     if (merit & TA_MERIT_LOSS)
         return TA_FAIL(why_not, TA_OK, "mapd's order is worse: %s",
                        gains_of(answer).text);
@@ -68,6 +65,8 @@ void ta_verdict_line(const struct ta_request *request,
                      const struct ta_answer *answer, const char *reason,
                      double seconds, struct ta_buffer *line)
 {
+    const char *whole_nodes_why = ta_answer_whole_nodes_why(answer, request);
+
     if (answer->node_of.count && *answer->profile)
         ta_buffer_printf(line, "%s: ", answer->profile);
     if (reason)
@@ -75,9 +74,10 @@ void ta_verdict_line(const struct ta_request *request,
     else
         ta_buffer_printf(line, "%s, %.*f s", gains_of(answer).text,
                          seconds < 0.1 ? 3 : 1, seconds);
-    if (request->whole_nodes && answer->node_of.count)
-        ta_buffer_printf(line, "; whole nodes only, as %s",
-                         request->whole_nodes_why);
+    if (!reason && drawback_of(answer))
+        ta_buffer_printf(line, "; this order %s", drawback_of(answer));
+    if (whole_nodes_why && answer->node_of.count)
+        ta_buffer_printf(line, "; whole nodes only, as %s", whole_nodes_why);
     if (answer->cut_short)
         ta_buffer_puts(line, "; cut short by the time limit");
     for (uint32_t i = 0; i < answer->notes.count; i++)

@@ -58,6 +58,11 @@ Afterwards, *topoaware_score*() gives *hop_bytes*, *internode_bytes*,
 *max_congestion* or *max_fabric_congestion* for the old order and the new, and
 *topoaware_cut_short*() is 1 if the time limit ended the search.
 
+If the traffic is one profile with more than bytes, *topoaware_score*() also gives
+the expected *communication_seconds*; and if that was recorded, *run_seconds*: the
+run's length, and the same less the expected saving. Where these are unknown, it
+fails.
+
 The library never prints or exits, and no thread of its own outlives a call. So
 *topoaware_map*() may pass its time limit by the rest of one call of Scotch,
 which cannot be interrupted; *auto* with the effort *fast* makes none. One

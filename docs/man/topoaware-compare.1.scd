@@ -14,7 +14,8 @@ topoaware-compare - set the algorithms side by side on one problem
 
 Runs each algorithm and prints its metrics as ratios to those of block order,
 with the time that the mapping took. Lower is better. The metrics come from the
-model: they are not run times.
+model: they are not run times. For a profile with more than bytes, each
+algorithm's expected saving of time comes first, against the initial placement.
 
 Block always comes first. If the hostfile's order is another, it has the row
 *given*. An algorithm that does not apply is listed after the table, with what it
@@ -76,8 +77,8 @@ The options that state the problem or steer the search are those of
 
 The object has *version* (1), *ranks*, *nodes*, *methods* and *skipped*.
 
-Each of *methods* has *algorithm*, *seconds*, *cut_short*, every metric and
-*link_classes* as in *topoaware-score*(1), and *relative*: each metric over
+Each of *methods* has *algorithm*, *seconds*, *cut_short*, every metric,
+*link_classes* and *saving* as in *topoaware-score*(1), and *relative*: each metric over
 block's, or null where only block's is 0. Each of *skipped* has *algorithm* and
 *reason*.
 

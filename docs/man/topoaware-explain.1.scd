@@ -11,7 +11,7 @@ topoaware-explain - tell what was done for a job step, and why
 # DESCRIPTION
 
 For one of your steps with *--distribution=topoaware*, running or ended, prints
-the profile and why it was chosen, the predicted gain or the reason for keeping
+the profile and why it was chosen, the expected saving or the reason for keeping
 block order, the command that reproduces the order, and the ranks on each node.
 
 _JOB_ alone means all its steps, and no operand your latest step. A task of a job
@@ -26,7 +26,8 @@ array is named as in *squeue*(1), such as *34_1*, or by its own job id.
 	Print _steps_, each with _job_, _step_, _component_, _time_, _applied_,
 	_reason_, _argv_, _profile_, _profile_why_, _notes_ and _nodes_. A step for
 	which an order was found also has the mapper's settings, _move_ (*ranks* or
-	*nodes*), _move_why_, _before_, _after_ and _reproduce_.
+	*nodes*), _move_why_, _before_, _after_, _reproduce_, and _saving_ as in
+	*topoaware-score*(1).
 
 # FILES
 

@@ -103,13 +103,15 @@ its progress if standard error is a terminal.
 	See *topoaware-placement*(5). The default is a hostfile.
 
 *--json*
-	The same as *--format json*.
+	The same as *--format json*. For a profile with more than bytes, the object
+	also has _saving_, as in *topoaware-score*(1).
 
 *-o*, *--output* _FILE_
 	Replace _FILE_ in one step. A failure leaves it as it was.
 
 *-q*, *--quiet*
-	Do not print the predicted gain.
+	Do not print the line with the expected saving, or with the reason why the
+	order is unchanged.
 
 # FAULTS OF MPI LIBRARIES
 

@@ -12,7 +12,11 @@ topoaware-report - show what a placement gains, as a web page
 
 Finds a placement as *topoaware-map*(1) does, and takes the same options for the
 problem and the search. Writes one HTML page that needs no other file: a plain
-verdict, the model's figures before and after, and six SVG figures.
+verdict, the model's figures before and after, and SVG figures. Those of phases
+and load need a profile with more than bytes.
+
+The verdict is that of the rule by which srun takes an order. But a gain of under
+1% of the recorded run is called negligible, and is *none* in JSON.
 
 # OPTIONS
 
@@ -30,12 +34,13 @@ verdict, the model's figures before and after, and six SVG figures.
 	They decide nothing if they have too few rounds, or if their ratio of
 	hop-bytes or of bytes between nodes is over 5% from the report's.
 
-*--figure* *replay*|*nodes*|*links*|*methods*|*ranks*|*allocation*
+*--figure* *replay*|*phases*|*load*|*nodes*|*difference*|*links*|*methods*|*ranks*|*allocation*
 	Write that figure alone, as SVG.
 
 *--json*
 	Print only _verdict_ (gain, none, mixed or loss), _measured_, _headline_,
-	_detail_, _algorithm_, and the metrics _before_ and _after_.
+	_detail_, _algorithm_, the metrics _before_ and _after_, and _saving_ as in
+	*topoaware-score*(1).
 
 *-o*, *--output* _FILE_
 	Write to _FILE_, not to standard output.

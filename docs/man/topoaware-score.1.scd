@@ -13,7 +13,8 @@ topoaware-score - measure a placement
 # DESCRIPTION
 
 Routes the profile's traffic over the machine, and prints each metric of the
-placement and the load on each class of link. Lower is better.
+placement and the load on each class of link. Lower is better. For a profile with
+more than bytes, the expected time in communication comes first.
 
 The placement is that of *--hostfile*, or else block order on the nodes. With
 _OTHER_, it measures that file instead, and shows the first placement as its
@@ -44,6 +45,28 @@ each metric. The chief ones are:
 *min_bytes*, *mean_bytes*, *max_bytes*, *max_messages* and *max_seconds*, and a
 *histogram* that counts the links in each eighth of *max_bytes*. With _OTHER_,
 *baseline* holds the same figures for the baseline.
+
+A profile with more than bytes also has *communication_seconds*, and with _OTHER_
+an object *saving*. In that, a loss is negative.
+
+*before_seconds*, *after_seconds*, *share*
+	The expected time in communication, and the part of it that is saved.
+
+*seconds*, *share_of_run*
+	That part of *before_seconds*, or of the recorded time in MPI if that is less;
+	and the same over the recorded run. Both are null if its length is unknown.
+
+*long_run_share*, *worst_share*
+	The share once start-up no longer counts, and in the worst scenario.
+
+*overloads*
+	Whether a node gets more load than the baseline's fullest had.
+
+*guessed_bandwidths*, *guessed_latencies*
+	Whether the times rest on defaults.
+
+*text*, *drawback*
+	The saving in words, and what speaks against the order, or null.
 
 # EXAMPLE
 

@@ -1,4 +1,5 @@
 libbare_la_SOURCES += %D%/accept.c %D%/accept.h
+libbare_la_SOURCES += %D%/saving.c %D%/saving.h
 
 libcore_la_SOURCES += \
 	%D%/bandwidth.c %D%/bandwidth.h \

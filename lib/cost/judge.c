@@ -5,6 +5,57 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/graph/groups.h"
+#include "lib/machine/allocation.h"
+
+/* A pattern's calls stand for their pairs, so those are no guess. */
+static int find_exact(struct ta_judge *judge, struct ta_error *err)
+{
+    const struct ta_stages *stages = judge->stages;
+    struct ta_profile exact = *stages->profile;
+    bool guesses = exact.phases.calls_count && !exact.pattern;
+
+    exact.phases.calls_count = 0;
+    for (uint32_t s = 0; s < stages->count; s++) {
+        if (stages->stage[s].guessed && stages->stage[s].exchange) {
+            exact.kind[TA_KIND_COLLECTIVE].matrix = NULL;
+            guesses = true;
+        }
+    }
+    if (guesses)
+        judge->exact = ta_profile_total(&exact, err);
+    return guesses && !judge->exact ? -1 : 0;
+}
+
+static int score_exact(const struct ta_judge *judge, const uint32_t *node_of,
+                       struct ta_forecast *forecast, struct ta_error *err)
+{
+    struct ta_score score = {0};
+
+    if (judge->exact && ta_score_placement(judge->exact, judge->allocation,
+                                           node_of, &score, err))
+        return -1;
+    forecast->exact_hop_bytes = score.hop_bytes;
+    forecast->exact_congestion = score.max_congestion;
+    return 0;
+}
+
+/* Start the baseline's forecast with what all forecasts share. */
+static int describe(struct ta_judge *judge, const uint32_t *baseline,
+                    struct ta_error *err)
+{
+    const struct ta_about *about = &judge->stages->profile->about;
+    unsigned guesses = ta_allocation_guesses(judge->allocation);
+
+    if (find_exact(judge, err))
+        return -1;
+    judge->forecast = (struct ta_forecast){
+        .run_s = about->run_s,
+        .mpi_s = about->run_s * (about->mpi_share > 0 ? about->mpi_share : 1),
+        .guesses_bandwidth = guesses & TA_GUESSED_BANDWIDTH,
+        .guesses_latency = guesses & TA_GUESSED_LATENCY,
+        .guesses_pairs = judge->exact != NULL};
+    return score_exact(judge, baseline, &judge->forecast, err);
+}
 
 struct ta_judge *ta_judge_create(const struct ta_profile *profile,
                                  const struct ta_allocation *allocation,
@@ -17,7 +68,7 @@ struct ta_judge *ta_judge_create(const struct ta_profile *profile,
     judge->allocation = allocation;
     judge->node_of = baseline;
     judge->stages = ta_stages_create(profile, err);
-    if (judge->stages &&
+    if (judge->stages && !describe(judge, baseline, err) &&
         !ta_capacities_from_loads(&judge->capacities, &profile->loads,
                                   profile->ranks, baseline, allocation->nodes,
                                   err) &&
@@ -39,6 +90,7 @@ void ta_judge_destroy(struct ta_judge *judge)
     ta_price_clear(&judge->baseline);
     ta_capacities_clear(&judge->capacities);
     ta_stages_destroy(judge->stages);
+    ta_traffic_destroy(judge->exact);
     free(judge);
 }
 
@@ -53,12 +105,13 @@ int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
                          judge->allocation->nodes, err);
 
     price = price ? price : &own;
+    *forecast = judge->forecast;
     bool failed = ta_price_init(price, judge->stages, judge->allocation,
                                 node_of, deadline_s, err) ||
                   ta_capacities_check(
                       &judge->capacities, judge->stages->profile->ranks,
                       node_of, judge->allocation->nodes, &exceeded, err) ||
-                  parted < 0;
+                  parted < 0 || score_exact(judge, node_of, forecast, err);
 
     if (!failed) {
         price->parts_nodes = parted;

@@ -13,6 +13,7 @@ struct ta_judge {
     struct ta_capacities capacities;
     struct ta_price baseline;
     struct ta_forecast forecast; /* of the baseline */
+    struct ta_traffic *exact; /* without guessed pairs; NULL if it has none */
 };
 
 /* For a profile to which ta_stages_apply(). All three must outlive

@@ -10,6 +10,14 @@
 struct ta_allocation;
 struct ta_traffic;
 
+/* What a forecast holds against an order. Step records hold these numbers. */
+enum ta_drawback {
+    TA_DRAWBACK_NONE,
+    TA_DRAWBACK_MAY_LOSE,
+    TA_DRAWBACK_SLOWER,
+    TA_DRAWBACK_OVERLOADS,
+};
+
 /* What the judge expects of a placement, for a profile that has more than bytes
  * between pairs. All zeros otherwise. Ratios are to the baseline's time. */
 struct ta_forecast {
@@ -18,6 +26,18 @@ struct ta_forecast {
     double seconds;        /* of communication, in the recorded run */
     double long_run_ratio; /* where start-up no longer counts */
     double worst_ratio;    /* of all scenarios */
+
+    /* The rest is for telling the user, and decides nothing. */
+    double run_s; /* the recorded run's length, or 0 */
+    double mpi_s; /* its time in MPI, or all of it if that is unknown */
+    bool guesses_bandwidth;
+    bool guesses_latency;
+    /* The score counts pairs of collectives, which no library need send. Then
+     * these are its hop_bytes and max_congestion without them. */
+    bool guesses_pairs;
+    double exact_hop_bytes;
+    double exact_congestion;
+    uint32_t passed_over; /* from ta_map_passed_over(), if it was asked */
 };
 
 struct ta_score {

@@ -9,4 +9,8 @@
 void ta_score_json(struct ta_json *json, const char *key,
                    const struct ta_score *score);
 
+/* Add "saving" to the open object, if `after` has a forecast. */
+void ta_saving_json(struct ta_json *json, const struct ta_score *before,
+                    const struct ta_score *after);
+
 #endif

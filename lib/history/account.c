@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "lib/cost/saving.h"
 #include "lib/cost/score_json.h"
 #include "lib/graph/groups.h"
 #include "lib/slurm/hostlist.h"
@@ -170,27 +171,49 @@ static void put_change(struct ta_buffer *out, const char *title,
                      unit(after).text, ta_units_change(before, after).text);
 }
 
+static void put_saving(struct ta_buffer *out, const struct ta_answer *answer)
+{
+    const char *drawback =
+        ta_drawback_text(ta_saving_drawback(&answer->before, &answer->after));
+
+    if (!answer->after.forecast.priced)
+        return;
+    put_line(out, "  in short",
+             ta_saving_line(&answer->before, &answer->after).text);
+    if (drawback)
+        ta_buffer_printf(out, TITLE "the order %s\n", "  but", drawback);
+    put_change(out, "  time", ta_units_seconds, answer->before.forecast.seconds,
+               answer->after.forecast.seconds);
+}
+
 static void put_order(struct ta_buffer *out,
                       const struct ta_step_record *record)
 {
     const struct ta_answer *answer = &record->answer;
+    const char *whole_nodes_why =
+        ta_answer_whole_nodes_why(answer, &record->request);
 
     put_line(out, "Machine", answer->machine);
     ta_buffer_printf(out, TITLE "%s, objective %s, effort %s%s\n", "Method",
                      answer->algorithm, answer->objective, answer->effort,
                      answer->cached ? ", from mapd's cache" : "");
-    if (record->request.whole_nodes)
+    if (whole_nodes_why)
         ta_buffer_printf(out, TITLE "whole nodes only, as %s\n", "Move",
-                         record->request.whole_nodes_why);
+                         whole_nodes_why);
     put_line(out, "Predicted",
              record->verdict.applied ? "against block order:"
                                      : "for the order that was not applied:");
+    put_saving(out, answer);
     put_change(out, "  hop-bytes", ta_units_bytes, answer->before.hop_bytes,
                answer->after.hop_bytes);
     put_change(out, "  off the node", ta_units_bytes,
                answer->before.internode_bytes, answer->after.internode_bytes);
     put_change(out, "  busiest link", ta_units_seconds,
                answer->before.max_congestion, answer->after.max_congestion);
+    if (answer->after.forecast.guesses_pairs)
+        put_line(
+            out, "Note",
+            "the last three count the pairs of collectives, which are a guess");
     if (answer->cut_short)
         put_line(out, "Note",
                  "the time limit cut the search short, so the command below "
@@ -279,20 +302,21 @@ static int put_order_json(struct ta_json *json,
                           struct ta_error *err)
 {
     const struct ta_answer *answer = &record->answer;
-    bool whole_nodes = record->request.whole_nodes;
+    const char *whole_nodes_why =
+        ta_answer_whole_nodes_why(answer, &record->request);
     struct ta_buffer command = {0};
 
     ta_json_put_string(json, "machine", answer->machine);
     ta_json_put_string(json, "algorithm", answer->algorithm);
     ta_json_put_string(json, "objective", answer->objective);
     ta_json_put_string(json, "effort", answer->effort);
-    ta_json_put_string(json, "move", whole_nodes ? "nodes" : "ranks");
-    ta_json_put_string(json, "move_why",
-                       whole_nodes ? record->request.whole_nodes_why : NULL);
+    ta_json_put_string(json, "move", whole_nodes_why ? "nodes" : "ranks");
+    ta_json_put_string(json, "move_why", whole_nodes_why);
     ta_json_put_bool(json, "cached", answer->cached);
     ta_json_put_bool(json, "cut_short", answer->cut_short);
     ta_score_json(json, "before", &answer->before);
     ta_score_json(json, "after", &answer->after);
+    ta_saving_json(json, &answer->before, &answer->after);
     put_map_command(&command, record);
 
     int status = ta_buffer_check(&command, err);

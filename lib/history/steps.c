@@ -12,6 +12,8 @@
 #include "lib/base/file.h"
 #include "lib/base/limits.h"
 
+/* New fields leave it as it is: a record is only read, never acted on. */
+#define RECORD_VERSION 1
 #define MAX_RECORD_BYTES (TA_MAX_ANSWER_BYTES + 2 * TA_MAX_REQUEST_BYTES)
 
 /* With no entry, the folder. */
@@ -149,6 +151,7 @@ int ta_steps_write(const char *home, const struct ta_step_record *record,
     ta_request_encode(&bytes, request);
     ta_answer_encode(&bytes, &record->answer);
     ta_verdict_encode(&bytes, &record->verdict);
+    ta_frames_set_version(&bytes, RECORD_VERSION);
     bool failed = ta_buffer_check(&bytes, err) ||
                   path_of(path, home, NULL, err) ||
                   ta_file_make_folders(path, 0700, err) ||
@@ -178,11 +181,14 @@ int ta_step_record_parse(const void *bytes, size_t size,
     struct ta_wire body;
 
     *record = (struct ta_step_record){0};
-    if (ta_frame_take(&in, TA_FRAME_REQUEST, &body, err) ||
+    if (ta_frame_take_version(&in, RECORD_VERSION, TA_FRAME_REQUEST, &body,
+                              err) ||
         ta_request_decode(body.at, body.left, &record->request, err) ||
-        ta_frame_take(&in, TA_FRAME_ANSWER, &body, err) ||
+        ta_frame_take_version(&in, RECORD_VERSION, TA_FRAME_ANSWER, &body,
+                              err) ||
         ta_answer_decode(body.at, body.left, &record->answer, err) ||
-        ta_frame_take(&in, TA_FRAME_VERDICT, &body, err) ||
+        ta_frame_take_version(&in, RECORD_VERSION, TA_FRAME_VERDICT, &body,
+                              err) ||
         ta_verdict_decode(body.at, body.left, &record->verdict, err) ||
         check_record(record, err)) {
         ta_step_record_clear(record);

@@ -87,7 +87,9 @@ static int measure(const struct ta_problem *problem, struct ta_method *method,
 {
     method->metrics = ta_metrics_create(problem->traffic, problem->allocation,
                                         method->node_of, err);
-    return method->metrics ? 0 : -1;
+    return method->metrics
+               ? ta_problem_score(problem, method->node_of, &method->score, err)
+               : -1;
 }
 
 static int map_timed(const struct ta_problem *problem,
@@ -185,7 +187,10 @@ struct ta_comparison *ta_compare(const struct ta_problem *problem,
         return NULL;
     comparison->methods =
         ta_alloc(TA_MAX_METHODS + 2, sizeof(struct ta_method), err);
-    if (comparison->methods && !add_baselines(comparison, problem, err)) {
+    if (comparison->methods &&
+        !ta_problem_score(problem, problem->initial, &comparison->initial,
+                          err) &&
+        !add_baselines(comparison, problem, err)) {
         if (list)
             add_listed(comparison, list);
         else

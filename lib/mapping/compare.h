@@ -20,6 +20,7 @@ struct ta_method {
     /* NULL if it was not run, and then why_not says what it needs. */
     struct ta_metrics *metrics;
     struct ta_error why_not;
+    struct ta_score score; /* its forecast is against the initial placement */
     uint32_t *node_of;
     double seconds; /* of ta_map() */
     bool cut_short;
@@ -29,6 +30,7 @@ struct ta_method {
 struct ta_comparison {
     size_t count;
     struct ta_method *methods;
+    struct ta_score initial;
 };
 
 /* list is "NAME,NAME:KEY=VALUE:KEY=VALUE,...", or NULL for every algorithm but

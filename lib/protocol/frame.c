@@ -1,8 +1,10 @@
 #include "lib/protocol/frame.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/socket.h>
 
 #include "lib/base/clock.h"
@@ -36,8 +38,9 @@ static uint64_t max_body_bytes(enum ta_frame_type type)
     }
 }
 
-int ta_frame_parse_header(const void *bytes, unsigned expected,
-                          struct ta_frame *frame, struct ta_error *err)
+static int parse_header(const void *bytes, uint32_t own_version,
+                        unsigned expected, struct ta_frame *frame,
+                        struct ta_error *err)
 {
     struct ta_wire in = ta_wire_over(bytes, TA_FRAME_HEADER_BYTES);
     uint32_t magic = ta_wire_u32(&in);
@@ -47,10 +50,11 @@ int ta_frame_parse_header(const void *bytes, unsigned expected,
 
     if (magic != MAGIC)
         return TA_FAIL(err, TA_EINPUT, "not a topoaware message");
-    if (version != TA_PROTOCOL_VERSION)
+    if (version != own_version)
         return TA_FAIL(err, TA_EUNSUPPORTED,
-                       "protocol version %u; this release speaks version %d",
-                       version, TA_PROTOCOL_VERSION);
+                       "protocol version %u, of another release of topoaware; "
+                       "this one has version %u",
+                       version, own_version);
     if (type >= 32 || !(expected & TA_FRAME_BIT(type)))
         return TA_FAIL(err, TA_EINPUT, "an unexpected message of type %u",
                        type);
@@ -62,14 +66,39 @@ int ta_frame_parse_header(const void *bytes, unsigned expected,
     return 0;
 }
 
+int ta_frame_parse_header(const void *bytes, unsigned expected,
+                          struct ta_frame *frame, struct ta_error *err)
+{
+    return parse_header(bytes, TA_PROTOCOL_VERSION, expected, frame, err);
+}
+
 int ta_frame_take(struct ta_wire *in, enum ta_frame_type type,
                   struct ta_wire *body, struct ta_error *err)
+{
+    return ta_frame_take_version(in, TA_PROTOCOL_VERSION, type, body, err);
+}
+
+void ta_frames_set_version(struct ta_buffer *frames, uint32_t version)
+{
+    uint32_t header[4]; /* magic, version, type and size */
+
+    for (size_t at = 0; !frames->failed && at < frames->size;
+         at += sizeof(header) + le32toh(header[3])) {
+        memcpy(header, frames->data + at, sizeof(header));
+        header[1] = htole32(version);
+        memcpy(frames->data + at, header, sizeof(header));
+    }
+}
+
+int ta_frame_take_version(struct ta_wire *in, uint32_t version,
+                          enum ta_frame_type type, struct ta_wire *body,
+                          struct ta_error *err)
 {
     const void *header = ta_wire_bytes(in, TA_FRAME_HEADER_BYTES);
     struct ta_frame frame = {0};
 
     if (header &&
-        ta_frame_parse_header(header, TA_FRAME_BIT(type), &frame, err))
+        parse_header(header, version, TA_FRAME_BIT(type), &frame, err))
         return -1;
     const void *bytes = ta_wire_bytes(in, frame.size);
 

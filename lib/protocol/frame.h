@@ -10,8 +10,9 @@
 #include "lib/base/error.h"
 #include "lib/base/wire.h"
 
-/* New fields and new types leave the version as it is. */
-#define TA_PROTOCOL_VERSION 1
+/* Of sockets, and of what mapd caches. Readers skip unknown fields, so it rises
+ * with any field that must not be ignored, and with the cost model. */
+#define TA_PROTOCOL_VERSION 2
 #define TA_FRAME_HEADER_BYTES 16
 
 /* These numbers are on the wire and in files. */
@@ -48,6 +49,13 @@ int ta_frame_parse_header(const void *bytes, unsigned expected,
 /* Take one whole frame of this type off in. body points into in's bytes. */
 int ta_frame_take(struct ta_wire *in, enum ta_frame_type type,
                   struct ta_wire *body, struct ta_error *err);
+
+/* These two are for files, whose versions are their own. The second gives each
+ * of the frames that were appended to a buffer that version. */
+int ta_frame_take_version(struct ta_wire *in, uint32_t version,
+                          enum ta_frame_type type, struct ta_wire *body,
+                          struct ta_error *err);
+void ta_frames_set_version(struct ta_buffer *frames, uint32_t version);
 
 /* These two take a socket, blocking or not, and raise no SIGPIPE. Past
  * deadline_s (see clock.h) they fail with TA_ETIMEOUT. */

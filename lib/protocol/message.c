@@ -6,6 +6,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
 #include "lib/binding/spread.h"
+#include "lib/cost/saving.h"
 
 static const struct ta_field request_fields[] = {
     {1, TA_FIELD_STRING, offsetof(struct ta_request, socket)},
@@ -84,6 +85,24 @@ static const struct ta_field answer_fields[] = {
     {35, TA_FIELD_DOUBLE,
      offsetof(struct ta_answer, after.forecast.worst_ratio)},
     {36, TA_FIELD_NUMBERS, offsetof(struct ta_answer, loads)},
+    {37, TA_FIELD_DOUBLE, offsetof(struct ta_answer, after.forecast.mpi_s)},
+    {38, TA_FIELD_BOOL,
+     offsetof(struct ta_answer, after.forecast.guesses_bandwidth)},
+    {39, TA_FIELD_BOOL,
+     offsetof(struct ta_answer, after.forecast.guesses_latency)},
+    {40, TA_FIELD_BOOL,
+     offsetof(struct ta_answer, after.forecast.guesses_pairs)},
+    {41, TA_FIELD_DOUBLE,
+     offsetof(struct ta_answer, before.forecast.exact_hop_bytes)},
+    {42, TA_FIELD_DOUBLE,
+     offsetof(struct ta_answer, before.forecast.exact_congestion)},
+    {43, TA_FIELD_DOUBLE,
+     offsetof(struct ta_answer, after.forecast.exact_hop_bytes)},
+    {44, TA_FIELD_DOUBLE,
+     offsetof(struct ta_answer, after.forecast.exact_congestion)},
+    {45, TA_FIELD_U32, offsetof(struct ta_answer, after.forecast.passed_over)},
+    {46, TA_FIELD_BOOL, offsetof(struct ta_answer, follows_nodes)},
+    {47, TA_FIELD_DOUBLE, offsetof(struct ta_answer, after.forecast.run_s)},
 };
 static const struct ta_schema answer_schema = {answer_fields,
                                                TA_COUNT(answer_fields)};
@@ -203,6 +222,14 @@ void ta_verdict_clear(struct ta_verdict *verdict)
 {
     free(verdict->storage);
     *verdict = (struct ta_verdict){0};
+}
+
+const char *ta_answer_whole_nodes_why(const struct ta_answer *answer,
+                                      const struct ta_request *request)
+{
+    if (request->whole_nodes)
+        return request->whole_nodes_why;
+    return answer->follows_nodes ? TA_FOLLOWS_NODES : NULL;
 }
 
 static int check_counts(const struct ta_answer *answer,

@@ -105,6 +105,7 @@ struct ta_answer {
     struct ta_score before;
     struct ta_score after;
     bool cut_short;
+    bool follows_nodes; /* so only whole nodes moved, though all were free to */
     bool cached;
     bool advisory;           /* the site or the request says: keep block */
     struct ta_strings notes; /* short remarks for the user's line */
@@ -159,6 +160,10 @@ void ta_verdict_clear(struct ta_verdict *verdict);
 
 /* The sum of the counts. */
 uint64_t ta_request_ranks(const struct ta_request *request);
+
+/* Why only whole nodes could move, or NULL if single ranks could. */
+const char *ta_answer_whole_nodes_why(const struct ta_answer *answer,
+                                      const struct ta_request *request);
 
 /* Does an answer with no cause keep each node's count and the pin on rank 0,
  * and list each node's own ranks in by_locality? */

@@ -8,6 +8,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/cost/saving.h"
 #include "lib/graph/builder.h"
 #include "lib/graph/groups.h"
 #include "lib/mapping/algorithm.h"
@@ -345,8 +346,11 @@ int topoaware_map(struct topoaware *mapper, uint32_t *new_rank)
     if (check_rank(mapper, 0))
         return -1;
     mapper->scale = scale_of(mapper);
+    /* A sum is of no one recorded run, so a profile alone stays as it is. */
     struct ta_profile *sum =
-        add_to(mapper->profile, profile_of_flows(mapper), &mapper->err);
+        mapper->profile && !mapper->flow_count
+            ? mapper->profile
+            : add_to(mapper->profile, profile_of_flows(mapper), &mapper->err);
     struct ta_problem *problem =
         sum ? ta_problem_create(sum, mapper->machine, mapper->placement,
                                 &mapper->warnings, &mapper->err)
@@ -357,7 +361,8 @@ int topoaware_map(struct topoaware *mapper, uint32_t *new_rank)
             ta_problem_pin(problem, r);
     mapper->mapped = problem && solve(mapper, problem, new_rank) == 0;
     ta_problem_destroy(problem);
-    ta_profile_destroy(sum);
+    if (sum != mapper->profile)
+        ta_profile_destroy(sum);
     return mapper->mapped ? 0 : -1;
 }
 
@@ -374,6 +379,25 @@ static const double *find_figure(const struct ta_score *score, const char *name)
     return NULL;
 }
 
+static int score_time(struct topoaware *mapper, bool of_run, double *before,
+                      double *after)
+{
+    const struct ta_map_result *result = &mapper->result;
+    const struct ta_forecast *forecast = &result->after.forecast;
+
+    if (!forecast->priced)
+        return TA_FAIL(&mapper->err, TA_EUNSUPPORTED,
+                       "the traffic has only bytes, so no time is expected");
+    if (of_run && forecast->run_s <= 0)
+        return TA_FAIL(&mapper->err, TA_EUNSUPPORTED,
+                       "the length of the recorded run is unknown");
+    *before = of_run ? forecast->run_s : result->before.forecast.seconds;
+    *after =
+        of_run ? *before - ta_saving_of(&result->before, &result->after).seconds
+               : forecast->seconds;
+    return 0;
+}
+
 int topoaware_score(struct topoaware *mapper, const char *metric,
                     double *before, double *after)
 {
@@ -383,6 +407,10 @@ int topoaware_score(struct topoaware *mapper, const char *metric,
     if (!mapper->mapped)
         return TA_FAIL(&mapper->err, TA_EINPUT,
                        "topoaware_map() must come first");
+    if (!strcmp(metric, "communication_seconds") ||
+        !strcmp(metric, "run_seconds"))
+        return score_time(mapper, !strcmp(metric, "run_seconds"), before,
+                          after);
     if (!old_figure || !new_figure)
         return TA_FAIL(&mapper->err, TA_EINPUT, "unknown metric '%.60s'",
                        metric);

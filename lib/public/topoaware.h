@@ -65,7 +65,9 @@ int topoaware_set_option(struct topoaware *mapper, const char *name,
 int topoaware_map(struct topoaware *mapper, uint32_t *new_rank);
 
 /* After topoaware_map(): "hop_bytes", "internode_bytes", "max_congestion" or
- * "max_fabric_congestion", in the old order and in the new. */
+ * "max_fabric_congestion", in the old order and in the new. A profile with more
+ * than bytes also has the expected "communication_seconds", and a recorded one
+ * "run_seconds". */
 int topoaware_score(struct topoaware *mapper, const char *metric,
                     double *before, double *after);
 

@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	%D%/heat.c \
 	%D%/links.c \
 	%D%/methods.c \
+	%D%/pairs.c \
 	%D%/report.c %D%/report.h \
 	%D%/svg.c %D%/svg.h \
 	%D%/verdict.c %D%/verdict.h \

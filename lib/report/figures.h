@@ -11,6 +11,9 @@ typedef int ta_figure(const struct ta_report *report, struct ta_buffer *svg,
 
 ta_figure ta_figure_ranks;
 ta_figure ta_figure_nodes;
+ta_figure ta_figure_difference;
+ta_figure ta_figure_phases;
+ta_figure ta_figure_load;
 ta_figure ta_figure_links;
 ta_figure ta_figure_allocation;
 ta_figure ta_figure_methods;

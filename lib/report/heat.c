@@ -16,6 +16,8 @@
 #define MAX_NAME_BYTES 6
 #define NODES_SIDE 304
 #define SMALL_LETTER_WIDTH 6.2
+/* Sums in another order differ by less than this part. */
+#define ROUNDING 1e-9
 
 /* One hue, ever darker: light traffic recedes, and the order survives colour
  * blindness and grey print. */
@@ -239,8 +241,14 @@ static struct subtitle describe_side(const struct ta_report *report, bool after)
     const double *new = report->after->value;
     struct subtitle line;
 
-    if (after && (old[TA_METRIC_WH] != new[TA_METRIC_WH] ||
-                  old[TA_METRIC_MC] != new[TA_METRIC_MC]))
+    if (report->score_after.forecast.priced)
+        snprintf(line.text, sizeof(line.text), "%s in communication",
+                 ta_units_seconds(
+                     (after ? &report->score_after : &report->score_before)
+                         ->forecast.seconds)
+                     .text);
+    else if (after && (old[TA_METRIC_WH] != new[TA_METRIC_WH] ||
+                       old[TA_METRIC_MC] != new[TA_METRIC_MC]))
         snprintf(line.text, sizeof(line.text), "hop-bytes %s, busiest link %s",
                  ta_units_change(old[TA_METRIC_WH], new[TA_METRIC_WH]).text,
                  ta_units_change(old[TA_METRIC_MC], new[TA_METRIC_MC]).text);
@@ -267,7 +275,7 @@ static void name_nodes(struct heat *heat, const struct ta_report *report,
         heat->names[i] = report->node_names[sorted[i].index];
 }
 
-static void draw_nodes(const struct ta_report *report, const struct heat *heats,
+static void draw_nodes(const struct ta_report *report, struct heat *heats,
                        const struct ta_coordinates *sorted,
                        struct ta_buffer *svg, struct ta_buffer *caption)
 {
@@ -305,8 +313,67 @@ static void draw_nodes(const struct ta_report *report, const struct heat *heats,
     describe_cells(caption, heats, "nodes");
 }
 
-int ta_figure_nodes(const struct ta_report *report, struct ta_buffer *svg,
-                    struct ta_buffer *caption, struct ta_error *err)
+/* Leave in the first heat what only it has, and likewise in the second. */
+static bool subtract(struct heat *heats)
+{
+    bool differ = false;
+
+    for (unsigned i = 0; i < heats->cells * heats->cells; i++) {
+        double change = heats[1].bytes[i] - heats[0].bytes[i];
+
+        if (fabs(change) <= ROUNDING * heats[0].bytes[i])
+            change = 0;
+        heats[0].bytes[i] = fmax(0, -change);
+        heats[1].bytes[i] = fmax(0, change);
+        differ |= change != 0;
+    }
+    return differ;
+}
+
+static void draw_difference(const struct ta_report *report, struct heat *heats,
+                            const struct ta_coordinates *sorted,
+                            struct ta_buffer *svg, struct ta_buffer *caption)
+{
+    const struct ta_problem *problem = report->problem;
+    const struct ta_network *network = problem->allocation->network;
+    struct ta_rect box = {0, 28, NODES_SIDE, NODES_SIDE};
+    uint32_t moved = 0;
+
+    for (uint32_t r = 0; r < problem->traffic->ranks; r++)
+        moved += report->node_of[r] != problem->initial[r];
+    ta_buffer_printf(caption, "%u of %u ranks change their node.", moved,
+                     problem->traffic->ranks);
+    if (!subtract(heats))
+        return;
+
+    struct scale scale = scale_of(heats, 2);
+
+    ta_svg_open(svg, 382, "The change in bytes between nodes");
+    for (int more = 0; more < 2; more++) {
+        box.x = more ? 410 : 74;
+        ta_svg_text(svg, box.x + box.width / 2, 17, TA_SVG_MIDDLE TA_SVG_BOLD,
+                    "%s", more ? "Traffic added" : "Traffic taken away");
+        draw_heat(svg, box, &heats[more], scale, "Receiving node",
+                  more ? NULL : "Sending node");
+        if (network && !network->lattice)
+            mark_groups(svg, box, &heats[more], sorted);
+    }
+    draw_scale(svg, box, scale);
+    ta_svg_close(svg);
+    ta_buffer_puts(caption,
+                   " On the left are the bytes that each pair of nodes no "
+                   "longer sends, and on the right those that are new. What "
+                   "comes to the diagonal stays inside a node.");
+}
+
+/* heats has the bytes between the sorted nodes, before and after. */
+typedef void nodes_drawing(const struct ta_report *report, struct heat *heats,
+                           const struct ta_coordinates *sorted,
+                           struct ta_buffer *svg, struct ta_buffer *caption);
+
+static int draw_both(const struct ta_report *report, nodes_drawing *draw,
+                     struct ta_buffer *svg, struct ta_buffer *caption,
+                     struct ta_error *err)
 {
     const struct ta_problem *problem = report->problem;
     uint32_t nodes = problem->allocation->nodes;
@@ -324,10 +391,22 @@ int ta_figure_nodes(const struct ta_report *report, struct ta_buffer *svg,
         gather(&heats[1], problem->traffic, nodes, report->node_of, item_of);
         name_nodes(&heats[0], report, sorted);
         name_nodes(&heats[1], report, sorted);
-        draw_nodes(report, heats, sorted, svg, caption);
+        draw(report, heats, sorted, svg, caption);
     }
     free(sorted);
     free(item_of);
     free(heats);
     return status;
+}
+
+int ta_figure_nodes(const struct ta_report *report, struct ta_buffer *svg,
+                    struct ta_buffer *caption, struct ta_error *err)
+{
+    return draw_both(report, draw_nodes, svg, caption, err);
+}
+
+int ta_figure_difference(const struct ta_report *report, struct ta_buffer *svg,
+                         struct ta_buffer *caption, struct ta_error *err)
+{
+    return draw_both(report, draw_difference, svg, caption, err);
 }

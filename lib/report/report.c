@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
+#include "lib/cost/score_json.h"
 #include "lib/report/figures.h"
 #include "lib/report/svg.h"
 #include "lib/report/verdict.h"
@@ -12,13 +13,17 @@ static const struct section {
     const char *name;
     const char *heading;
     ta_figure *draw;
+    bool needs_forecast;
 } sections[] = {
-    {"replay", "Measured time", ta_figure_replay},
-    {"nodes", "Traffic between nodes", ta_figure_nodes},
-    {"links", "Load on the links", ta_figure_links},
-    {"methods", "Methods compared", ta_figure_methods},
-    {"ranks", "Traffic between ranks", ta_figure_ranks},
-    {"allocation", "The allocation", ta_figure_allocation},
+    {"replay", "Measured time", ta_figure_replay, false},
+    {"phases", "Time by phase", ta_figure_phases, true},
+    {"load", "Load on the fullest node", ta_figure_load, true},
+    {"nodes", "Traffic between nodes", ta_figure_nodes, false},
+    {"difference", "What the placement changes", ta_figure_difference, false},
+    {"links", "Load on the links", ta_figure_links, false},
+    {"methods", "Methods compared", ta_figure_methods, false},
+    {"ranks", "Traffic between ranks", ta_figure_ranks, false},
+    {"allocation", "The allocation", ta_figure_allocation, false},
 };
 
 static const char style[] =
@@ -103,6 +108,10 @@ static void put_table(const struct ta_report *report, struct ta_buffer *out)
                 ta_svg_label(report->baseline).text, "</th>");
     put_element(out, "<th>After: ", ta_svg_label(report->method).text,
                 "</th><th>Change</th></tr></thead>\n<tbody>\n");
+    if (report->score_after.forecast.priced)
+        put_row(out, "Expected time in communication", ta_units_seconds,
+                report->score_before.forecast.seconds,
+                report->score_after.forecast.seconds);
     for (size_t i = 0; i < TA_COUNT(rows); i++)
         put_row(out, rows[i].title, rows[i].unit, before[rows[i].metric],
                 after[rows[i].metric]);
@@ -118,6 +127,10 @@ static void put_caveats(const struct ta_report *report, struct ta_buffer *out)
 
     ta_buffer_puts(out, "<p class=\"note\">Time on a link is its bytes over "
                         "its bandwidth. It is not a run time.");
+    if (report->score_after.forecast.guesses_pairs)
+        ta_buffer_puts(out,
+                       " Bytes and times on links, here and in the figures, "
+                       "count the pairs of collectives, which are a guess.");
     if (!report->problem->allocation->network)
         ta_buffer_puts(out, " With no topology, the bandwidth is a guess.");
     for (size_t i = 0; assumed && i < assumed->count; i++)
@@ -152,7 +165,8 @@ int ta_report_html(const struct ta_report *report, struct ta_buffer *out,
     put_table(report, out);
     put_caveats(report, out);
     for (size_t i = 0; i < TA_COUNT(sections); i++)
-        if (put_section(report, &sections[i], out, err))
+        if ((report->problem->judge || !sections[i].needs_forecast) &&
+            put_section(report, &sections[i], out, err))
             return -1;
     ta_buffer_puts(out, "<p class=\"note\">To save a figure as SVG, run "
                         "topoaware report again with --figure and one of:");
@@ -172,10 +186,11 @@ int ta_report_figure(const struct ta_report *report, const char *name,
         if (!strcmp(name, sections[i].name))
             section = &sections[i];
     if (!section)
-        return TA_FAIL(err, TA_EINPUT,
-                       "no figure is named '%.60s'; choose replay, nodes, "
-                       "links, methods, ranks or allocation",
-                       name);
+        return TA_FAIL(
+            err, TA_EINPUT,
+            "no figure is named '%.60s'; choose replay, phases, load, "
+            "nodes, difference, links, methods, ranks or allocation",
+            name);
     if (!report)
         return 0;
 
@@ -214,4 +229,5 @@ void ta_report_json(const struct ta_report *report, struct ta_json *json)
     ta_json_put_string(json, "algorithm", report->method);
     put_metrics(json, "before", report->before);
     put_metrics(json, "after", report->after);
+    ta_saving_json(json, &report->score_before, &report->score_after);
 }

@@ -24,6 +24,8 @@ struct ta_report {
     const uint32_t *node_of;
     const struct ta_metrics *before;
     const struct ta_metrics *after;
+    struct ta_score score_before;
+    struct ta_score score_after;
     double mpi_share;                       /* of the recorded run, or 0 */
     const struct ta_time_model *time_model; /* may be NULL */
     size_t method_count;

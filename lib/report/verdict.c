@@ -7,10 +7,13 @@
 #include <strings.h>
 
 #include "lib/base/alloc.h"
+#include "lib/cost/saving.h"
 #include "lib/text/units.h"
 
 /* How far scaling its traffic down may shift a placement's ratio of metrics. */
 #define REPLAY_ROUNDING 0.05
+/* Of the recorded run. Two runs in the same order differ by more. */
+#define NEGLIGIBLE_SHARE 0.01
 
 TA_PRINTF(2, 3)
 static void say(struct ta_report_verdict *verdict, const char *format, ...)
@@ -35,10 +38,11 @@ bool ta_report_fitted(const struct ta_report *report, double seconds[2])
     return seconds[0] > 0 && seconds[1] > 0;
 }
 
-static struct ta_score score_of(const struct ta_metrics *metrics)
+static bool is_negligible(const struct ta_report *report)
 {
-    return (struct ta_score){.hop_bytes = metrics->value[TA_METRIC_WH],
-                             .max_congestion = metrics->value[TA_METRIC_MC]};
+    return report->score_after.forecast.run_s > 0 &&
+           ta_saving_of(&report->score_before, &report->score_after)
+                   .share_of_run < NEGLIGIBLE_SHARE;
 }
 
 static void judge_by_model(const struct ta_report *report,
@@ -51,17 +55,24 @@ static void judge_by_model(const struct ta_report *report,
                            "This placement is worse: keep the present order"},
         [TA_MERIT_TRADE_OFF] = {"mixed",
                                 "A trade-off: time it before you use it"}};
-    struct ta_score before = score_of(report->before);
-    struct ta_score after = score_of(report->after);
-    unsigned merit = ta_accept(TA_OBJECTIVE_BALANCED, &before, &after);
+    const struct ta_score *before = &report->score_before;
+    const struct ta_score *after = &report->score_after;
+    unsigned merit = ta_accept(TA_OBJECTIVE_BALANCED, before, after);
     double seconds[2];
 
     if (ta_report_fitted(report, seconds))
         merit |= ta_merit_of(seconds[0], seconds[1]);
     verdict->key = words[merit][0];
     verdict->headline = words[merit][1];
-    if (merit == TA_MERIT_NONE && before.hop_bytes > 0 && !report->thorough)
+    if (merit == TA_MERIT_NONE && before->hop_bytes > 0 && !report->thorough)
         verdict->headline = "Nothing to gain from this placement";
+    if (merit == TA_MERIT_GAIN && is_negligible(report)) {
+        verdict->key = "none";
+        verdict->headline =
+            after->forecast.guesses_bandwidth
+                ? "The saving is negligible, by guessed bandwidths"
+                : "The saving is negligible";
+    }
 }
 
 /* Names prove little: auto's placement depends on the nodes and the options.
@@ -153,6 +164,24 @@ static void judge_by_clock(const struct ta_report *report,
         timed->ratio, remark);
 }
 
+static void tell_forecast(const struct ta_report *report,
+                          struct ta_report_verdict *verdict)
+{
+    const struct ta_score *before = &report->score_before;
+    const struct ta_score *after = &report->score_after;
+    const char *drawback = ta_drawback_text(ta_saving_drawback(before, after));
+
+    say(verdict, "Expected of %.60s: %s.", report->method,
+        ta_saving_line(before, after).text);
+    if (drawback)
+        say(verdict, " This order %s.", drawback);
+    if (ta_saving_guesses(&after->forecast))
+        say(verdict,
+            " The real %s may make that more or less: topoaware probe measures "
+            "them.",
+            ta_saving_guesses(&after->forecast));
+}
+
 static void tell_model(const struct ta_report *report,
                        struct ta_report_verdict *verdict)
 {
@@ -162,6 +191,8 @@ static void tell_model(const struct ta_report *report,
 
     if (before[TA_METRIC_WH] == 0 && after[TA_METRIC_WH] == 0)
         say(verdict, "No traffic leaves a node.");
+    else if (report->score_after.forecast.priced)
+        tell_forecast(report, verdict);
     else if (before[TA_METRIC_WH] == after[TA_METRIC_WH] &&
              before[TA_METRIC_MC] == after[TA_METRIC_MC])
         say(verdict,
@@ -188,11 +219,12 @@ struct ta_report_verdict ta_report_judge(const struct ta_report *report)
     if (report->timings)
         judge_by_clock(report, &verdict);
     tell_model(report, &verdict);
-    if (strcmp(verdict.key, "gain") != 0)
-        return verdict;
-    if (!verdict.measured)
+
+    bool gains = !strcmp(verdict.key, "gain");
+
+    if (gains && !verdict.measured)
         say(&verdict, " That is a prediction: topoaware replay measures it.");
-    if (report->mpi_share > 0)
+    if (report->mpi_share > 0 && (gains || report->score_after.forecast.priced))
         say(&verdict,
             " The recorded run spent %.0f%% of its time in MPI, and only that "
             "part can shrink.",

@@ -8,6 +8,8 @@
 #include "lib/base/clock.h"
 #include "lib/binding/loads.h"
 #include "lib/binding/order.h"
+#include "lib/cost/saving.h"
+#include "lib/mapping/passed_over.h"
 #include "lib/mapping/pmi_limit.h"
 #include "lib/text/units.h"
 #include "mapd/checksum.h"
@@ -72,6 +74,8 @@ static int set_options(struct work *work, struct ta_map_options *options,
     options->abandon_scotch = true;
     options->better = send_better;
     options->context = work;
+    work->answer.follows_nodes =
+        ta_map_move(work->inputs.problem, options) != options->move;
     if (ta_objective_parse(request->objective, &options->objective, err))
         return -1;
     return ta_effort_parse(request->effort, &options->effort, err);
@@ -80,15 +84,18 @@ static int set_options(struct work *work, struct ta_map_options *options,
 static void explain_fit(struct work *work, const struct ta_pmi_limit *pmi_limit)
 {
     const struct ta_request *request = work->request;
+    const struct ta_score *before = &work->answer.before;
+    const struct ta_score *best = &pmi_limit->best;
+    bool priced = best->forecast.priced;
     bool pmix = strncmp(request->pmi, "pmix", 4) == 0;
 
     ta_error_set(
         &work->too_long, TA_ELIMIT,
-        "the best order (hop-bytes %s) needs a rank map of %zu bytes and %s "
+        "the best order (%s %s) needs a rank map of %zu bytes and %s "
         "allows %u; %s",
-        ta_units_change(work->answer.before.hop_bytes,
-                        pmi_limit->best.hop_bytes)
-            .text,
+        priced ? "communication time" : "hop-bytes",
+        priced ? ta_units_change(1, 1 - ta_saving_of(before, best).share).text
+               : ta_units_change(before->hop_bytes, best->hop_bytes).text,
         pmi_limit->best_bytes, *request->pmi ? request->pmi : "PMI",
         request->pmi_bytes,
         pmix ? "an administrator can allow longer maps"
@@ -158,6 +165,8 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
         add_note(work, work->too_long.message);
     /* Send this order now, in case time runs out below. */
     send_better(work, work->node_of, &result.after);
+    answer->after.forecast.passed_over =
+        ta_map_passed_over(work->inputs.problem, &options, work->node_of);
     answer->node_of = (struct ta_numbers){work->node_of, ranks};
     return order_inside_nodes(work, err) ? TA_CAUSE_WORKER : TA_CAUSE_NONE;
 }

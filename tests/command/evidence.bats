@@ -27,7 +27,7 @@ verdict() {
     topoaware report "${scattered[@]}" --replay t.csv -o page.html
     same "$(grep -Eom 1 '<h1>.*|<svg|<table' page.html)" \
         '<h1>Reordering is measurably faster</h1>'
-    same "$(grep -c '^<svg' page.html)" 6
+    same "$(grep -c '^<svg' page.html)" 7
     contains "$(<page.html)" 'not a run time. Assumed about the machine: '
     # Nodes are named, in the order of their switches.
     same "$(grep -Eo '>n[1-8]<' page.html | uniq | head -n 8 | tr -d '<>\n')" \

@@ -79,11 +79,11 @@ teardown() { mapd_teardown; }
     start_mapd --machine topology.conf
     send() { printf '%b' "$1" | "$HELPERS/raw" "$SOCKET" 1; }
     same "$(send 'GET / HTTP/1.1\r\n\r\n')" 'request: not a topoaware message'
-    contains "$(send 'TOPO\2\0\0\0\1\0\0\0\0\0\0\0')" 'protocol version 2'
-    contains "$(send 'TOPO\x01\0\0\0\x05\0\0\0\xff\0\0\0')" 'unexpected message'
-    same "$(send 'TOPO\x01\0\0\0\x01\0\0\0\x01\0\0\x01')" \
+    contains "$(send 'TOPO\1\0\0\0\1\0\0\0\0\0\0\0')" 'protocol version 1, of another'
+    contains "$(send 'TOPO\x02\0\0\0\x05\0\0\0\xff\0\0\0')" 'unexpected message'
+    same "$(send 'TOPO\x02\0\0\0\x01\0\0\0\x01\0\0\x01')" \
         'limit: a message of 16777217 bytes; the limit is 16777216'
-    contains "$(send 'TOPO\x01\0\0\0\x01\0\0\0\x02\0\0\0ab')" 'cut off'
+    contains "$(send 'TOPO\x02\0\0\0\x01\0\0\0\x02\0\0\0ab')" 'cut off'
     maps_pairs
 }
 

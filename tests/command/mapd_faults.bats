@@ -25,7 +25,7 @@ make_better_frame() {
     settle
     stop_mapd
     {
-        printf 'TOPO\1\0\0\0\11'
+        printf 'TOPO\2\0\0\0\11'
         tail -c +10 "$(grep -la balanced "$RUN"/cache/v1/*)" | head -c -32
     } >better
     rm -r "$RUN/cache"

@@ -7,7 +7,7 @@ load ../command/helper
     why=$(cluster check 2>&1) || skip "$why"
     mkdir "$BATS_TEST_TMPDIR/kept" && cd "$BATS_TEST_TMPDIR/kept"
     run -0 "$BATS_TEST_DIRNAME/../cluster/demo"
-    contains "$output" 'topoaware: melt: hop-bytes -'
+    contains "$output" 'topoaware: melt: communication time -'
     contains "$output" 'The two runs agree'
     contains "$output" 'from an emulated network'
     same "$(ls -A)" demo-report.html

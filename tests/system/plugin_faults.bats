@@ -38,6 +38,7 @@ hang_mapd() {
     local fault
     plugin_settings socket=/tmp/false.sock
     for fault in noise:mapd cut:mapd counts:mapd node:mapd ranks:mapd \
+        'old:of another release' 'risky:might be slower in some scenario' \
         'worse:busiest link +50%' 'slight:the gain is under 2%' none:; do
         on head root "$TOPOAWARE_BUILD/tests/system/plugin/false_mapd" \
             /tmp/false.sock "${fault%%:*}" 3>&- &

@@ -47,7 +47,7 @@ records() {
 @test "Open MPI: record once, and the next launch finds the profile" {
     records openmpi "$MPI_SRUN" "${STEP[@]}"
     launch "$MPI_SRUN" "${STEP[@]}" --distribution=topoaware ./openmpi ring
-    said 'ring-openmpi: hop-bytes -33%'
+    said 'ring-openmpi: communication time -' && said 'hop-bytes -33%'
 }
 
 # Across nodes, MPICH over UCX's TCP may hang in MPI_Finalize by itself. So this
@@ -56,7 +56,7 @@ records() {
     records mpich srun --mpi=pmi2 -w n1 -n4 --export=NONE
     run -2 --separate-stderr alice srun --mpi=pmi2 "${STEP[@]}" \
         --distribution=topoaware --topoaware-profile=ring-mpich ./mpich
-    said 'ring-mpich: hop-bytes -33%'
+    said 'ring-mpich: communication time -' && said 'hop-bytes -33%'
 }
 
 # ordered COMMAND...: launch it on the usual nodes, asking for an order.
@@ -69,9 +69,9 @@ ordered() {
         { cat openmpi; echo $d; } >$d/a.out && chmod +x $d/a.out; done'
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=one env one/a.out ring
     ordered bash -c 'cd one && exec ./a.out ring'
-    said 'one: hop-bytes -33%'
+    said 'one: communication time -' && said 'hop-bytes -33%'
     ordered -D one ./a.out ring
-    said 'one: hop-bytes -33%'
+    said 'one: communication time -' && said 'hop-bytes -33%'
     ordered --chdir=two ./a.out ring
     said 'keeping block order: no profile for a.out'
     ordered one/a.out ring other
@@ -124,7 +124,7 @@ ordered() {
     put alice programs <<<$'0 ./openmpi ring a\n1-3 ./openmpi ring b'
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=both --multi-prog programs
     ordered --multi-prog programs
-    said 'both: hop-bytes -33%'
+    said 'both: communication time -' && said 'hop-bytes -33%'
     ordered ./openmpi ring a
     said 'keeping block order: no profile for openmpi'
 }
@@ -159,7 +159,7 @@ END
     put bob app <"$TOPOAWARE_BUILD/tests/recorder/traffic-openmpi"
     run -0 --separate-stderr bob env "$site" "$MPI_SRUN" "${STEP[@]}" \
         --distribution=topoaware ./app ring --token=own
-    said 'public: hop-bytes -33%'
+    said 'public: communication time -' && said 'hop-bytes -33%'
     # Whoever may write to the folder may replace what another put there.
     bob env "$site" topoaware profile add --site public stencil:4 --for app
     same "$(field .executable alice env "$site" topoaware profile show --json public)" app

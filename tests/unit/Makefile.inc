@@ -25,6 +25,7 @@ UNIT_TESTS += %D%/test_cost
 	%D%/cost/fit.c \
 	%D%/cost/metrics.c \
 	%D%/cost/price.c \
+	%D%/cost/saving.c \
 	%D%/cost/score.c
 
 UNIT_TESTS += %D%/test_graph

@@ -5,6 +5,7 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/span.h"
+#include "lib/cost/score_json.h"
 #include "lib/mapping/compare.h"
 #include "lib/text/units.h"
 #include "tools/common/mapping.h"
@@ -85,6 +86,28 @@ static void print_row(const struct ta_comparison *comparison,
            method->cut_short ? "  cut short" : "");
 }
 
+static void print_savings(const struct ta_comparison *comparison, int width)
+{
+    bool given = comparison->count > 1 &&
+                 !strcmp(comparison->methods[1].name, TA_METHOD_GIVEN);
+
+    if (!comparison->initial.forecast.priced)
+        return;
+    printf("Expected against %s order:\n", given ? "the given" : "block");
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct ta_method *method = &comparison->methods[i];
+
+        if (i == given || !method->metrics)
+            continue;
+        printf("%-*s  ", width, method->name);
+        measures_print_saving(&comparison->initial, &method->score);
+    }
+    if (comparison->initial.forecast.guesses_pairs)
+        printf("The ratios below count the pairs of collectives, which are a "
+               "guess.\n");
+    printf("\n");
+}
+
 static void print_table(const struct ta_comparison *comparison,
                         const bool *shown)
 {
@@ -94,6 +117,7 @@ static void print_table(const struct ta_comparison *comparison,
         if (comparison->methods[i].metrics &&
             (int)strlen(comparison->methods[i].name) > width)
             width = (int)strlen(comparison->methods[i].name);
+    print_savings(comparison, width);
     printf("%-*s", width, "Algorithm");
     for (enum ta_metric m = 0; m < TA_METRICS; m++)
         if (shown[m])
@@ -123,6 +147,7 @@ static void put_method(struct ta_json *json,
     ta_json_put_double(json, "seconds", method->seconds);
     ta_json_put_bool(json, "cut_short", method->cut_short);
     measures_put(json, method->metrics);
+    ta_saving_json(json, &comparison->initial, &method->score);
     ta_json_open_object(json, "relative");
     for (enum ta_metric m = 0; m < TA_METRICS; m++)
         ta_json_put_double(json, ta_metric_info(m)->key,

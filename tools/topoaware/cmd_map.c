@@ -4,8 +4,10 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/cost/saving.h"
 #include "lib/cost/score_json.h"
 #include "lib/mapping/algorithm.h"
+#include "lib/mapping/passed_over.h"
 #include "lib/mapping/pmi_limit.h"
 #include "lib/placement/formats.h"
 #include "lib/text/units.h"
@@ -33,6 +35,7 @@ static int list_algorithms(void)
 }
 
 static int write_answer(const struct request *request,
+                        const struct problem *problem,
                         const struct ta_placement *placement,
                         const struct ta_map_result *result,
                         struct ta_buffer *out, struct ta_error *err)
@@ -47,29 +50,43 @@ static int write_answer(const struct request *request,
     ta_json_put_string(&json, "objective",
                        ta_objective_name(options->objective));
     ta_json_put_string(&json, "effort", ta_effort_name(options->effort));
-    ta_json_put_string(&json, "move", ta_move_name(options->move));
+    ta_json_put_string(&json, "move",
+                       ta_move_name(ta_map_move(problem->view, options)));
     ta_json_put_bool(&json, "cut_short", result->cut_short);
     ta_score_json(&json, "before", &result->before);
     ta_score_json(&json, "after", &result->after);
+    ta_saving_json(&json, &result->before, &result->after);
     return ta_json_print(&json, TA_JSON_ONE_LINE, out, err);
 }
 
-static void tell_gain(const struct problem *problem, const uint32_t *node_of,
-                      const struct ta_map_result *result, double seconds)
+static void tell_gain(const struct ta_map_options *options,
+                      const struct problem *problem, const uint32_t *node_of,
+                      struct ta_map_result result, double seconds)
 {
-    const struct ta_score *before = &result->before;
-    const struct ta_score *after = &result->after;
+    const struct ta_problem *view = problem->view;
+    const char *drawback =
+        ta_drawback_text(ta_saving_drawback(&result.before, &result.after));
+    bool unchanged = !memcmp(node_of, view->initial,
+                             view->traffic->ranks * sizeof(*node_of));
+    struct ta_buffer line = {0};
 
-    if (memcmp(node_of, problem->view->initial,
-               problem->view->traffic->ranks * sizeof(*node_of)) == 0)
-        cli_note("%.100s: the order is unchanged, %s", problem->profile_name,
-                 ta_units_seconds(seconds).text);
-    else
-        cli_note(
-            "%.100s: hop-bytes %s, busiest link %s, %s", problem->profile_name,
-            ta_units_change(before->hop_bytes, after->hop_bytes).text,
-            ta_units_change(before->max_congestion, after->max_congestion).text,
-            ta_units_seconds(seconds).text);
+    result.after.forecast.passed_over =
+        ta_map_passed_over(view, options, node_of);
+    ta_buffer_printf(&line, "%.100s: %s, %s", problem->profile_name,
+                     unchanged
+                         ? "the order is unchanged"
+                         : ta_saving_line(&result.before, &result.after).text,
+                     ta_units_seconds(seconds).text);
+    if (unchanged && view->judge &&
+        ta_algorithm_find(options->algorithm, NULL) == &ta_algorithm_auto)
+        ta_buffer_printf(&line, "; %s", ta_saving_why_none(&result.after).text);
+    if (!unchanged && drawback)
+        ta_buffer_printf(&line, "; this order %s", drawback);
+    if (ta_map_move(view, options) != options->move)
+        ta_buffer_puts(&line, "; whole nodes only, as " TA_FOLLOWS_NODES);
+    if (!line.failed)
+        cli_note("%s", line.data);
+    ta_buffer_clear(&line);
 }
 
 static int search(const struct request *request, const struct problem *problem,
@@ -104,13 +121,14 @@ static int solve(const struct request *request, const struct problem *problem)
     answer.node_of = ta_alloc(answer.ranks, sizeof(*answer.node_of), &err);
     if (!answer.node_of ||
         search(request, problem, answer.node_of, &result, &err) ||
-        write_answer(request, &answer, &result, &text, &err)) {
+        write_answer(request, problem, &answer, &result, &text, &err)) {
         status = cli_fail(&err);
         goto out;
     }
     status = cli_output(&text, request->output);
     if (status == CLI_OK && !request->quiet)
-        tell_gain(problem, answer.node_of, &result, ta_clock_now_s() - start_s);
+        tell_gain(&request->options, problem, answer.node_of, result,
+                  ta_clock_now_s() - start_s);
     if (status == CLI_OK && result.cut_short)
         cli_note("cut short by the time limit: this is the best so far, and "
                  "another run may differ");

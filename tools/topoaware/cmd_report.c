@@ -138,7 +138,10 @@ static int choose(const struct request *request, struct material *material)
     chosen->metrics =
         ta_metrics_create(problem->view->traffic, problem->view->allocation,
                           chosen->node_of, &err);
-    return chosen->metrics ? CLI_OK : cli_fail(&err);
+    if (!chosen->metrics ||
+        ta_problem_score(problem->view, chosen->node_of, &chosen->score, &err))
+        return cli_fail(&err);
+    return CLI_OK;
 }
 
 static int run_rivals(const struct request *request, struct material *material)
@@ -228,6 +231,8 @@ static int compose(const struct request *request,
         .node_of = rows[1].node_of,
         .before = rows[0].metrics,
         .after = rows[1].metrics,
+        .score_before = rivals->initial,
+        .score_after = rows[1].score,
         .mpi_share = problem->profile->about.mpi_share,
         .time_model = ta_machine_time_model(problem->machine),
         .method_count = count,
@@ -283,8 +288,8 @@ int cmd_report(int argc, char **argv)
         {"replay", "FILE", "times from topoaware replay, as JSON or CSV",
          .text = &request.replay},
         {"figure", "NAME",
-         "write one figure as SVG: replay, nodes, links, methods, ranks or "
-         "allocation",
+         "write one figure as SVG: replay, phases, load, nodes, difference, "
+         "links, methods, ranks or allocation",
          .text = &request.figure},
         {"json", NULL, "print only the verdict and the metrics, as JSON",
          .flag = &request.json},

@@ -2,6 +2,8 @@
 #include <stdio.h>
 
 #include "lib/cost/metrics.h"
+#include "lib/cost/saving.h"
+#include "lib/cost/score_json.h"
 #include "lib/text/units.h"
 #include "tools/common/problem.h"
 #include "tools/topoaware/commands.h"
@@ -45,7 +47,28 @@ static void print_loads(const struct ta_metrics *metrics)
     }
 }
 
+static void print_forecast(const struct ta_score scores[2], bool has_rival)
+{
+    const struct ta_forecast *forecast = &scores[1].forecast;
+    const char *guesses = ta_saving_guesses(forecast);
+
+    if (!forecast->priced)
+        return;
+    printf("Expected time in communication: %s%s%s\n",
+           ta_units_seconds(forecast->seconds).text,
+           guesses ? ", by guessed " : "", guesses ? guesses : "");
+    if (has_rival) {
+        printf("Against the baseline: ");
+        measures_print_saving(&scores[0], &scores[1]);
+    }
+    if (forecast->guesses_pairs)
+        printf(
+            "The metrics count the pairs of collectives, which are a guess.\n");
+    printf("\n");
+}
+
 static int print_json(const struct problem *problem,
+                      const struct ta_score scores[2],
                       const struct ta_metrics *judged,
                       const struct ta_metrics *baseline)
 {
@@ -56,7 +79,11 @@ static int print_json(const struct problem *problem,
     ta_json_put_u64(&json, "ranks", problem->view->traffic->ranks);
     ta_json_put_u64(&json, "nodes", problem->view->allocation->nodes);
     measures_put(&json, judged);
+    if (scores[1].forecast.priced)
+        ta_json_put_double(&json, "communication_seconds",
+                           scores[1].forecast.seconds);
     if (baseline) {
+        ta_saving_json(&json, &scores[0], &scores[1]);
         ta_json_open_object(&json, "baseline");
         measures_put(&json, baseline);
     }
@@ -69,25 +96,30 @@ static int judge(const struct problem *problem,
 {
     const struct ta_problem *view = problem->view;
     struct ta_metrics *baseline = NULL;
+    const uint32_t *node_of = rival ? rival->node_of : view->initial;
+    struct ta_score scores[2] = {0}; /* of the baseline and of the judged */
     struct ta_error err;
     int status = CLI_OK;
     struct ta_metrics *judged =
-        ta_metrics_create(view->traffic, view->allocation,
-                          rival ? rival->node_of : view->initial, &err);
+        ta_metrics_create(view->traffic, view->allocation, node_of, &err);
 
     if (judged && rival)
         baseline = ta_metrics_create(view->traffic, view->allocation,
                                      view->initial, &err);
-    if (!judged || (rival && !baseline)) {
+    if (!judged || (rival && !baseline) ||
+        (view->judge &&
+         (ta_problem_score(view, view->initial, &scores[0], &err) ||
+          ta_problem_score(view, node_of, &scores[1], &err)))) {
         status = cli_fail(&err);
     } else if (json) {
-        status = print_json(problem, judged, baseline);
+        status = print_json(problem, scores, judged, baseline);
     } else {
         uint32_t ranks = view->traffic->ranks;
         uint32_t nodes = view->allocation->nodes;
 
         printf("%u rank%s on %u node%s\n\n", ranks, ranks == 1 ? "" : "s",
                nodes, nodes == 1 ? "" : "s");
+        print_forecast(scores, rival != NULL);
         print_metrics(judged, baseline);
         print_loads(judged);
     }

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/cost/saving.h"
+
 struct ta_quantity measures_show(enum ta_metric metric, double value)
 {
     const char *unit = ta_metric_info(metric)->unit;
@@ -45,4 +47,13 @@ void measures_put(struct ta_json *json, const struct ta_metrics *metrics)
     for (unsigned c = 0; c < metrics->classes; c++)
         put_load(json, &metrics->class_load[c]);
     ta_json_close(json);
+}
+
+void measures_print_saving(const struct ta_score *before,
+                           const struct ta_score *after)
+{
+    const char *drawback = ta_drawback_text(ta_saving_drawback(before, after));
+
+    printf("%s%s%s\n", ta_saving_time(before, after).text,
+           drawback ? "; this order " : "", drawback ? drawback : "");
 }

@@ -55,7 +55,12 @@ static void write_reply(const char *fault, struct ta_buffer *reply)
         node_of[3] = 0;
         answer.cut_short = true;
     }
+    if (strcmp(fault, "risky") == 0)
+        answer.after.forecast = (struct ta_forecast){
+            .priced = true, .long_run_ratio = 0.5, .worst_ratio = 2};
     ta_answer_encode(reply, &answer);
+    if (strcmp(fault, "old") == 0)
+        ta_frames_set_version(reply, 1);
     if (strcmp(fault, "cut") == 0)
         ta_buffer_truncate(reply, reply->size / 2);
 }

@@ -87,7 +87,7 @@ START_TEST(version_1_keeps_its_tags)
                                                    .effort = "aaaaaaaaaa",
                                                    .pmi = "cccccccccccc"});
     assert_layout(
-        &bytes, "TOPO\1\0\0\0\1\0\0\0",
+        &bytes, "TOPO\2\0\0\0\1\0\0\0",
         "1:2 2:3 3:8 4:4 5:4 6:4 7:4 8:5 9:6 10:12 11:0 12:7 13:9 14:10 15:11 "
         "16:4 17:13 18:4 19:4 20:4 21:32 ");
     ta_answer_encode(&bytes, &(struct ta_answer){.refusal = "1",
@@ -102,7 +102,7 @@ START_TEST(version_1_keeps_its_tags)
                                                  .topology = "aaaaaaaaaa",
                                                  .routing = "cccccccccccc"});
     assert_layout(
-        &bytes, "TOPO\1\0\0\0\2\0\0\0",
+        &bytes, "TOPO\2\0\0\0\2\0\0\0",
         "1:4 2:2 3:12 4:0 5:8 6:8 7:8 8:8 9:8 10:8 11:8 12:8 13:4 14:4 15:4 "
         "16:0 "
         "17:3 18:5 19:32 20:6 21:7 22:9 23:4 24:10 25:11 26:13 27:4 28:1 ");

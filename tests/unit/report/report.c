@@ -24,6 +24,9 @@ static void costs_init(struct costs *costs, double hop_bytes, double busiest_s)
         .after.value = {[TA_METRIC_WH] = hop_bytes, [TA_METRIC_MC] = busiest_s},
         .report = {.baseline = "block",
                    .method = "auto",
+                   .score_before = {.hop_bytes = 100, .max_congestion = 100},
+                   .score_after = {.hop_bytes = hop_bytes,
+                                   .max_congestion = busiest_s},
                    .before = &costs->before,
                    .after = &costs->after}};
 }
@@ -62,6 +65,35 @@ START_TEST(a_fitted_model_counts_only_if_its_times_are_positive)
     ck_assert_str_eq(ta_report_judge(&costs.report).key, "mixed");
     model.base_seconds = -15;
     ck_assert_str_eq(ta_report_judge(&costs.report).key, "gain");
+}
+END_TEST
+
+START_TEST(a_forecast_decides_and_a_tiny_saving_is_called_negligible)
+{
+    struct costs costs;
+    struct ta_forecast *after = &costs.report.score_after.forecast;
+
+    costs_init(&costs, 50, 50);
+    costs.report.score_before.forecast.seconds = 8e-4;
+    *after = (struct ta_forecast){.priced = true,
+                                  .seconds = 4e-4,
+                                  .long_run_ratio = 0.5,
+                                  .worst_ratio = 0.5,
+                                  .run_s = 3.5,
+                                  .mpi_s = 3,
+                                  .guesses_bandwidth = true};
+    struct ta_report_verdict verdict = ta_report_judge(&costs.report);
+
+    ck_assert_str_eq(verdict.key, "none");
+    ck_assert_str_eq(verdict.headline,
+                     "The saving is negligible, by guessed bandwidths");
+    ck_assert(strstr(verdict.detail, "saves 400 us, under 0.1% of the"));
+    after->run_s = after->mpi_s = 0.01;
+    ck_assert_str_eq(ta_report_judge(&costs.report).key, "gain");
+    after->overloads = true;
+    ck_assert_str_eq(ta_report_judge(&costs.report).key, "mixed");
+    after->long_run_ratio = 1;
+    ck_assert_str_eq(ta_report_judge(&costs.report).key, "loss");
 }
 END_TEST
 
@@ -190,7 +222,7 @@ static void check_page(const char *machine)
     ck_assert_uint_gt(occurrences(page.data, "&#60;x&#62;"), 3);
     ck_assert_uint_eq(
         occurrences(page.data, "\"nan") + occurrences(page.data, "-nan"), 0);
-    ck_assert_uint_eq(occurrences(page.data, "<figure "), 6);
+    ck_assert_uint_eq(occurrences(page.data, "<figure "), 7);
     ck_assert_uint_ge(occurrences(page.data, "<svg "), 3);
     ck_assert_uint_eq(occurrences(page.data, "<svg "),
                       occurrences(page.data, "</svg>"));
@@ -214,6 +246,7 @@ END_TEST
 
 TEST_CASE(verdict, the_model_weighs_hop_bytes_and_the_busiest_link,
           a_fitted_model_counts_only_if_its_times_are_positive,
+          a_forecast_decides_and_a_tiny_saving_is_called_negligible,
           only_a_sound_measurement_overrules_the_model)
 
 TEST_CASE(figures, text_is_escaped_and_cut_between_characters,
