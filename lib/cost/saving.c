@@ -10,6 +10,8 @@
 
 /* A long run is mentioned if its ratio differs by this much. */
 #define NOTABLE_DIFFERENCE 0.05
+/* A change by less than this part is printed as 0%. */
+#define UNSEEN 5e-4
 
 TA_PRINTF(2, 3)
 static void add(struct ta_words *words, const char *format, ...)
@@ -105,6 +107,22 @@ static struct ta_words word_bytes(double hop_bytes_before, double hop_bytes,
     return words;
 }
 
+/* Where guessed pairs gain nothing, leaving them out could only flatter. */
+static bool owes_to_guess(const struct ta_score *before,
+                          const struct ta_score *after)
+{
+    const struct ta_forecast *old = &before->forecast;
+    const struct ta_forecast *new = &after->forecast;
+
+    return new->guesses_pairs &&
+           (before->hop_bytes - after->hop_bytes >
+                old->exact_hop_bytes - new->exact_hop_bytes +
+                    UNSEEN * before->hop_bytes ||
+            before->max_congestion - after->max_congestion >
+                old->exact_congestion - new->exact_congestion +
+                    UNSEEN * before->max_congestion);
+}
+
 struct ta_words ta_saving_line(const struct ta_score *before,
                                const struct ta_score *after)
 {
@@ -115,7 +133,7 @@ struct ta_words ta_saving_line(const struct ta_score *before,
         word_bytes(before->hop_bytes, after->hop_bytes, before->max_congestion,
                    after->max_congestion);
     struct ta_words exact =
-        new->guesses_pairs
+        owes_to_guess(before, after)
             ? word_bytes(old->exact_hop_bytes, new->exact_hop_bytes,
                          old->exact_congestion, new->exact_congestion)
             : all;

@@ -29,7 +29,7 @@ struct ta_words ta_saving_time(const struct ta_score *before,
                                const struct ta_score *after);
 
 /* That, and then "hop-bytes -37%, busiest link -50%". These two leave out the
- * pairs that are a guess, and say so where it shows. */
+ * pairs that are a guess if those would add to the gain, and then say so. */
 struct ta_words ta_saving_line(const struct ta_score *before,
                                const struct ta_score *after);
 

@@ -61,6 +61,10 @@ START_TEST(guessed_pairs_are_no_gain)
     after.forecast.exact_congestion = 1;
     assert_line(&after, "communication time -10%, hop-bytes -10%, busiest link "
                         "0% outside collectives");
+    after.hop_bytes = 120;
+    after.max_congestion = 11;
+    assert_line(&after,
+                "communication time -10%, hop-bytes +20%, busiest link +10%");
 }
 END_TEST
 
