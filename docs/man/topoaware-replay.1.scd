@@ -11,9 +11,24 @@ topoaware-replay - time a profile's traffic under several placements
 # DESCRIPTION
 
 An MPI program, to be started with one task for each rank of the profile. It
-sends each pair's bytes in its number of non-blocking messages, with sizes from
-the profile's histogram, and with the kinds of traffic weighted as the profile
-says. It does so under block order and other placements, in interleaved rounds.
+plays the profile under block order and other placements, in interleaved rounds,
+with the kinds of traffic weighted as the profile says.
+
+Phases go one after another, with a barrier between them. Within one, its turns
+and calls alternate, each spread evenly over the phase.
+
+- A turn sends each pair's bytes in its number of non-blocking messages. Where
+  most ranks waited for a message before they sent theirs, they do so here,
+  unless the turn's pairs form a cycle.
+- A collective is the real, blocking call, on a communicator whose members are
+  ordered as they would be in the reordered program. One that follows the nodes
+  stays on the processes that it has in block order. A rank may be in 1,000
+  communicators, and a call that needs over 64 MiB is split.
+- Traffic of no known phase, as in a profile with only totals, goes last and all
+  together, with sizes from the profile's histogram.
+
+Every placement, block too, runs with the MPI settings that a reordered program
+gets. Each kind of call is made once before the first round, untimed.
 
 For each placement it prints the median and range of the times, the ratio to
 block, and whether the difference is more than noise: p < 0.05 by the
@@ -41,7 +56,8 @@ The options for the profile, the machine and the search are those of
 	How often to time each placement. The default is 10.
 
 *--scale* _FRACTION_
-	Send this part of the traffic. The default is all of it, which takes about
+	Send this part of the messages and make this part of the calls; where that
+	is less than one, a large one shrinks. The default is all, which takes about
 	as long as the recorded run spent communicating, for every round of every
 	placement.
 

@@ -15,6 +15,8 @@
 
 #define TA_MAX_PHASES 8 /* of a profile; more are merged */
 #define TA_MAX_ROLES 8
+/* Of one rank. MPICH gives a process 2,048, and libraries make their own. */
+#define TA_MAX_REPLAYED_COMMUNICATORS 1000
 /* Ordered pairs in the groups that do all-to-all, other than all ranks. */
 #define TA_MAX_DENSE_PAIRS 8589934592ULL
 /* The sizes of the communicators of all series of calls, added up. */

@@ -7,11 +7,8 @@
 #include "lib/base/random.h"
 #include "lib/graph/builder.h"
 
-/* Bounds on what one rank has under way in a step. */
+/* A bound on what one rank has under way in a step. */
 #define STEP_MESSAGES 1024
-#define STEP_BYTES 67108864
-/* It keeps the product of two counts of steps within 64 bits. */
-#define MAX_STEPS 2147483648.0
 /* The bins up to TA_SCRIPT_MAX_MESSAGE_BYTES. */
 #define BINS 25
 
@@ -78,21 +75,27 @@ static void shape_to_mean(const struct histogram *h, double mean, double *share)
     }
 }
 
+int ta_script_check_count(size_t bursts, struct ta_error *err)
+{
+    if (bursts <= TA_MAX_ENTRIES)
+        return 0;
+    return TA_FAIL(
+        err, TA_ELIMIT,
+        "too many pairs and sizes to replay; give a smaller --scale");
+}
+
 static int add_burst(struct ta_script *script, const struct ta_flow *pair,
                      double size, double count, struct ta_error *err)
 {
     double pieces = fmax(1, ceil(size / TA_SCRIPT_MAX_MESSAGE_BYTES));
 
-    if (count * pieces > MAX_STEPS)
+    if (count * pieces > TA_SCRIPT_MAX_STEPS)
         return TA_FAIL(err, TA_ELIMIT,
                        "rank %u would send rank %u over %.0f messages; give a "
                        "smaller --scale",
-                       pair->from, pair->to, MAX_STEPS);
-    if (script->count == TA_MAX_ENTRIES)
-        return TA_FAIL(
-            err, TA_ELIMIT,
-            "too many pairs and sizes to replay; give a smaller --scale");
-    if (ta_grow(&script->bursts, &script->capacity, script->count + 1,
+                       pair->from, pair->to, TA_SCRIPT_MAX_STEPS);
+    if (ta_script_check_count(script->count + 1, err) ||
+        ta_grow(&script->bursts, &script->capacity, script->count + 1,
                 sizeof(*script->bursts), err))
         return -1;
 
@@ -151,7 +154,7 @@ static int choose_steps(struct ta_script *script, struct ta_error *err)
     for (uint32_t r = 0; !status && r < script->ranks; r++) {
         for (size_t e = sent->first[r]; e < sent->first[r + 1]; e++) {
             double part = fmax((double)sent->messages[e] / STEP_MESSAGES,
-                               (double)sent->bytes[e] / STEP_BYTES);
+                               (double)sent->bytes[e] / TA_SCRIPT_STEP_BYTES);
 
             steps = fmax(steps, load[r] += part);
             steps = fmax(steps, load[sent->peer[e]] += part);
@@ -161,7 +164,7 @@ static int choose_steps(struct ta_script *script, struct ta_error *err)
     }
     if (bytes > 0)
         steps = fmax(ceil(steps), round(exp(weighted / bytes)));
-    script->steps = (uint64_t)fmin(ceil(steps), MAX_STEPS);
+    script->steps = (uint64_t)fmin(ceil(steps), TA_SCRIPT_MAX_STEPS);
     ta_traffic_destroy(sent);
     free(load);
     return status;
@@ -189,7 +192,7 @@ int ta_script_write(const struct ta_traffic *traffic,
 
             /* Rare small messages must not grow in number as the rest shrink,
              * so they are kept by lot. Large ones shrink instead. */
-            if (messages < 1 && pair.bytes < 1024) {
+            if (messages < 1 && pair.bytes < TA_SCRIPT_SMALL_BYTES) {
                 if (ta_random_unit(&random) >= messages)
                     continue;
                 pair.bytes /= messages;
@@ -198,11 +201,6 @@ int ta_script_write(const struct ta_traffic *traffic,
             status = add_pair(script, &h, &pair, err);
         }
     }
-    if (!status && script->count == 0)
-        status = TA_FAIL(err, TA_EINPUT,
-                         traffic->first[traffic->ranks]
-                             ? "at this scale, nothing is sent"
-                             : "the profile has no traffic to replay");
     if (status || choose_steps(script, err)) {
         ta_script_clear(script);
         return -1;
@@ -234,7 +232,7 @@ struct ta_traffic *ta_script_traffic(const struct ta_script *script,
 uint64_t ta_burst_share(const struct ta_burst *burst, uint64_t step,
                         uint64_t steps)
 {
-    uint64_t before = burst->count * step + burst->phase % steps;
+    uint64_t before = burst->count * step + burst->offset % steps;
 
     return (before + burst->count) / steps - before / steps;
 }

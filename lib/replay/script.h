@@ -1,4 +1,4 @@
-/* script.h - the messages that stand in for a profile when it is replayed. */
+/* script.h - the messages that stand in for a matrix when it is replayed. */
 #ifndef TA_REPLAY_SCRIPT_H
 #define TA_REPLAY_SCRIPT_H
 
@@ -12,6 +12,12 @@
 #define TA_SCRIPT_MAX_MESSAGE_BYTES 16777216
 /* The size of messages where a profile has not counted them. */
 #define TA_SCRIPT_UNCOUNTED_BYTES 1048576
+/* A bound on what one rank has under way in a step, or in a call. */
+#define TA_SCRIPT_STEP_BYTES 67108864
+/* What a scale leaves below this is sent whole or not at all. */
+#define TA_SCRIPT_SMALL_BYTES 1024
+/* It keeps the product of two counts of steps within 64 bits. */
+#define TA_SCRIPT_MAX_STEPS 2147483648.0
 
 /* Messages of one size between one pair. */
 struct ta_burst {
@@ -19,7 +25,7 @@ struct ta_burst {
     uint32_t to;
     uint32_t size;
     uint32_t count;
-    uint32_t phase; /* decides which steps get the odd messages */
+    uint32_t offset; /* decides which steps get the odd messages */
 };
 
 /* The ranks go through `steps` steps. In each they post their share of every
@@ -34,10 +40,13 @@ struct ta_script {
 
 /* Each pair sends `scale` times its bytes, in `scale` times its messages. The
  * sizes follow the histogram, tilted to that pair's mean; with an empty one
- * they are all the mean. */
+ * they are all the mean. The script may be empty. */
 int ta_script_write(const struct ta_traffic *traffic,
                     const double sizes[TA_SIZE_BINS], double scale,
                     struct ta_script *script, struct ta_error *err);
+
+/* Fails if so many bursts are more than a replay may hold. */
+int ta_script_check_count(size_t bursts, struct ta_error *err);
 
 /* What the script really sends. */
 struct ta_traffic *ta_script_traffic(const struct ta_script *script,

@@ -84,9 +84,48 @@ ring=stencil:6x2,weights=1x1,bytes=64k
         'with b/hosts and'
 }
 
+# record NAME CASE...: a case of the recorder's test program, on two nodes.
+record() {
+    put alice traffic <"$TOPOAWARE_BUILD/tests/recorder/traffic-openmpi"
+    mpi -w n1,n3 -n 4 --topoaware-record="$1" ./traffic "${@:2}"
+}
+
+# calls_of PROFILE TIMES: its calls, but for those that replay makes for itself.
+calls_of() {
+    field ".calls | del(.Barrier, .Bcast, .Allreduce, .Gather)
+        | map_values(.count *= $2)" alice topoaware profile show --json "$1"
+}
+
+@test "a recording of a replay has the profile's calls" {
+    local case
+    for case in rooted unrooted; do
+        record $case $case
+        mpi -w n1,n3 -n 4 --topoaware-record=again-$case topoaware replay \
+            --profile $case --algorithms block --rounds 2
+        # Two rounds, and once to connect. No two of its calls are alike.
+        same "$(calls_of again-$case 1)" "$(calls_of $case 3)"
+    done
+    contains "$(calls_of again-rooted 1)" '"Scatter":{"count":3,"most_bytes":32,'
+    contains "$(calls_of again-unrooted 1)" '"Alltoall":{"count":3,"most_bytes":1000,'
+}
+
+@test "the library sees each placement's own order of ranks" {
+    record tree collective rooted
+    alice sh -c 'echo n3,n1,n3,n1 >mixed'
+    mpi -w n1,n3 -n 4 --topoaware-record=trees topoaware replay --profile tree \
+        --placement ./mixed --rounds 1
+    # The reduction goes from rank 1 to 0, and from 0 and 3 to 2. Under mixed,
+    # processes 2, 0, 3 and 1 play ranks 0 to 3.
+    same "$(alice topoaware profile export trees --kind collective |
+        awk '!/^%/ && $3 >= 2 * 4004 { print $1 - 1 ">" $2 - 1 }' | paste -sd' ')" \
+        '0>2 1>0 1>3 2>3 3>2'
+}
+
 @test "replay runs with MPICH too" {
     same "$(field .ranks alice srun -Q --mpi=pmi2 -N 1 -n 2 topoaware replay \
         --profile stencil:2,bytes=1k --rounds 1 --json)" 2
+    same "$(field '.placements[0].metrics.hop_bytes' alice srun -Q --mpi=pmi2 \
+        -N 1 -n 2 topoaware replay --profile alltoall:2,bytes=1k --rounds 1 --json)" 0
 }
 
 @test "replay and probe fail once, with the cause" {

@@ -133,7 +133,7 @@ UNIT_TESTS += %D%/test_record
 
 UNIT_TESTS += %D%/test_replay
 %C%_test_replay_LDADD = $(UNIT_LIBS)
-%C%_test_replay_SOURCES = %D%/replay/replay.c
+%C%_test_replay_SOURCES = %D%/replay/agenda.c %D%/replay/replay.c
 
 UNIT_TESTS += %D%/test_report
 %C%_test_report_LDADD = $(UNIT_LIBS)

@@ -2,8 +2,10 @@
 world_sources = %D%/world.c %D%/world.h
 host_table_sources = %D%/host_table.c %D%/host_table.h
 replay_sources = $(host_table_sources) \
+	tools/replay/calls.c tools/replay/calls.h \
 	tools/replay/main.c \
 	tools/replay/plan.c tools/replay/plan.h \
+	tools/replay/player.c tools/replay/player.h \
 	tools/replay/role.c tools/replay/role.h
 probe_sources = $(host_table_sources) \
 	tools/probe/main.c \

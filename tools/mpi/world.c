@@ -1,5 +1,6 @@
 #include "tools/mpi/world.h"
 
+#include <limits.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <time.h>
@@ -9,7 +10,8 @@
 
 enum {
     BLOCKING_TAG,
-    BATCH_TAG
+    BATCH_TAG,
+    GROUP_TAG
 };
 
 void world_start(void)
@@ -87,6 +89,14 @@ uint64_t world_share(uint64_t value)
     return value;
 }
 
+void world_broadcast(void *bytes, size_t size)
+{
+    for (size_t sent = 0; sent < size; sent += INT_MAX)
+        MPI_Bcast((char *)bytes + sent,
+                  size - sent < INT_MAX ? (int)(size - sent) : INT_MAX,
+                  MPI_BYTE, 0, MPI_COMM_WORLD);
+}
+
 void world_gather(const void *mine, void *all, size_t size)
 {
     MPI_Gather(mine, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, 0,
@@ -141,6 +151,107 @@ void world_batch_wait(struct world_batch *batch)
     for (int i = 0; i < batch->count; i++)
         MPI_Wait(&batch->requests[i], MPI_STATUS_IGNORE);
     batch->count = 0;
+}
+
+struct world_group {
+    MPI_Comm comm;
+    int numbers[]; /* two for each member */
+};
+
+struct world_group *world_group_create(const uint32_t *processes,
+                                       uint32_t count)
+{
+    struct world_group *group =
+        world_alloc(1, sizeof(*group) + 2 * sizeof(int) * count);
+    MPI_Group all;
+    MPI_Group members;
+    int one = 1;
+    int sum;
+
+    for (uint32_t m = 0; m < count; m++)
+        group->numbers[m] = (int)processes[m];
+    MPI_Comm_group(MPI_COMM_WORLD, &all);
+    MPI_Group_incl(all, (int)count, group->numbers, &members);
+    MPI_Comm_create_group(MPI_COMM_WORLD, members, GROUP_TAG, &group->comm);
+    MPI_Group_free(&members);
+    MPI_Group_free(&all);
+    /* Open MPI finds which members share a node in the first call. */
+    MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, group->comm);
+    return group;
+}
+
+void world_group_destroy(struct world_group *group)
+{
+    if (group)
+        MPI_Comm_free(&group->comm);
+    free(group);
+}
+
+static void alltoallv(struct world_group *group,
+                      const struct ta_collective *call, const void *outgoing,
+                      void *incoming)
+{
+    int *counts = group->numbers;
+    int *offsets = counts + call->members;
+
+    for (uint32_t m = 0; m < call->members; m++) {
+        counts[m] = (int)call->bytes;
+        offsets[m] = (int)(m * call->bytes);
+    }
+    MPI_Alltoallv(outgoing, counts, offsets, MPI_BYTE, incoming, counts,
+                  offsets, MPI_BYTE, group->comm);
+}
+
+void world_group_call(struct world_group *group,
+                      const struct ta_collective *call, const void *outgoing,
+                      void *incoming)
+{
+    MPI_Comm comm = group->comm;
+    int root = (int)call->root;
+    int bytes = (int)call->bytes;
+    /* Libraries also choose by the count, and most programs add doubles. */
+    bool doubles = call->bytes % sizeof(double) == 0;
+    int count = doubles ? bytes / (int)sizeof(double) : bytes;
+    MPI_Datatype type = doubles ? MPI_DOUBLE : MPI_UNSIGNED_CHAR;
+
+    switch (call->operation) {
+    case TA_OP_BARRIER:
+        MPI_Barrier(comm);
+        break;
+    case TA_OP_BCAST:
+        MPI_Bcast(incoming, count, type, root, comm);
+        break;
+    case TA_OP_REDUCE:
+        MPI_Reduce(outgoing, incoming, count, type, MPI_SUM, root, comm);
+        break;
+    case TA_OP_ALLREDUCE:
+        MPI_Allreduce(outgoing, incoming, count, type, MPI_SUM, comm);
+        break;
+    case TA_OP_SCAN:
+        MPI_Scan(outgoing, incoming, count, type, MPI_SUM, comm);
+        break;
+    case TA_OP_REDUCE_SCATTER:
+        MPI_Reduce_scatter_block(outgoing, incoming, count, type, MPI_SUM,
+                                 comm);
+        break;
+    case TA_OP_GATHER:
+        MPI_Gather(outgoing, count, type, incoming, count, type, root, comm);
+        break;
+    case TA_OP_SCATTER:
+        MPI_Scatter(outgoing, count, type, incoming, count, type, root, comm);
+        break;
+    case TA_OP_ALLGATHER:
+        MPI_Allgather(outgoing, count, type, incoming, count, type, comm);
+        break;
+    case TA_OP_ALLTOALL:
+        MPI_Alltoall(outgoing, count, type, incoming, count, type, comm);
+        break;
+    case TA_OP_ALLTOALLV:
+        alltoallv(group, call, outgoing, incoming);
+        break;
+    case TA_OPERATIONS:
+        break;
+    }
 }
 
 void *world_alloc(size_t count, size_t size)

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "lib/profile/collective.h"
 
 void world_start(void);
 void world_finish(void);
@@ -26,6 +27,9 @@ double world_max(double value);
 /* Give everyone process 0's value. The others sleep while they wait, which
  * leaves their cores to its threads. */
 uint64_t world_share(uint64_t value);
+
+/* Give everyone process 0's bytes. */
+void world_broadcast(void *bytes, size_t size);
 
 /* Process 0's `all` has one item of size bytes for each process. */
 void world_gather(const void *mine, void *all, size_t size);
@@ -46,5 +50,18 @@ void world_batch_receive(struct world_batch *batch, uint32_t peer, void *bytes,
                          size_t size);
 /* Wait for them all, which empties the batch. */
 void world_batch_wait(struct world_batch *batch);
+
+/* A communicator. */
+struct world_group;
+
+/* These processes alone call it, and are its members in this order. */
+struct world_group *world_group_create(const uint32_t *processes,
+                                       uint32_t count);
+/* Accepts NULL. */
+void world_group_destroy(struct world_group *group);
+/* Each buffer has room for the call's size, or for all members' blocks. */
+void world_group_call(struct world_group *group,
+                      const struct ta_collective *call, const void *outgoing,
+                      void *incoming);
 
 #endif

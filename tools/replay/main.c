@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "lib/base/random.h"
+#include "lib/mpi/protect.h"
 #include "lib/text/units.h"
 #include "tools/mpi/host_table.h"
-#include "tools/replay/plan.h"
-#include "tools/replay/role.h"
+#include "tools/replay/player.h"
 
 /* Say how long the rest will take, if it is longer than this. */
 #define LONG_WAIT_S 30
@@ -24,25 +24,22 @@ static void announce(const struct plan *plan, unsigned rounds)
 /* Each round takes the placements in a new order, so that neither a drift in
  * the machine nor what ran just before favours one. Only process 0 has
  * timings. */
-static void run_rounds(const struct role *roles, uint32_t count,
-                       unsigned rounds, struct ta_timings *timings)
+static void run_rounds(struct player *player, unsigned rounds,
+                       struct ta_timings *timings)
 {
+    uint32_t count = player->placements;
     uint32_t *order = world_alloc(count, sizeof(*order));
     struct ta_random random = {0};
-    struct buffers buffers;
     struct ta_error err;
 
-    buffers_init(&buffers, roles, count);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++)
         order[i] = i;
-        role_connect(&roles[i], &buffers);
-    }
     for (unsigned round = 0; round < rounds; round++) {
         double rest_s = 0;
 
         ta_random_shuffle(&random, order, count);
         for (uint32_t i = 0; i < count; i++) {
-            double seconds = fmax(1e-9, role_play(&roles[order[i]], &buffers));
+            double seconds = fmax(1e-9, player_play(player, order[i]));
 
             rest_s += seconds * (rounds - 1);
             if (timings && ta_timed_add_round(&timings->placements[order[i]],
@@ -53,7 +50,6 @@ static void run_rounds(const struct role *roles, uint32_t count,
             cli_note("the other rounds will take about %s",
                      ta_units_seconds(rest_s).text);
     }
-    buffers_clear(&buffers);
     free(order);
 }
 
@@ -120,29 +116,25 @@ static int write_results(const struct replay_args *args,
 static void measure(const struct replay_args *args,
                     const struct ta_placement *hosts, struct plan *plan)
 {
-    uint32_t count = (uint32_t)world_share(plan->timings.count);
-    struct role *roles = world_alloc(count, sizeof(*roles));
+    struct player player;
 
     if (hosts)
         announce(plan, args->rounds);
-    for (uint32_t i = 0; i < count; i++) {
-        if (hosts)
-            role_send(&plan->script, hosts, plan->node_of[i], &roles[i]);
-        else
-            role_receive(&roles[i]);
-    }
-    run_rounds(roles, count, args->rounds, hosts ? &plan->timings : NULL);
-    for (uint32_t i = 0; i < count; i++)
-        free(roles[i].bursts);
-    free(roles);
+    player_init(&player, plan, hosts);
+    run_rounds(&player, args->rounds, hosts ? &plan->timings : NULL);
+    player_clear(&player);
 }
 
 int main(int argc, char **argv)
 {
     struct replay_args args;
     struct plan plan = {0};
+    struct ta_error err;
 
     replay_parse(argc, argv, &args);
+    /* A reordered program runs with these, and they change its collectives. */
+    if (ta_protect_apply(NULL, &err))
+        return cli_finish(cli_fail(&err));
     world_start();
 
     struct ta_placement *hosts = host_table_gather();

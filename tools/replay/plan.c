@@ -10,7 +10,6 @@
 #include "lib/base/clock.h"
 #include "lib/base/random.h"
 #include "lib/mapping/compare.h"
-#include "lib/profile/total.h"
 #include "lib/slurm/hostlist.h"
 #include "tools/mpi/world.h"
 
@@ -43,35 +42,21 @@ static int load_problem(struct problem_args args,
     return status;
 }
 
-static int write_script(struct plan *plan, double scale)
+static int write_agenda(struct plan *plan, double scale)
 {
-    const struct ta_profile *profile = plan->problem.profile;
-    double sizes[TA_SIZE_BINS] = {0};
     struct ta_error err;
 
-    for (int kind = 0; kind < TA_KINDS; kind++) {
-        uint64_t own[TA_SIZE_BINS];
-
-        ta_profile_sizes(profile, kind, own);
-        for (int bin = 0; bin < TA_SIZE_BINS; bin++)
-            sizes[bin] += profile->kind[kind].weight * (double)own[bin];
-    }
-    struct ta_traffic *pairs = ta_profile_pairs(profile, &err);
-    bool failed =
-        !pairs || ta_script_write(pairs, sizes, scale, &plan->script, &err);
-
-    ta_traffic_destroy(pairs);
-    if (failed)
+    if (ta_agenda_write(plan->problem.profile, scale, &plan->agenda, &err))
         return cli_fail(&err);
-    plan->sent = ta_script_traffic(&plan->script, &err);
+    plan->sent = ta_agenda_traffic(&plan->agenda, &err);
     return plan->sent ? CLI_OK : cli_fail(&err);
 }
 
 static uint32_t *copy_of(const struct plan *plan, const uint32_t *node_of)
 {
-    uint32_t *copy = world_alloc(plan->script.ranks, sizeof(*copy));
+    uint32_t *copy = world_alloc(plan->agenda.ranks, sizeof(*copy));
 
-    return memcpy(copy, node_of, plan->script.ranks * sizeof(*copy));
+    return memcpy(copy, node_of, plan->agenda.ranks * sizeof(*copy));
 }
 
 /* Takes node_of over. */
@@ -176,7 +161,7 @@ static void swap_nodes(const struct plan *plan, struct ta_random *random,
 
     for (uint32_t n = 0; n < nodes; n++)
         moved_to[n] = n;
-    for (uint32_t r = 0; r < plan->script.ranks; r++)
+    for (uint32_t r = 0; r < plan->agenda.ranks; r++)
         counts[node_of[r]]++;
     for (uint32_t left = some(random, 2 * nodes); left > 0; left--) {
         uint32_t a = ta_random_below(random, nodes);
@@ -185,7 +170,7 @@ static void swap_nodes(const struct plan *plan, struct ta_random *random,
         if (counts[a] == counts[b])
             swap(moved_to, a, b);
     }
-    for (uint32_t r = 0; r < plan->script.ranks; r++)
+    for (uint32_t r = 0; r < plan->agenda.ranks; r++)
         node_of[r] = moved_to[node_of[r]];
     free(moved_to);
     free(counts);
@@ -196,7 +181,7 @@ static void swap_nodes(const struct plan *plan, struct ta_random *random,
 static void add_samples(struct plan *plan, unsigned samples, uint64_t seed)
 {
     size_t sources = plan->timings.count;
-    uint32_t ranks = plan->script.ranks;
+    uint32_t ranks = plan->agenda.ranks;
 
     for (unsigned i = 0; i < samples; i++) {
         struct ta_random random = ta_random_stream(seed, i);
@@ -227,7 +212,7 @@ int plan_make(struct replay_args *args, const struct ta_placement *hosts,
     if (status == CLI_OK)
         status = mapping_prepare(&args->mapping, &plan->problem, &options);
     if (status == CLI_OK)
-        status = write_script(plan, args->scale);
+        status = write_agenda(plan, args->scale);
     if (status != CLI_OK)
         return status;
     snprintf(plan->timings.profile, sizeof(plan->timings.profile), "%s",
@@ -250,6 +235,6 @@ void plan_clear(struct plan *plan)
     free(plan->node_of);
     ta_timings_clear(&plan->timings);
     ta_traffic_destroy(plan->sent);
-    ta_script_clear(&plan->script);
+    ta_agenda_clear(&plan->agenda);
     problem_clear(&plan->problem);
 }

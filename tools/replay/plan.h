@@ -1,18 +1,18 @@
-/* plan.h - the placements to time and the messages to send: process 0's. */
+/* plan.h - the placements to time and the agenda to play: process 0's. */
 #ifndef TA_REPLAY_PLAN_H
 #define TA_REPLAY_PLAN_H
 
-#include "lib/replay/script.h"
+#include "lib/replay/agenda.h"
 #include "lib/replay/timings.h"
 #include "tools/common/measuring.h"
 
 /* Start from all zeros. */
 struct plan {
     struct problem problem;
-    struct ta_script script;
-    struct ta_traffic *sent;   /* by the script */
+    struct ta_agenda agenda;
+    struct ta_traffic *sent;   /* by the agenda */
     struct ta_timings timings; /* a placement each, with no rounds yet */
-    uint32_t **node_of;        /* of each placement */
+    uint32_t **node_of;        /* of each placement; block is first */
     size_t capacity;
 };
 

@@ -16,9 +16,7 @@ static struct ta_groups group(const uint32_t *group_of, size_t members,
     return groups;
 }
 
-/* A node's ranks go to its processes, both in ascending order. */
-static uint32_t *assign_ranks(const struct ta_placement *hosts,
-                              const uint32_t *node_of)
+uint32_t *role_assign(const struct ta_placement *hosts, const uint32_t *node_of)
 {
     uint32_t nodes = ta_names_count(hosts->nodes);
     struct ta_groups ranks = group(node_of, hosts->ranks, nodes);
@@ -50,16 +48,19 @@ static struct ta_groups group_ends(const struct ta_script *script,
     return ends;
 }
 
-void role_send(const struct ta_script *script, const struct ta_placement *hosts,
-               const uint32_t *node_of, struct role *own)
+void role_send(const struct ta_turn *turn, const uint32_t *process_of,
+               struct role *own)
 {
-    uint32_t *process_of = assign_ranks(hosts, node_of);
+    const struct ta_script *script = &turn->script;
     struct ta_groups ends = group_ends(script, process_of);
 
-    for (uint32_t p = 0; p < hosts->ranks; p++) {
+    for (uint32_t p = 0; p < script->ranks; p++) {
         const uint32_t *first = &ends.first[2 * p];
-        struct role role = {script->steps, first[1] - first[0],
-                            first[2] - first[0], NULL};
+        struct role role = {.phase = turn->phase,
+                            .relayed = turn->relayed,
+                            .steps = script->steps,
+                            .receives = first[1] - first[0],
+                            .count = first[2] - first[0]};
 
         if (p)
             world_send(p, &role, sizeof(role));
@@ -79,7 +80,6 @@ void role_send(const struct ta_script *script, const struct ta_placement *hosts,
         }
     }
     ta_groups_clear(&ends);
-    free(process_of);
 }
 
 void role_receive(struct role *own)
@@ -124,9 +124,9 @@ static void add_needs(const struct role *role, struct needs *needs)
 }
 
 void buffers_init(struct buffers *buffers, const struct role *roles,
-                  size_t count)
+                  size_t count, size_t call_bytes)
 {
-    struct needs needs = {0};
+    struct needs needs = {0, call_bytes, call_bytes};
 
     for (size_t i = 0; i < count; i++)
         add_needs(&roles[i], &needs);
@@ -159,14 +159,16 @@ void role_connect(const struct role *role, const struct buffers *buffers)
 }
 
 /* Both ends list a pair's bursts in one order, so its messages match. */
-static void play_step(const struct role *role, const struct buffers *buffers,
-                      uint64_t step)
+void role_step(const struct role *role, const struct buffers *buffers,
+               uint64_t step)
 {
     char *room = buffers->incoming;
 
     for (size_t i = 0; i < role->count; i++) {
         const struct ta_burst *burst = &role->bursts[i];
 
+        if (role->relayed && i == role->receives)
+            world_batch_wait(buffers->batch);
         for (uint64_t left = ta_burst_share(burst, step, role->steps); left > 0;
              left--) {
             if (i < role->receives) {
@@ -180,15 +182,4 @@ static void play_step(const struct role *role, const struct buffers *buffers,
         }
     }
     world_batch_wait(buffers->batch);
-}
-
-double role_play(const struct role *role, const struct buffers *buffers)
-{
-    world_barrier();
-
-    double start_s = world_seconds();
-
-    for (uint64_t step = 0; step < role->steps; step++)
-        play_step(role, buffers, step);
-    return world_max(world_seconds() - start_s);
 }
