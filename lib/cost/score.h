@@ -37,7 +37,9 @@ struct ta_forecast {
     bool guesses_pairs;
     double exact_hop_bytes;
     double exact_congestion;
-    uint32_t passed_over; /* from ta_map_passed_over(), if it was asked */
+    /* Where auto keeps the baseline: the drawback of its first search's order.
+     */
+    uint32_t passed_over;
 };
 
 struct ta_score {

@@ -5,7 +5,6 @@ libcore_la_SOURCES += \
 	%D%/deal.c %D%/deal.h \
 	%D%/map.c %D%/map.h \
 	%D%/partition.c %D%/partition.h \
-	%D%/passed_over.c %D%/passed_over.h \
 	%D%/pins.c %D%/pins.h \
 	%D%/pmi_limit.c %D%/pmi_limit.h \
 	%D%/problem.c %D%/problem.h \

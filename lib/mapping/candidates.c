@@ -6,6 +6,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/cost/lower.h"
+#include "lib/cost/saving.h"
 #include "lib/mapping/deal.h"
 
 /* A search may take this part of the time that is left, so that its answer can
@@ -228,6 +229,10 @@ static int search_lowered(struct search *search, struct ta_error *err)
     enum ta_move move = search->run->options->move;
     int status = lower(search, err) || search_all(search, move, err);
 
+    if (!status && !has_gained(search) && search->price.seconds)
+        search->run->after.forecast.passed_over = ta_saving_drawback(
+            &search->run->before,
+            &(struct ta_score){.forecast = search->forecast});
     for (int i = 0; !status && i < MAX_GUARDED_SEARCHES && guard(search); i++)
         status = lower(search, err) || search_all(search, move, err);
     if (!status && !has_gained(search) &&

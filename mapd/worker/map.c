@@ -9,7 +9,6 @@
 #include "lib/binding/loads.h"
 #include "lib/binding/order.h"
 #include "lib/cost/saving.h"
-#include "lib/mapping/passed_over.h"
 #include "lib/mapping/pmi_limit.h"
 #include "lib/text/units.h"
 #include "mapd/checksum.h"
@@ -165,8 +164,6 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
         add_note(work, work->too_long.message);
     /* Send this order now, in case time runs out below. */
     send_better(work, work->node_of, &result.after);
-    answer->after.forecast.passed_over =
-        ta_map_passed_over(work->inputs.problem, &options, work->node_of);
     answer->node_of = (struct ta_numbers){work->node_of, ranks};
     return order_inside_nodes(work, err) ? TA_CAUSE_WORKER : TA_CAUSE_NONE;
 }

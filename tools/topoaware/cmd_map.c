@@ -7,7 +7,6 @@
 #include "lib/cost/saving.h"
 #include "lib/cost/score_json.h"
 #include "lib/mapping/algorithm.h"
-#include "lib/mapping/passed_over.h"
 #include "lib/mapping/pmi_limit.h"
 #include "lib/placement/formats.h"
 #include "lib/text/units.h"
@@ -70,8 +69,6 @@ static void tell_gain(const struct ta_map_options *options,
                              view->traffic->ranks * sizeof(*node_of));
     struct ta_buffer line = {0};
 
-    result.after.forecast.passed_over =
-        ta_map_passed_over(view, options, node_of);
     ta_buffer_printf(&line, "%.100s: %s, %s", problem->profile_name,
                      unchanged
                          ? "the order is unchanged"
