@@ -89,16 +89,13 @@ static void join_burst(struct ta_epochs *epochs)
     if (epochs->in_burst)
         return;
     epochs->in_burst = true;
-    epochs->burst_has_turn = false;
+    epochs->burst_turn =
+        epochs->next_turn > epochs->turns ? epochs->next_turn : epochs->turns;
+    if (epochs->burst_turn == TA_MAX_TURNS)
+        epochs->burst_turn--;
+    epochs->next_turn += epochs->next_turn < TA_MAX_TURNS;
     if (llabs(epochs->balance) > MOST_BALANCE)
         epochs->balance = epochs->balance > 0 ? MOST_BALANCE : -MOST_BALANCE;
-}
-
-static uint32_t take_turn(struct ta_epochs *epochs)
-{
-    epochs->turns += !epochs->burst_has_turn && epochs->turns < TA_MAX_TURNS;
-    epochs->burst_has_turn = true;
-    return epochs->turns - 1;
 }
 
 int ta_epochs_message(struct ta_epochs *epochs, enum ta_channel channel,
@@ -111,9 +108,11 @@ int ta_epochs_message(struct ta_epochs *epochs, enum ta_channel channel,
         return -1;
     join_burst(epochs);
     if (is_empty(cell)) {
-        cell->turn = take_turn(epochs);
+        cell->turn = epochs->burst_turn;
+        epochs->turns = cell->turn + 1;
         epochs->open.signature += mix(key);
     }
+    epochs->next_turn = cell->turn + 1;
     use(epochs, cell, channel == TA_CHANNEL_SEND && epochs->balance-- > 0,
         bytes);
     epochs->open.weight += TA_MESSAGE_WEIGHT + (double)bytes;
@@ -123,7 +122,6 @@ int ta_epochs_message(struct ta_epochs *epochs, enum ta_channel channel,
 void ta_epochs_send_nothing(struct ta_epochs *epochs)
 {
     join_burst(epochs);
-    take_turn(epochs);
     epochs->balance--;
 }
 
@@ -268,7 +266,7 @@ int ta_epochs_end(struct ta_epochs *epochs, struct ta_error *err)
     }
     *open = (struct ta_class){
         .name = next, .first = next, .last = next, .cells = open->cells};
-    epochs->turns = 0;
+    epochs->turns = epochs->next_turn = 0;
     epochs->in_burst = false;
     epochs->balance = epochs->posted = 0;
     return 0;

@@ -106,7 +106,7 @@ int ta_phasing_add(struct ta_phasing *phasing, const struct ta_roster *roster,
     struct ta_wire in = tally->encoded_epochs;
 
     for (unsigned classes = 0; in.left; classes++) {
-        struct ta_share share = {.rank = rank};
+        struct ta_phase_share share = {.rank = rank};
 
         share.name = ta_wire_varint(&in);
         share.first = ta_wire_varint(&in);
@@ -132,7 +132,7 @@ int ta_phasing_add(struct ta_phasing *phasing, const struct ta_roster *roster,
 
 /* The shares of one name. */
 struct stretch {
-    const struct ta_share *heaviest;
+    const struct ta_phase_share *heaviest;
     double weight;
     uint32_t slot; /* the phase, before phases are put in order */
 };
@@ -146,14 +146,14 @@ static int join_shares(const struct ta_phasing *phasing, struct ta_table *named,
                        struct ta_error *err)
 {
     for (size_t i = 0; i < phasing->shares; i++) {
-        const struct ta_share *share = &phasing->share[i];
+        const struct ta_phase_share *share = &phasing->share[i];
         struct stretch *stretch = ta_table_find(named, share->name);
 
         if (!stretch)
             stretch = ta_table_add(named, share->name, sizeof(*stretch), err);
         if (!stretch)
             return -1;
-        const struct ta_share *other = stretch->heaviest;
+        const struct ta_phase_share *other = stretch->heaviest;
 
         if (!other || share->weight > other->weight ||
             (share->weight == other->weight && share->rank < other->rank))
@@ -239,7 +239,7 @@ static int list_phases(struct ta_phasing *phasing, const struct ta_table *named,
             return -1;
     }
     for (size_t i = 0; i < phasing->shares; i++) {
-        struct ta_share *share = &phasing->share[i];
+        struct ta_phase_share *share = &phasing->share[i];
         const struct stretch *stretch = ta_table_find(named, share->name);
 
         share->phase = phase_of[stretch->slot];

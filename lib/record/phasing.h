@@ -6,7 +6,7 @@
 #include "lib/record/roster.h"
 
 /* One rank's part in a phase. */
-struct ta_share {
+struct ta_phase_share {
     uint32_t rank;
     uint32_t phase; /* set by ta_phasing_finish() */
     uint64_t name;
@@ -39,7 +39,7 @@ struct ta_counted_call {
 
 /* Start from all zeros. */
 struct ta_phasing {
-    struct ta_share *share;
+    struct ta_phase_share *share;
     size_t shares;
     size_t share_capacity;
     struct ta_counted_pair *pair;

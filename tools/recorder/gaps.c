@@ -6,7 +6,7 @@
 
 /* Every gap is timed until there have been this many, and one more for each
  * NS_PER_TIMING of the thread's time. A timing costs a microsecond or two. */
-#define FREE_TIMINGS 1000
+#define FREE_TIMINGS 4000
 #define NS_PER_TIMING 1000000
 #define MOST_WEIGHT 1024
 /* A site's mean follows about this many of its last timings. */

@@ -2,10 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "lib/base/file.h"
 
 #define MAX_PROC_BYTES 1048576
+/* What the kernel reads for a page fault, by default. */
+#define READ_AHEAD_BYTES 131072
 
 enum {
     READ_CALLS,
@@ -16,6 +19,7 @@ enum {
 };
 
 static int64_t at_start[COUNTERS];
+static int64_t faults_at_start;
 
 static int64_t number_after(const struct ta_buffer *text, const char *label)
 {
@@ -48,8 +52,17 @@ static void read_counters(const char *path, int64_t counters[COUNTERS])
     ta_buffer_clear(&text);
 }
 
+static int64_t major_faults(void)
+{
+    struct rusage usage = {0};
+
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_majflt;
+}
+
 void ta_usage_start(void)
 {
+    faults_at_start = major_faults();
     read_counters("/proc/self/io", at_start);
 }
 
@@ -65,6 +78,7 @@ uint64_t ta_usage_file_bytes(void)
     read_counters("/proc/thread-self/io", own);
     for (int i = 0; i < COUNTERS; i++)
         all[i] -= at_start[i] + own[i];
+    all[READ_STORAGE] -= (major_faults() - faults_at_start) * READ_AHEAD_BYTES;
     for (int i = 0; i < COUNTERS; i += 2) {
         int64_t least = all[i] < all[i + 1] ? all[i] : all[i + 1];
 
