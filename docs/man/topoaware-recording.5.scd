@@ -38,12 +38,12 @@ each), then a number that identifies the process and a sequence number (64 bits
 each). A rank's highest sequence number counts. The rest is varints, except as
 noted:
 
-. Flags: 1 if the rank reached *MPI_Finalize*, 2 if it left files out.
+. Flags: 1 if the rank reached *MPI_Finalize*, 2 if it left files out, 4 if it used MPI-IO, 8 if it called *MPI_Comm_split_type*, 16 if it shared a window.
 . Why the counts are wrong, or nothing: a 32-bit size, and text that ends in NUL.
 . Nanoseconds recorded, those of them spent in MPI, and bytes exchanged with other jobs.
 . The size of the rank's command line, and its bytes.
-. For each channel, the messages in each of 65 size bins. The channels are sends, collectives, puts, gets and ordered file access.
-. The count of partners. Each has its world rank and, for each channel, the messages and, unless there are none, the bytes.
+. For each channel, the messages in each of 65 size bins. The channels, from 0, are sends, collectives, puts, gets and ordered file access.
+. The count of partners in no phase: those of ordered file access, and in version 1 all, with the messages of collectives modelled. Each has its world rank and, for each channel, the messages and, unless there are none, the bytes.
 . The count of files. Each has a 64-bit key, the count of ranks that opened it, the offset from which accesses may be missing, and a count of stretches. A stretch is an offset, a length, a stride and a count.
 
 Tagged fields follow, each a tag, a size and that many bytes. A reader skips a
@@ -57,6 +57,31 @@ tag that it does not know. Version 1 has none.
 
 *4*
 	The FNV-1a hash of the rank's command line (64 bits).
+
+*5*
+	The rank's peak resident bytes, and its bytes of file I/O.
+
+*6*
+	The count of calls that were dropped with their communicators, then the rank's
+	groups. A group is an id on this rank, a 64-bit key that all members share, the
+	count of members, 1 if it follows the nodes or else 0, a bit for each kind of
+	call, the bytes of the rank's messages on it, and the size and the bytes of a
+	list of members. The list is empty except on the first member. It has runs of
+	world ranks: a first rank, a count, and a stride modulo 2^32. The bits are those
+	of the operations, 16 for messages, 17 for windows and 18 for neighbourhood
+	collectives.
+
+*7*
+	Classes of epochs. A class is a name, its first epoch, its count of epochs, its
+	nanoseconds of compute, its cells, and 0. Epochs are numbered from 0. The name
+	is the epoch with the least SplitMix64 hash, or 2^64 - 1 for the class of all
+	that found no room. Classes of one name on different ranks are one phase.
+
+	A cell is a count, the sum of the sizes, and a form. Forms 0 and 1 are messages
+	and relayed messages, and a channel, a world rank and a turn follow. Form 2 is
+	calls, and an operation, a root and a group's id follow. Operations are numbered
+	as in *topoaware-profile*(5). A group's first member counts its calls, except
+	that for *MPI_Alltoallv* each member counts the sum of its own blocks.
 
 # SEE ALSO
 

@@ -48,12 +48,12 @@ struct ta_epochs {
     struct ta_class class[TA_MAX_CLASSES];
     uint32_t classes;
     struct ta_class rest; /* what there was no room for */
-    bool in_burst;       /* of sends, with no wait between them */
-    uint32_t burst_turn; /* that of any new partner in it */
-    uint32_t turns;      /* that have a partner */
-    uint32_t next_turn;  /* after that of the last partner, and any idle ones */
-    int64_t balance; /* completed receives, less sends */
-    int64_t posted;  /* receives that are under way */
+    bool in_burst;        /* of sends, with no wait between them */
+    uint32_t burst_turn;  /* that of any new partner in it */
+    uint32_t turns;       /* that have a partner */
+    uint32_t next_turn; /* after that of the last partner, and any idle ones */
+    int64_t balance;    /* completed receives, less sends */
+    int64_t posted;     /* receives that are under way */
 };
 
 void ta_epochs_clear(struct ta_epochs *epochs);

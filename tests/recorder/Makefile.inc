@@ -13,6 +13,7 @@ TRAFFIC_FILES = \
 	%D%/life.c \
 	%D%/main.c \
 	%D%/pairs.c \
+	%D%/phases.c \
 	%D%/traffic.h \
 	tools/recorder/layout.c
 FORTRAN_BINDINGS = mpifh usempi f08
@@ -23,6 +24,9 @@ check_DATA = $(FORTRAN_HELPERS)
 # mpif.h declares no interfaces, so buffers of two types need the last flag.
 COMPILE_BINDINGS = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(1) -o $@ $< -DBINDING_$* \
 	-w -fallow-argument-mismatch
+
+TEST_HELPERS += %D%/describe
+%C%_describe_LDADD = libcore.la
 
 if HAVE_OPENMPI
 TEST_HELPERS += %D%/traffic-openmpi

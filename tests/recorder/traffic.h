@@ -45,6 +45,13 @@ void case_across(void);
 void case_neighbours(void);
 void case_collective(void);
 
+void case_phases(void);
+void case_turns(void);
+void case_copies(void);
+void case_dense(void);
+void case_loads(void);
+void case_nodes(void);
+
 void case_views(void);
 void case_layouts(void);
 void case_offsets(void);

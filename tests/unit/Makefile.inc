@@ -127,6 +127,7 @@ UNIT_TESTS += %D%/test_record
 %C%_test_record_LDADD = $(UNIT_LIBS)
 %C%_test_record_SOURCES = \
 	%D%/record/adjacency.c \
+	%D%/record/collector.c \
 	%D%/record/dump.c \
 	%D%/record/folder.c \
 	%D%/record/table.c

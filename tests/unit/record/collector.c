@@ -1,0 +1,374 @@
+/* Tallies of made-up jobs, through their dumps and into a profile. */
+#include "lib/record/collector.h"
+
+#include <stdlib.h>
+
+#include "lib/base/alloc.h"
+#include "lib/base/random.h"
+#include "lib/profile/encoding.h"
+#include "lib/record/dump.h"
+#include "lib/record/exchanges.h"
+#include "tests/unit/runner.h"
+
+#define MOST_RANKS 64
+
+static struct ta_tally *tally;
+static uint32_t ranks;
+static struct ta_profile *profile;
+static struct ta_warnings warnings;
+static size_t dump_bytes;
+
+/* Each rank's own, or NULL if it is no member. */
+struct team {
+    struct ta_group *of[MOST_RANKS];
+};
+
+static void start_job(uint32_t count)
+{
+    ranks = count;
+    warnings = (struct ta_warnings){0};
+    tally = ta_alloc(ranks, sizeof(*tally), NULL);
+    for (uint32_t r = 0; r < ranks; r++)
+        tally[r].rank = r;
+}
+
+static struct ta_group *join(const uint32_t *member, uint32_t size, uint32_t i,
+                             bool follows_nodes)
+{
+    struct ta_group_view view = {size, follows_nodes, {0}, i ? NULL : member};
+
+    for (uint32_t s = 0; s < TA_GROUP_SAMPLE; s++)
+        view.sample[s] = member[ta_group_sample_at(size, s)];
+    return ta_tally_group(&tally[member[i]], &view);
+}
+
+static struct team team_of(const uint32_t *member, uint32_t size,
+                           bool follows_nodes)
+{
+    struct team team = {0};
+
+    for (uint32_t i = 0; i < size; i++)
+        team.of[member[i]] = join(member, size, i, follows_nodes);
+    return team;
+}
+
+static struct team line(uint32_t first, uint32_t stride, uint32_t size)
+{
+    uint32_t member[MOST_RANKS];
+
+    for (uint32_t i = 0; i < size; i++)
+        member[i] = first + i * stride;
+    return team_of(member, size, false);
+}
+
+static void call(struct team team, enum ta_operation operation, uint32_t root,
+                 uint64_t bytes)
+{
+    for (uint32_t r = 0; r < ranks; r++) {
+        if (!team.of[r])
+            continue;
+        team.of[r]->uses |= 1U << operation;
+        ck_assert(!ta_epochs_call(&tally[r].epochs, team.of[r], operation, root,
+                                  bytes, NULL));
+    }
+}
+
+static void end_epoch(void)
+{
+    for (uint32_t r = 0; r < ranks; r++)
+        ck_assert(!ta_epochs_end(&tally[r].epochs, NULL));
+}
+
+static void shift(uint32_t by, uint64_t bytes)
+{
+    for (uint32_t r = 0; r < ranks; r++)
+        ta_tally_message(&tally[r], NULL, TA_CHANNEL_SEND, (r + by) % ranks,
+                         bytes);
+}
+
+/* The profile must also be one that can be stored. */
+static const struct ta_phases *collect(uint32_t ranks_per_node)
+{
+    struct ta_collector *collector = ta_collector_create(NULL);
+    struct ta_buffer dump = {0};
+    struct ta_error err = {0};
+
+    dump_bytes = 0;
+    for (uint32_t r = 0; r < ranks; r++) {
+        struct ta_buffer counts = {0};
+
+        ta_tally_encode(&tally[r], &counts);
+        ta_dump_encode(
+            &(struct ta_snapshot){r, ranks, r, 1, counts.data, counts.size},
+            &dump);
+        ta_buffer_clear(&counts);
+        if ((r + 1) % ranks_per_node && r + 1 < ranks)
+            continue;
+        ck_assert_msg(!ta_collector_add(collector, dump.data, dump.size, &err),
+                      "%s", err.message);
+        dump_bytes += dump.size;
+        ta_buffer_clear(&dump);
+    }
+    struct ta_profile *made = ta_collector_finish(collector, &warnings, &err);
+
+    ck_assert_msg(made, "%s", err.message);
+    ck_assert(!ta_profile_encode(made, &dump, NULL));
+    ta_profile_destroy(profile);
+    profile = ta_profile_decode(dump.data, dump.size, &err);
+    ck_assert_msg(profile, "%s", err.message);
+    ta_buffer_clear(&dump);
+    ta_profile_destroy(made);
+    ta_collector_destroy(collector);
+    return &profile->phases;
+}
+
+static void end_job(void)
+{
+    for (uint32_t r = 0; r < ranks; r++)
+        ta_tally_clear(&tally[r]);
+    free(tally);
+    ta_profile_destroy(profile);
+    profile = NULL;
+}
+
+static void take_away(const struct ta_traffic *traffic,
+                      uint64_t bytes[][MOST_RANKS])
+{
+    for (uint32_t r = 0; traffic && r < ranks; r++)
+        for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++)
+            bytes[r][traffic->peer[e]] -= traffic->bytes[e];
+}
+
+static void send_at_random(struct ta_random *random,
+                           uint64_t twice[][MOST_RANKS])
+{
+    uint32_t rank = ta_random_below(random, ranks);
+    uint32_t peer = (rank + 1 + ta_random_below(random, ranks - 1)) % ranks;
+    enum ta_channel channel = ta_random_below(random, TA_CHANNEL_ORDERED);
+    uint64_t bytes = 1ULL << ta_random_below(random, 24);
+
+    ta_tally_message(&tally[rank], NULL, channel, peer, bytes);
+    *(channel == TA_CHANNEL_GET ? &twice[peer][rank] : &twice[rank][peer]) +=
+        2 * bytes;
+    if (ta_random_below(random, 2))
+        ta_epochs_post_receive(&tally[peer].epochs);
+    ta_epochs_wait(&tally[peer].epochs, ta_random_below(random, 3));
+}
+
+START_TEST(any_run_keeps_every_byte_and_call_within_the_bounds)
+{
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        struct ta_random random = {seed};
+        uint64_t twice[MOST_RANKS][MOST_RANKS] = {0};
+        uint64_t calls = 0;
+        uint64_t compute_ns = 0;
+
+        start_job(2 + ta_random_below(&random, 15));
+        struct team world = line(0, 1, ranks);
+
+        for (uint64_t epoch = 0; epoch <= seed * seed; epoch++, calls++) {
+            for (uint32_t n = ta_random_below(&random, 200); n; n--)
+                send_at_random(&random, twice);
+            ta_epochs_compute(&tally[1].epochs, 7);
+            call(world, TA_OP_BCAST, ta_random_below(&random, ranks),
+                 1 + ta_random_below(&random, 9999));
+            end_epoch();
+        }
+        const struct ta_phases *phases = collect(4);
+
+        ck_assert_uint_le(phases->exchange_count, TA_MAX_RECORDED_EXCHANGES);
+        ck_assert_uint_eq(phases->communicator_count, 1);
+        for (uint32_t i = 0; i < phases->count; i++)
+            compute_ns += phases->phase[i].compute_ns[1];
+        ck_assert_uint_eq(compute_ns, 7 * calls);
+        ck_assert_uint_eq(profile->loads.use[TA_RESOURCE_COMPUTE][1],
+                          7 * calls);
+        for (uint32_t i = 0; i < phases->calls_count; i++)
+            calls -= phases->calls[i].count;
+        ck_assert_uint_eq(calls, 0);
+        for (uint32_t i = 0; i < phases->exchange_count; i++)
+            take_away(phases->exchange[i].traffic, twice);
+        for (unsigned k = 0; k < TA_KINDS; k++)
+            take_away(profile->kind[k].matrix, twice);
+        for (uint32_t i = 0; i < ranks * ranks; i++)
+            ck_assert_uint_eq(twice[i / ranks][i % ranks], 0);
+        end_job();
+    }
+}
+END_TEST
+
+START_TEST(a_light_loop_keeps_its_phase_after_a_long_and_heavy_start_up)
+{
+    start_job(MOST_RANKS);
+    for (uint32_t i = 0; i < 3 * TA_MAX_CLASSES; i++) {
+        shift(2 + i % 31, 1 << 20);
+        shift(33 + i / 31, 1 << 20);
+        end_epoch();
+    }
+    for (uint32_t i = 0; i < 50; i++) {
+        shift(1, 8);
+        end_epoch();
+    }
+    const struct ta_phases *phases = collect(8);
+    const struct ta_exchange *last =
+        &phases->exchange[phases->exchange_count - 1];
+
+    ck_assert_uint_eq(phases->count, TA_MAX_PHASES);
+    ck_assert_uint_eq(phases->phase[last->phase].repeats, 50);
+    ck_assert_uint_ne(last[-1].phase, last->phase);
+    ck_assert_uint_eq(last->traffic->first[ranks], ranks);
+    ck_assert_uint_eq(last->traffic->bytes[0], 400);
+    end_job();
+}
+END_TEST
+
+START_TEST(short_lived_groups_and_many_roots_take_bounded_room)
+{
+    struct ta_random random = {1};
+    uint32_t member[MOST_RANKS];
+    uint64_t broadcasts = 0;
+
+    start_job(MOST_RANKS);
+    struct team world = line(0, 1, ranks);
+
+    for (uint32_t r = 0; r < ranks; r++) {
+        member[r] = r;
+        call(world, TA_OP_BCAST, r, 8);
+    }
+    for (uint32_t i = 0; i < 5 * TA_MAX_IDLE_GROUPS; i++) {
+        ta_random_shuffle(&random, member + 1, ranks - 1);
+        struct team team = team_of(member, 5, false);
+
+        call(team, TA_OP_ALLREDUCE, 0, i == 9 ? 1 << 20 : 8);
+        for (uint32_t r = 0; r < ranks; r++)
+            ta_group_release(team.of[r]);
+        if (i % 700 == 0)
+            end_epoch();
+    }
+    const struct ta_phases *phases = collect(8);
+    uint32_t roots = 0;
+    uint32_t heavy = 0;
+
+    for (uint32_t i = 0; i < phases->calls_count; i++) {
+        const struct ta_calls *calls = &phases->calls[i];
+
+        roots += calls->operation == TA_OP_BCAST;
+        broadcasts += calls->operation == TA_OP_BCAST ? calls->count : 0;
+        heavy += calls->bytes == 1 << 20;
+    }
+    ck_assert_uint_le(phases->communicator_count, 2 * TA_MAX_IDLE_GROUPS);
+    ck_assert_uint_eq(roots, TA_MAX_GROUP_ROOTS);
+    ck_assert_uint_eq(broadcasts, ranks);
+    ck_assert_uint_eq(heavy, 1);
+    ck_assert_uint_eq(warnings.count, 1);
+    end_job();
+}
+END_TEST
+
+START_TEST(all_to_all_grows_with_the_ranks_and_a_hub_stays_pairs)
+{
+    enum {
+        MANY = 2048
+    };
+    static uint32_t member[MANY];
+
+    start_job(MANY);
+    for (uint32_t r = 0; r < ranks; r++)
+        member[r] = ranks - 1 - r;
+    for (uint32_t i = 0; i < ranks; i++) {
+        struct ta_group *group = join(member, ranks, i, false);
+        struct ta_epochs *epochs = &tally[member[i]].epochs;
+
+        ta_epochs_call(epochs, group, TA_OP_ALLTOALLV, 0,
+                       (i % 2 ? 10ULL : 30ULL) * (ranks - 1), NULL);
+        ta_epochs_end(epochs, NULL);
+        if (i == 5)
+            ta_epochs_call(epochs, group, TA_OP_ALLTOALLV, 0,
+                           7ULL * (ranks - 1), NULL);
+    }
+    const struct ta_phases *phases = collect(64);
+    const struct ta_traffic *pairs = profile->kind[TA_KIND_COLLECTIVE].matrix;
+
+    ck_assert_uint_lt(dump_bytes, 500 * MANY);
+    ck_assert_uint_eq(phases->calls_count, 1);
+    ck_assert(phases->calls->bytes == 20 && phases->calls->count == 1);
+    ck_assert_mem_eq(phases->communicator->member, member, sizeof(member));
+    ck_assert_uint_eq(pairs->first[ranks], ranks - 1);
+    ck_assert_uint_eq(pairs->first[member[5] + 1], ranks - 1);
+    ck_assert_uint_eq(pairs->bytes[0], 7);
+    end_job();
+}
+END_TEST
+
+START_TEST(groups_that_differ_between_the_samples_stay_apart)
+{
+    uint32_t member[MOST_RANKS];
+
+    start_job(MOST_RANKS);
+    call(line(0, 1, ranks), TA_OP_SCAN, 0, 8);
+    for (uint32_t r = 0; r < ranks; r++)
+        member[r] = r == 1 || r == 2 ? 3 - r : r;
+    call(team_of(member, ranks, false), TA_OP_SCAN, 0, 8);
+    const struct ta_phases *phases = collect(8);
+
+    ck_assert_uint_eq(phases->communicator_count, 2);
+    ck_assert_uint_eq(phases->communicator[0].member[1], 1);
+    ck_assert_uint_eq(phases->communicator[1].member[1], 2);
+    end_job();
+}
+END_TEST
+
+START_TEST(groups_that_coincide_with_nodes_may_follow_them)
+{
+    start_job(12);
+    struct team leaders = line(0, 4, 3);
+
+    call(leaders, TA_OP_ALLREDUCE, 0, 8);
+    call(line(0, 1, ranks), TA_OP_BCAST, 0, 8);
+    shift(1, 1000);
+    ck_assert_int_eq(collect(4)->communicator[0].membership, TA_MEMBERS_FIXED);
+    ck_assert(profile->loads.role[4] == 1 && profile->loads.role[5] == 0);
+
+    struct team node = line(4, 1, 4);
+
+    call(node, TA_OP_REDUCE, 0, 8);
+    ta_tally_message(&tally[5], node.of[5], TA_CHANNEL_SEND, 4, 500);
+    const struct ta_phases *phases = collect(4);
+
+    for (uint32_t i = 0; i < 3; i++)
+        ck_assert_int_eq(phases->communicator[i].membership,
+                         i == 1 ? TA_MEMBERS_FIXED : TA_MEMBERS_MAY_FOLLOW);
+    for (uint32_t r = 0; r < ranks; r++)
+        ck_assert_uint_eq(profile->loads.role[r], 0);
+    ck_assert(!phases->follows_nodes);
+    ta_tally_message(&tally[5], node.of[5], TA_CHANNEL_SEND, 4, 500);
+    ck_assert(collect(4)->follows_nodes);
+    ck_assert(!collect(6)->follows_nodes);
+    ck_assert(!collect(12)->follows_nodes);
+    end_job();
+}
+END_TEST
+
+START_TEST(roles_are_few_and_the_commonest_is_first)
+{
+    start_job(MOST_RANKS);
+    for (uint32_t size = 2, first = 0; size <= 10; first += size++)
+        call(line(first, 1, size), TA_OP_ALLREDUCE, 0, 8);
+    tally[63].uses_mpi_io = true;
+    collect(ranks);
+    const uint8_t *role = profile->loads.role;
+
+    /* Ranks 44 to 53 are ten, 35 to 43 nine, and 54 to 62 are in no group. */
+    ck_assert(role[44] == 0 && role[35] == 1 && role[54] == 2);
+    ck_assert(role[5] == TA_MAX_ROLES - 1 && role[0] == 0 && role[63] == 0);
+    end_job();
+}
+END_TEST
+
+TEST_CASE(collector, any_run_keeps_every_byte_and_call_within_the_bounds,
+          a_light_loop_keeps_its_phase_after_a_long_and_heavy_start_up,
+          short_lived_groups_and_many_roots_take_bounded_room,
+          all_to_all_grows_with_the_ranks_and_a_hub_stays_pairs,
+          groups_that_differ_between_the_samples_stay_apart,
+          groups_that_coincide_with_nodes_may_follow_them,
+          roles_are_few_and_the_commonest_is_first)
