@@ -2,6 +2,7 @@
  * sealed as the counts of every rank of a small job. */
 #include <stdlib.h>
 
+#include "lib/profile/encoding.h"
 #include "lib/record/collector.h"
 #include "lib/record/dump.h"
 #include "lib/record/tally.h"
@@ -10,6 +11,22 @@
 #define RANKS 4
 /* A few bytes can describe millions, which are only slow. */
 #define MOST_PIECES 1000
+
+/* What is registered must open again. */
+static void check_storable(const struct ta_profile *profile)
+{
+    struct ta_buffer bytes = {0};
+
+    if (!ta_profile_encode(profile, &bytes, NULL)) {
+        struct ta_profile *copy =
+            ta_profile_decode(bytes.data, bytes.size, NULL);
+
+        if (!copy)
+            abort();
+        ta_profile_destroy(copy);
+    }
+    ta_buffer_clear(&bytes);
+}
 
 static void collect(const void *dump, size_t size)
 {
@@ -26,6 +43,8 @@ static void collect(const void *dump, size_t size)
         if (profile && (profile->about.mpi_share > 1 ||
                         (missing && !profile->about.partial)))
             abort();
+        if (profile)
+            check_storable(profile);
         ta_profile_destroy(profile);
     }
     ta_collector_destroy(collector);

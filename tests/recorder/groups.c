@@ -66,8 +66,6 @@ static void all_to_all(void)
 
 void case_unrooted(void)
 {
-    int far_pair = (me ^ 2) & 2;
-
     MPI_Barrier(WORLD);
     edge(me, next, 0), edge(me, me ^ 2, 0);
     MPI_Allreduce(MPI_IN_PLACE, in, 1, MPI_INT, MPI_SUM, WORLD);
@@ -80,10 +78,9 @@ void case_unrooted(void)
     edge(me, me ^ 1, 32), edge(me, me ^ 2, 64);
     MPI_Allgatherv(out, sizes[me], MPI_BYTE, in, sizes, places, MPI_BYTE,
                    WORLD);
-    edge(me, me ^ 1, sizes[me]), edge(me, me ^ 2, sizes[me] + sizes[me ^ 1]);
     MPI_Reduce_scatter(out, in, sizes, MPI_BYTE, MPI_BOR, WORLD);
-    edge(me, me ^ 2, sizes[far_pair] + sizes[far_pair + 1]);
-    edge(me, me ^ 1, sizes[me ^ 1]);
+    /* Both count at the mean block. */
+    expect(me, me ^ 1, 2 * 250, 2), expect(me, me ^ 2, 2 * 500, 2);
     MPI_Reduce_scatter_block(out, in, 7, MPI_BYTE, MPI_BOR, WORLD);
     edge(me, me ^ 2, 14), edge(me, me ^ 1, 7);
     all_to_all();

@@ -81,7 +81,7 @@ void case_turns(void)
         MPI_Sendrecv(out, 100, MPI_BYTE, neighbour(step), 0, in, 100, MPI_BYTE,
                      neighbour(-step), 0, WORLD, MPI_STATUS_IGNORE);
     exchange(&peers[1], 1, 7);
-    MPI_Barrier(WORLD);
+    MPI_Bcast(in, 1, MPI_BYTE, 0, WORLD);
     for (int i = 0, step = 1; i < 20; i++, step = -step) {
         MPI_Recv(in, 1000, MPI_BYTE, neighbour(-step), 0, WORLD,
                  MPI_STATUS_IGNORE);
