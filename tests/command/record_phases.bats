@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Calls, phases, turns, loads and roles, as recorded under both MPIs.
-# shellcheck disable=SC2154 # use() sets launch and program
+# shellcheck disable=SC2034 # record() reads program
 
 load helper
 load recording

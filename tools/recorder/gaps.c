@@ -8,7 +8,7 @@
  * NS_PER_TIMING of the thread's time. A timing costs a microsecond or two. */
 #define FREE_TIMINGS 4000
 #define NS_PER_TIMING 1000000
-#define MOST_WEIGHT 1024
+#define MOST_WEIGHT 4096
 /* A site's mean follows about this many of its last timings. */
 #define MEMORY 16
 
@@ -45,8 +45,8 @@ void ta_gap_time(struct ta_gap_site *site)
     ta_gap_timed = site;
 }
 
-/* Each gap is timed with a chance of 1 in weight, whatever came before, so no
- * rhythm of the program can bias the sum. */
+/* One gap in weight is timed, at random distances so that no rhythm of the
+ * program can bias the sum. */
 static void draw(struct ta_gap_site *site, int64_t spent_ns)
 {
     site->weight = 1;
@@ -58,8 +58,7 @@ static void draw(struct ta_gap_site *site, int64_t spent_ns)
         site->weight = (uint32_t)(NS_PER_TIMING / site->mean_ns);
     /* These are paid for by the length of the gaps. */
     timings--;
-    while (ta_random_below(&chance, site->weight))
-        site->skips++;
+    site->skips = ta_random_below(&chance, 2 * site->weight - 1);
 }
 
 uint64_t ta_gap_close(void)

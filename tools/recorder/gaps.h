@@ -15,7 +15,7 @@
 
 struct ta_gap_site {
     uint32_t skips;  /* gaps to let pass before one is timed */
-    uint32_t weight; /* the inverse of the chance that drew them */
+    uint32_t weight; /* the gaps that it then stands for */
     double mean_ns;
 };
 

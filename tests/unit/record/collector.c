@@ -54,7 +54,7 @@ static struct team team_of(const uint32_t *member, uint32_t size,
 
 static struct team line(uint32_t first, uint32_t stride, uint32_t size)
 {
-    uint32_t member[MOST_RANKS];
+    uint32_t member[MOST_RANKS] = {0};
 
     for (uint32_t i = 0; i < size; i++)
         member[i] = first + i * stride;
@@ -225,7 +225,7 @@ END_TEST
 START_TEST(short_lived_groups_and_many_roots_take_bounded_room)
 {
     struct ta_random random = {1};
-    uint32_t member[MOST_RANKS];
+    uint32_t member[MOST_RANKS] = {0};
     uint64_t broadcasts = 0;
 
     start_job(MOST_RANKS);
@@ -302,7 +302,7 @@ END_TEST
 
 START_TEST(groups_that_differ_between_the_samples_stay_apart)
 {
-    uint32_t member[MOST_RANKS];
+    uint32_t member[MOST_RANKS] = {0};
 
     start_job(MOST_RANKS);
     call(line(0, 1, ranks), TA_OP_SCAN, 0, 8);
