@@ -128,6 +128,22 @@ static int add_phases(struct ta_collector *collector, uint32_t rank,
     return 0;
 }
 
+static int add_sizes(struct ta_profile *profile, const struct ta_tally *tally,
+                     struct ta_error *err)
+{
+    for (unsigned c = 0; c < TA_CHANNELS; c++) {
+        uint64_t *sizes = profile->kind[ta_channel_kind(c)].sizes;
+
+        for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++) {
+            if (tally->sizes[c][bin] > TA_MAX_TOTAL - sizes[bin])
+                return TA_FAIL(err, TA_ELIMIT,
+                               "more than the limit of 2^63 - 1 messages");
+            sizes[bin] += tally->sizes[c][bin];
+        }
+    }
+    return 0;
+}
+
 static int add_tally(struct ta_collector *collector, uint32_t rank,
                      const struct ta_tally *tally, struct ta_error *err)
 {
@@ -142,10 +158,8 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
     collector->run_s += (double)tally->run_ns * 1e-9;
     collector->mpi_s += (double)tally->mpi_ns * 1e-9;
     collector->outside_bytes += (double)tally->outside_bytes;
-    for (unsigned c = 0; c < TA_CHANNELS; c++)
-        for (unsigned bin = 0; bin < TA_SIZE_BINS; bin++)
-            profile->kind[ta_channel_kind(c)].sizes[bin] +=
-                tally->sizes[c][bin];
+    if (add_sizes(profile, tally, err))
+        return -1;
     for (size_t i = 0; i < tally->peers.capacity; i++)
         if (tally->peers.slots[i].value &&
             add_peer(collector, rank, tally->peers.slots[i].value, err))

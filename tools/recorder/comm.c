@@ -126,6 +126,11 @@ struct ta_comm *ta_comm_find(MPI_Comm handle)
     return comm;
 }
 
+const struct ta_comm *ta_comm_peek(MPI_Comm handle)
+{
+    return ta_table_find(&comms, TA_KEY(handle));
+}
+
 static void drop_comm(MPI_Comm handle)
 {
     struct ta_comm *comm = ta_table_remove(&comms, TA_KEY(handle));

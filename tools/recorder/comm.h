@@ -39,6 +39,9 @@ struct ta_window {
 struct ta_comm *ta_comm_find(MPI_Comm handle);
 struct ta_window *ta_window_find(MPI_Win handle);
 
+/* NULL unless it is known already. This changes nothing. */
+const struct ta_comm *ta_comm_peek(MPI_Comm handle);
+
 uint32_t ta_world_rank(struct ta_ranks *ranks, int rank);
 
 /* The group whose ranks the communicator's calls name. */

@@ -133,8 +133,17 @@ void ta_count_received(MPI_Comm handle)
     ta_epochs_wait(&tally->epochs, 1);
 }
 
+/* The lock would show in the latency of shared memory. */
 void ta_await_message(MPI_Comm handle)
 {
+    const struct ta_comm *comm =
+        ta_recorder_alone() ? ta_comm_peek(handle) : NULL;
+
+    if (comm && comm->group && comm->group->uses & TA_USE_MESSAGES) {
+        ta_epochs_post_receive(&tally->epochs);
+        ta_epochs_wait(&tally->epochs, 1);
+        return;
+    }
     ta_recorder_lock();
     ta_count_received(handle);
     ta_recorder_unlock();
@@ -142,9 +151,13 @@ void ta_await_message(MPI_Comm handle)
 
 void ta_await_requests(int count)
 {
-    ta_recorder_lock();
+    bool alone = ta_recorder_alone();
+
+    if (!alone)
+        ta_recorder_lock();
     ta_epochs_wait(&tally->epochs, count > 0 ? count : 0);
-    ta_recorder_unlock();
+    if (!alone)
+        ta_recorder_unlock();
 }
 
 static void drop_plan(MPI_Request request)

@@ -35,6 +35,7 @@ static pthread_t main_thread;
 static bool paused;        /* by MPI_Pcontrol */
 static bool late_calls;    /* the lock was taken since MPI_Finalize began */
 static uint64_t opens_ns;  /* the end of the time to skip */
+static atomic_bool opened; /* that time has passed */
 static atomic_uint inside; /* threads that are in MPI */
 static uint64_t accounted_ns;
 static double sampled_s; /* inside the window */
@@ -66,7 +67,14 @@ static uint64_t now_ns(void)
 
 bool ta_recorder_counting(void)
 {
-    return !paused && (accounted_ns >= opens_ns || now_ns() >= opens_ns);
+    if (!opened && now_ns() >= opens_ns)
+        opened = true;
+    return !paused && opened;
+}
+
+bool ta_recorder_alone(void)
+{
+    return !threaded && !paused && opened;
 }
 
 /* The window has not been paused or resumed since the last call. */

@@ -21,6 +21,10 @@ void ta_recorder_unlock(void);
 /* Is the window open? */
 bool ta_recorder_counting(void);
 
+/* Is the window open for certain, with no other thread in MPI? Then what the
+ * writer's thread never looks at may be used without the lock. */
+bool ta_recorder_alone(void);
+
 /* Lock, unless this thread is inside a guarded call or nothing is recorded. */
 bool ta_recorder_lock_outside(void);
 
