@@ -6,7 +6,7 @@
 
 /* Every gap is timed until there have been this many, and one more for each
  * NS_PER_TIMING of the thread's time. A timing costs a microsecond or two. */
-#define FREE_TIMINGS 4000
+#define FREE_TIMINGS 2000
 #define NS_PER_TIMING 1000000
 #define MOST_WEIGHT 4096
 /* A site's mean follows about this many of its last timings. */
@@ -36,12 +36,24 @@ void ta_gaps_start(uint64_t seed)
     started_ns = cpu_ns();
 }
 
-/* The first reading is there to tell what a reading takes. */
+/* A gap's ends include one reading of the clock, which is timed now and then.
+ */
 void ta_gap_time(struct ta_gap_site *site)
 {
-    int64_t before_ns = cpu_ns();
+    static unsigned opened;
+    static int64_t reading_ns;
 
-    opened_ns = 2 * cpu_ns() - before_ns;
+    opened_ns = cpu_ns();
+    if (opened++ % MEMORY == 0) {
+        int64_t again_ns = cpu_ns();
+        int64_t took_ns = again_ns - opened_ns;
+
+        /* One that was interrupted must not count for the next ones. */
+        reading_ns =
+            reading_ns && took_ns > 2 * reading_ns ? 2 * reading_ns : took_ns;
+        opened_ns = again_ns;
+    }
+    opened_ns += reading_ns;
     ta_gap_timed = site;
 }
 

@@ -90,8 +90,9 @@ static void count_one(struct ta_call *call, struct ta_group *group,
              peer == TA_NOBODY ? 0 : ta_bytes_of(count, type));
 }
 
-void ta_count_send(struct ta_call *call, MPI_Comm handle, int to,
-                   MPI_Count count, MPI_Datatype type)
+__attribute__((flatten)) void ta_count_send(struct ta_call *call,
+                                            MPI_Comm handle, int to,
+                                            MPI_Count count, MPI_Datatype type)
 {
     struct ta_comm *comm = use_for_messages(handle);
 

@@ -112,27 +112,32 @@ static void cross(bool inward)
         atomic_store_explicit(&inside, inward, RELAXED);
 }
 
-static bool is_main_thread(void)
+/* The rare cases are functions of their own, to keep each call's path short. */
+__attribute__((noinline)) static bool is_main_thread(void)
 {
-    return !any_thread || pthread_equal(pthread_self(), main_thread);
+    return pthread_equal(pthread_self(), main_thread);
 }
 
 static void open_gap(const void *caller)
 {
-    if (is_main_thread())
+    if (!any_thread || is_main_thread())
         ta_gap_open(caller);
 }
 
-static void close_gap(void)
+__attribute__((cold, noinline)) static void count_gap(void)
 {
-    if (!is_main_thread() || !ta_gap_timed)
-        return;
     uint64_t ns = ta_gap_close();
 
     pthread_mutex_lock(&lock);
     if (ta_recorder_counting() && !ta_recorder_tally.finished)
         ta_epochs_compute(&ta_recorder_tally.epochs, ns);
     pthread_mutex_unlock(&lock);
+}
+
+static void close_gap(void)
+{
+    if ((!any_thread || is_main_thread()) && ta_gap_timed)
+        count_gap();
 }
 
 bool ta_call_enter(struct ta_call *call)
@@ -147,8 +152,8 @@ bool ta_call_enter(struct ta_call *call)
 
 void ta_call_leave(const void *caller)
 {
-    open_gap(caller);
     cross(false);
+    open_gap(caller);
 }
 
 static void encode(struct ta_buffer *out)
