@@ -62,7 +62,8 @@ function check(name, recent) {
 }
 
 function wrapper(name, persistent, blocking) {
-    print "static int wrap_" name "(int (*real)(" kinds ")" (passed ? ", " declared : "") ")\n{"
+    # It is inlined so that its return address is that of the application.
+    print "__attribute__((always_inline)) static inline int wrap_" name "(int (*real)(" kinds ")" (passed ? ", " declared : "") ")\n{"
     if (!has("u")) {
         print "    struct ta_call call;\n"
         print "    if (!ta_call_enter(&call))\n        return real(" passed ");"
