@@ -4,6 +4,7 @@ EXTRA_DIST += \
 	%D%/benchmarks.md \
 	%D%/binding.md \
 	%D%/contributing.md \
+	%D%/cost.md \
 	%D%/evidence.md \
 	%D%/formats.md \
 	%D%/machines.md \

@@ -102,7 +102,7 @@ undecided() {
 
 @test "a fitted model has its say in the verdict" {
     # Rows of a square exchange many bytes, and columns many messages.
-    printf '%s\n' from,to,bytes,messages 0,1,9000,1 2,3,9000,1 0,2,1000,1000 \
+    printf '%s\n' from,to,bytes,messages 0,1,90000000,1 2,3,90000000,1 0,2,1000,1000 \
         1,3,1000,1000 >square.csv
     topoaware machine import tree.conf >fitted.yaml
     printf '%s\n' time_model: '  version: 1' '  internode_messages: 1' >>fitted.yaml
