@@ -8,9 +8,6 @@
 #define BALANCED_CONGESTION 0.25
 #define PURE_CONGESTION 4
 
-/* A scenario that is slower by no more than this part does not lose. */
-#define NEGLIGIBLE_LOSS 0.01
-
 /* Sums in another order differ by about this much. */
 #define ROUNDING 1e-12
 
@@ -71,7 +68,7 @@ enum ta_merit ta_merit_of(double before, double after)
 static enum ta_merit merit_of_forecast(const struct ta_forecast *forecast)
 {
     bool loses =
-        forecast->overloads || forecast->worst_ratio > 1 + NEGLIGIBLE_LOSS;
+        forecast->overloads || forecast->worst_ratio > 1 + TA_LEAST_GAIN;
 
     return (ta_merit_of(1, forecast->long_run_ratio) & TA_MERIT_GAIN) |
            loses * TA_MERIT_LOSS;

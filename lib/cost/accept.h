@@ -9,7 +9,8 @@
 #include "lib/cost/goal.h"
 #include "lib/cost/score.h"
 
-/* A smaller gain is within the model's error. */
+/* A smaller gain is within the model's error, and so is a smaller loss in the
+ * worst of all scenarios. */
 #define TA_LEAST_GAIN 0.02
 
 enum ta_objective {

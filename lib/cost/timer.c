@@ -10,7 +10,7 @@
 /* How much slower the conditions take things to be. */
 #define FABRIC_IF_DESCRIBED 3
 #define FABRIC_IF_GUESSED 8
-#define MESSAGES 3
+#define MESSAGES 2
 
 #define MAX_CLIQUE_FLOWS 1048576
 

@@ -166,7 +166,7 @@ START_TEST(any_answer_is_block_or_a_clear_gain_on_any_threads)
         ck_assert_uint_eq(program.node_of[0], 0);
         ck_assert(program_is_block(&program) ||
                   (priced.long_run_ratio <= 1 - TA_LEAST_GAIN &&
-                   priced.worst_ratio <= 1.01));
+                   priced.worst_ratio <= 1 + TA_LEAST_GAIN));
         program_clear(&program);
     }
 }
