@@ -47,7 +47,8 @@ records() {
 @test "Open MPI: record once, and the next launch finds the profile" {
     records openmpi "$MPI_SRUN" "${STEP[@]}"
     launch "$MPI_SRUN" "${STEP[@]}" --distribution=topoaware ./openmpi ring
-    said 'ring-openmpi: communication time -' && said 'hop-bytes -33%'
+    said 'ring-openmpi: communication time -'
+    said 'hop-bytes -33%'
 }
 
 # Across nodes, MPICH over UCX's TCP may hang in MPI_Finalize by itself. So this
@@ -56,7 +57,8 @@ records() {
     records mpich srun --mpi=pmi2 -w n1 -n4 --export=NONE
     run -2 --separate-stderr alice srun --mpi=pmi2 "${STEP[@]}" \
         --distribution=topoaware --topoaware-profile=ring-mpich ./mpich
-    said 'ring-mpich: communication time -' && said 'hop-bytes -33%'
+    said 'ring-mpich: communication time -'
+    said 'hop-bytes -33%'
 }
 
 # ordered COMMAND...: launch it on the usual nodes, asking for an order.
@@ -69,9 +71,11 @@ ordered() {
         { cat openmpi; echo $d; } >$d/a.out && chmod +x $d/a.out; done'
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=one env one/a.out ring
     ordered bash -c 'cd one && exec ./a.out ring'
-    said 'one: communication time -' && said 'hop-bytes -33%'
+    said 'one: communication time -'
+    said 'hop-bytes -33%'
     ordered -D one ./a.out ring
-    said 'one: communication time -' && said 'hop-bytes -33%'
+    said 'one: communication time -'
+    said 'hop-bytes -33%'
     ordered --chdir=two ./a.out ring
     said 'keeping block order: no profile for a.out'
     ordered one/a.out ring other
@@ -81,7 +85,8 @@ ordered() {
 @test "an option that changes the ranks' roles keeps Slurm's order" {
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=pme ./openmpi ring -npme 4
     ordered ./openmpi ring -npme 4
-    said 'pme: hop-bytes -33%'
+    said 'pme: communication time -'
+    said 'hop-bytes -33%'
     ordered ./openmpi ring -npme 0
     said 'keeping block order'
     said 'was recorded with other arguments'
@@ -96,10 +101,12 @@ ordered() {
         launch "$MPI_SRUN" "${STEP[@]}" "$copy" --topoaware-record=sent ./sent ring
         said 'recorded sent for sent:'
         ordered "$copy" ./sent ring
-        said 'sent: hop-bytes -33%'
+        said 'sent: communication time -'
+        said 'hop-bytes -33%'
         alice sh -c 'echo rebuilt >>sent'
         ordered ./sent ring
-        said 'sent: hop-bytes -33%'
+        said 'sent: communication time -'
+        said 'hop-bytes -33%'
         alice topoaware profile remove sent
     done
 }
@@ -110,7 +117,8 @@ ordered() {
     ordered "${rest[@]}"
     contains "$(plugin_lines)" 'component 0: keeping block order: no profile'
     ordered --topoaware-profile=het "${rest[@]}"
-    contains "$(plugin_lines)" 'component 0: het: hop-bytes -33%'
+    contains "$(plugin_lines)" 'component 0: het: communication time -'
+    contains "$(plugin_lines)" 'hop-bytes -33%'
 }
 
 @test "a step that fails leaves a profile that must be named" {
@@ -124,7 +132,8 @@ ordered() {
     put alice programs <<<$'0 ./openmpi ring a\n1-3 ./openmpi ring b'
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=both --multi-prog programs
     ordered --multi-prog programs
-    said 'both: communication time -' && said 'hop-bytes -33%'
+    said 'both: communication time -'
+    said 'hop-bytes -33%'
     ordered ./openmpi ring a
     said 'keeping block order: no profile for openmpi'
 }
@@ -159,7 +168,8 @@ END
     put bob app <"$TOPOAWARE_BUILD/tests/recorder/traffic-openmpi"
     run -0 --separate-stderr bob env "$site" "$MPI_SRUN" "${STEP[@]}" \
         --distribution=topoaware ./app ring --token=own
-    said 'public: communication time -' && said 'hop-bytes -33%'
+    said 'public: communication time -'
+    said 'hop-bytes -33%'
     # Whoever may write to the folder may replace what another put there.
     bob env "$site" topoaware profile add --site public stencil:4 --for app
     same "$(field .executable alice env "$site" topoaware profile show --json public)" app

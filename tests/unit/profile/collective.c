@@ -163,7 +163,7 @@ START_TEST(schedules_move_the_published_bytes)
         double vectors[5];
     } rows[] = {{TA_OP_BCAST, {15, 15, 15, 2 + 15, 2 + 15}},
                 {TA_OP_REDUCE, {15, 15, 15, 15 + 2}},
-                {TA_OP_ALLREDUCE, {64, 30, 30, 30}},
+                {TA_OP_ALLREDUCE, {64, 30, 30, 30, 30}},
                 {TA_OP_SCAN, {64, 15}},
                 {TA_OP_REDUCE_SCATTER, {240, 240, 240, 240 + 32}},
                 {TA_OP_GATHER, {32, 15}},
