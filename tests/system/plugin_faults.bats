@@ -56,7 +56,8 @@ hang_mapd() {
 @test "the profile is missing" {
     step --topoaware-profile=nothing
     kept_block nothing
-    launch srun "${STEP[@]}" -m topoaware sh ./where
+    alice cp where unknown
+    launch srun "${STEP[@]}" -m topoaware ./unknown
     kept_block 'profile'
 }
 

@@ -25,7 +25,7 @@ teardown_file() { cluster_down; }
 export PMIX_MCA_ptl_base_handshake_wait_time=600
 srun --mpi=pmix --jobid="$1" -n65536 --overlap --no-kill -m topoaware \
     --topoaware-profile=stencil:65536 --topoaware-algorithm=random \
-    --topoaware-time-limit=100 \
+    --topoaware-time-limit=100 --topoaware-effort="$3" \
     sh -c "$2 >>peers.txt 2>&1 || echo failed: \$? >>peers.txt" 2>huge.log &
 trap 'kill -KILL $!; head -n 20 huge.log peers.txt >&2; exit 1' TERM
 until [ "$(wc -l <peers.txt)" -ge 64 ]; do sleep 0.1; done
@@ -37,13 +37,14 @@ END
     job=$(alice squeue --noheader -p ghosts -o %i)
     alice sh -c 'cc -o peers "$1" $(pkg-config --cflags --libs pmix)' - "$FILES/peers.c"
 
-    launch ./huge.sh "$job" 'echo $SLURM_PROCID'
+    launch ./huge.sh "$job" 'echo $SLURM_PROCID' normal
     said 'keeping block order'
     ranks=$(sort -n <<<"$output" | paste -sd,)
     same $((${ranks##*,} - ${ranks%%,*})) 63
 
     plugin_settings long_pmix_map=yes
-    launch ./huge.sh "$job" ./peers
+    # With the same options, the job would keep its first order.
+    launch ./huge.sh "$job" ./peers fast
     said 'stencil:65536: hop-bytes'
     ranks=$(cut -d' ' -f1 <<<"$output" | sort -n | paste -sd,)
     same "$(cut -d' ' -f2- <<<"$output" | sort -u)" "65536 $ranks"
