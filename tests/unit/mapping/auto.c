@@ -67,10 +67,11 @@ static void random_problem(struct fixture *fixture, struct ta_random *random)
         ranks += count;
     }
     size_t flows = ((size_t)ranks << ta_random_below(random, 9)) / 8;
+    /* Compilers evaluate arguments in different orders. */
+    const char *machine = machines[ta_random_below(random, TA_COUNT(machines))];
 
     fixture_init(fixture, random_traffic(ranks, flows, ta_random_next(random)),
-                 machines[ta_random_below(random, TA_COUNT(machines))], nodes,
-                 counts);
+                 machine, nodes, counts);
 }
 
 START_TEST(it_is_never_worse_and_keeps_pins)
