@@ -48,11 +48,11 @@ static double most_possible(const double *load, uint32_t ranks,
     double most = sorted && count ? 0 : -1;
     uint32_t slots = 0;
 
-    for (uint32_t r = 0; most == 0 && r < ranks; r++)
+    for (uint32_t r = 0; sorted && count && r < ranks; r++)
         slots += ++count[node_of[r]] > slots;
     if (slots)
         ta_sort_doubles(sorted, ranks);
-    for (uint32_t i = 1; i <= slots; i++)
+    for (uint32_t i = 1; sorted && i <= slots; i++)
         most += sorted[ranks - i];
     free(sorted);
     free(count);

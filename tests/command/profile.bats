@@ -149,6 +149,7 @@ rank_file() {
 }
 
 @test "input past a limit is refused in little memory" {
+    # shellcheck disable=SC2317 # `run` calls it
     capped() (ulimit -v 200000 && exec topoaware profile show "$@")
     local banner='%%MatrixMarket matrix coordinate integer general'
     refuses 1 "4194305 ranks; the limit" \

@@ -85,8 +85,7 @@ START_TEST(metrics_are_those_of_the_pairs)
     struct ta_traffic *dense = with_cliques(1);
     struct fixture fixture;
 
-    fixture_init(&fixture, listed(dense), NULL,
-                 "n[0-5]", NULL);
+    fixture_init(&fixture, listed(dense), NULL, "n[0-5]", NULL);
     struct ta_metrics *x =
         ta_metrics_create(dense, fixture.allocation, fixture.node_of, NULL);
     struct ta_metrics *y = ta_metrics_create(
