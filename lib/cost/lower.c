@@ -85,7 +85,7 @@ static int add_variant(struct graph *graph, struct ta_variant variant)
     struct ta_listener listener = {add_pair, add_clique, NULL, graph};
     const struct ta_stage *stage = graph->stage;
 
-    if (!ta_variant_is_serial(&variant))
+    if (!stage->exchange || !ta_variant_is_serial(&variant))
         return ta_variant_walk(graph->stages, stage, &variant, NULL, 0,
                                &listener, graph->err);
     for (uint32_t i = 0; i < stage->exchange_count; i++)

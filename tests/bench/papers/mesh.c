@@ -163,7 +163,7 @@ static int print_traffic(const struct ta_graph *matrix, const uint32_t *owner,
     for (uint32_t r = 0; r < ranks; r++)
         for (size_t e = traffic->first[r]; e < traffic->first[r + 1]; e++)
             printf("%u %u %.0f\n", r + 1, traffic->peer[e] + 1,
-                   traffic->bytes[e]);
+                   (double)traffic->bytes[e]);
     ta_traffic_destroy(traffic);
     return 0;
 }

@@ -38,7 +38,7 @@ START_TEST(each_pair_keeps_its_bytes_and_messages_at_any_scale)
         ck_assert_double_eq(sent->messages[0], scale * messages);
         /* Sizes are whole bytes. */
         ck_assert_double_le(fabs(sent->bytes[0] - scale * flow.bytes),
-                            sent->messages[0] / 2);
+                            (double)sent->messages[0] / 2);
         ta_traffic_destroy(sent);
         ta_script_clear(&script);
     }
