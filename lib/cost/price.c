@@ -170,8 +170,19 @@ static double ratio_of(double after, double before)
     return before > 0 ? after / before : 1;
 }
 
+/* Most fabrics are tapered, so where no bandwidths are given a slow one is
+ * twice as likely as any other condition. */
+static double likelihood(const struct ta_forecast *forecast,
+                         enum ta_condition condition)
+{
+    double more = forecast->guesses_bandwidth;
+
+    return (1 + more * (condition == TA_SLOW_FABRIC)) / (TA_CONDITIONS + more);
+}
+
 static void forecast_phases(const struct ta_price *baseline,
-                            const struct ta_price *price, double *phase_s)
+                            const struct ta_price *price,
+                            const struct ta_forecast *forecast, double *phase_s)
 {
     for (uint32_t p = 0; p < price->stages->phases; p++) {
         struct scenario scenario = {.computes = true};
@@ -181,8 +192,8 @@ static void forecast_phases(const struct ta_price *baseline,
         for (; scenario.condition < TA_CONDITIONS; scenario.condition++) {
             struct outcome phase = weigh_phase(baseline, price, p, scenario);
 
-            phase_s[p] += before_s * ratio_of(phase.expected, phase.before) /
-                          TA_CONDITIONS;
+            phase_s[p] += before_s * ratio_of(phase.expected, phase.before) *
+                          likelihood(forecast, scenario.condition);
         }
     }
 }
@@ -203,14 +214,15 @@ void ta_price_forecast(const struct ta_price *baseline,
             fmax(forecast->worst_ratio, ratio_of(run.worst, run.before));
         if (scenario.computes)
             ratio[scenario.long_run] +=
-                ratio_of(run.expected, run.before) / TA_CONDITIONS;
+                ratio_of(run.expected, run.before) *
+                likelihood(forecast, scenario.condition);
     }
     forecast->seconds =
         ratio[0] *
         weigh_run(baseline, price, (struct scenario){.computes = true}).before;
     forecast->long_run_ratio = ratio[1];
     if (phase_s)
-        forecast_phases(baseline, price, phase_s);
+        forecast_phases(baseline, price, forecast, phase_s);
 }
 
 int ta_price_worst_variant(const struct ta_price *baseline,

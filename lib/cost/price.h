@@ -27,8 +27,9 @@ int ta_price_init(struct ta_price *price, const struct ta_stages *stages,
                   struct ta_error *err);
 void ta_price_clear(struct ta_price *price);
 
-/* Fill all of a forecast but `overloads`. phase_s may be NULL; else it gets the
- * expected seconds of each of the stages' phases, in the new placement. */
+/* Fill the times of a forecast whose guesses are set. phase_s may be NULL; else
+ * it gets the expected seconds of each of the stages' phases, in the new
+ * placement. */
 void ta_price_forecast(const struct ta_price *baseline,
                        const struct ta_price *price,
                        struct ta_forecast *forecast, double *phase_s);
