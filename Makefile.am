@@ -54,6 +54,7 @@ include lib/binding/Makefile.inc
 include lib/cost/Makefile.inc
 include lib/graph/Makefile.inc
 include lib/history/Makefile.inc
+include lib/launch/Makefile.inc
 include lib/machine/Makefile.inc
 include lib/machine/formats/Makefile.inc
 include lib/machine/networks/Makefile.inc

@@ -1,5 +1,4 @@
 topoaware_la_SOURCES += \
-	%D%/ask.c %D%/ask.h \
 	%D%/bind.c %D%/bind.h \
 	%D%/bind_send.c \
 	%D%/choose.c %D%/choose.h \
@@ -20,12 +19,10 @@ topoaware_la_SOURCES += \
 	%D%/place.c %D%/place.h \
 	%D%/plugin.c \
 	%D%/pmi.c %D%/pmi.h \
-	%D%/process.c %D%/process.h \
 	%D%/record.c %D%/record.h \
 	%D%/sequence.c %D%/sequence.h \
 	%D%/signals.c %D%/signals.h \
-	%D%/srun.c %D%/srun.h \
-	%D%/verdict.c %D%/verdict.h
+	%D%/srun.c %D%/srun.h
 
 pkglibexec_PROGRAMS += %D%/topoaware-child
 %C%_topoaware_child_SOURCES = \

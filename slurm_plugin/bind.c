@@ -16,8 +16,8 @@
 #include "lib/base/clock.h"
 #include "lib/binding/match.h"
 #include "lib/binding/plan.h"
+#include "lib/launch/process.h"
 #include "slurm_plugin/env.h"
-#include "slurm_plugin/process.h"
 
 #define HELPER_PATH TA_PKGLIBEXECDIR "/topoaware-cpus"
 #define HELPER_TIME_LIMIT_S 3.0

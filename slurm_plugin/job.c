@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "lib/base/clock.h"
-#include "slurm_plugin/process.h"
+#include "lib/launch/process.h"
 #include "slurm_plugin/signals.h"
 
 static bool has(const char *text, const char *part)
@@ -141,7 +141,12 @@ int ta_job_describe(const struct ta_step *step, unsigned component,
         tell(copy.socket, step, component);
         _exit(0);
     }
-    if (ta_signals_interrupt(copy.socket, deadline_s))
+    int stop = ta_signals_watch();
+    bool interrupted = ta_process_interrupted(&copy, stop, deadline_s);
+
+    if (stop >= 0)
+        close(stop);
+    if (interrupted)
         status = TA_FAIL(err, TA_ETIMEOUT, "interrupted");
     else if (recv(copy.socket, &told, sizeof(told), MSG_DONTWAIT) ==
              sizeof(told))

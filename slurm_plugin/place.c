@@ -3,11 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/launch/ask.h"
+#include "lib/launch/verdict.h"
 #include "lib/protocol/self_test.h"
-#include "slurm_plugin/ask.h"
 #include "slurm_plugin/bind.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
@@ -18,7 +20,7 @@
 #include "slurm_plugin/move.h"
 #include "slurm_plugin/pmi.h"
 #include "slurm_plugin/sequence.h"
-#include "slurm_plugin/verdict.h"
+#include "slurm_plugin/signals.h"
 
 /* For a child that only looks the job's first order up. It needs milliseconds,
  * and waits for a stalled home a quarter of this. */
@@ -106,7 +108,7 @@ static int excuse(struct attempt *attempt, const struct ta_error *why)
     request.record_only = true;
     request.excuse = why->message;
     request.time_limit_s = RECALL_S;
-    return ta_ask(&attempt->ask, &request, &attempt->answer, NULL);
+    return ta_ask(&attempt->ask, &request, -1, &attempt->answer, NULL);
 }
 
 static int add_job(struct attempt *attempt, struct ta_error *err)
@@ -147,7 +149,13 @@ static int get_answer(struct attempt *attempt, struct ta_error *why_not)
         ta_move_limit(component, request, attempt->job.gpus, can_protect);
     request->whole_nodes = request->whole_nodes_why != NULL;
     if (described) {
-        if (!ta_ask(&attempt->ask, request, &attempt->answer, why_not))
+        int stop = ta_signals_watch();
+        int status =
+            ta_ask(&attempt->ask, request, stop, &attempt->answer, why_not);
+
+        if (stop >= 0)
+            close(stop);
+        if (!status)
             return 0;
         ta_process_end(&attempt->ask.child, true);
         ta_answer_clear(&attempt->answer);

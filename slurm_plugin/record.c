@@ -10,10 +10,10 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/launch/process.h"
 #include "lib/record/settings.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/log.h"
-#include "slurm_plugin/process.h"
 #include "slurm_plugin/signals.h"
 
 #define FOLDER_VARIABLE TA_ENV_PREFIX "FOLDER"

@@ -1,8 +1,6 @@
 #include "slurm_plugin/signals.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -10,7 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/base/clock.h"
 #include "slurm_plugin/imports.h"
 #include "slurm_plugin/internals.h"
 
@@ -79,16 +76,4 @@ int ta_signals_watch(void)
     sigaddset(&set, SIGQUIT);
     sigaddset(&set, SIGTERM);
     return signalfd(-1, &set, SFD_CLOEXEC);
-}
-
-bool ta_signals_interrupt(int socket, double deadline_s)
-{
-    struct pollfd watched[] = {{socket, POLLIN, 0},
-                               {ta_signals_watch(), POLLIN, 0}};
-
-    while (poll(watched, 2, ta_clock_left_ms(deadline_s)) < 0 && errno == EINTR)
-        continue;
-    if (watched[1].fd >= 0)
-        close(watched[1].fd);
-    return !watched[0].revents && watched[1].revents;
 }

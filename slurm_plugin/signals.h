@@ -10,8 +10,6 @@
 #ifndef TA_PLUGIN_SIGNALS_H
 #define TA_PLUGIN_SIGNALS_H
 
-#include <stdbool.h>
-
 /* Call the first before the step is created, the second just before launch. */
 void ta_signals_hold(void);
 void ta_signals_release(void);
@@ -19,9 +17,5 @@ void ta_signals_release(void);
 /* A descriptor that polls readable while a signal is pending that asks srun to
  * stop, or -1. Do not read from it. */
 int ta_signals_watch(void);
-
-/* Wait until the socket is readable or the deadline passes. True if such a
- * signal came first. */
-bool ta_signals_interrupt(int socket, double deadline_s);
 
 #endif

@@ -1,10 +1,9 @@
-#include "slurm_plugin/ask.h"
+#include "lib/launch/ask.h"
 
 #include "lib/base/clock.h"
-#include "slurm_plugin/signals.h"
 
 static int exchange(const struct ta_ask *ask, const struct ta_request *request,
-                    double deadline_s, struct ta_buffer *bytes,
+                    int stop, double deadline_s, struct ta_buffer *bytes,
                     struct ta_error *err)
 {
     struct ta_frame frame;
@@ -15,8 +14,7 @@ static int exchange(const struct ta_ask *ask, const struct ta_request *request,
         return -1;
     if (!ta_frame_send(ask->child.socket, bytes->data, bytes->size, deadline_s,
                        &cause)) {
-        if (!request->record_only &&
-            ta_signals_interrupt(ask->child.socket, deadline_s))
+        if (ta_process_interrupted(&ask->child, stop, deadline_s))
             return TA_FAIL(err, TA_ETIMEOUT, "interrupted");
         if (!ta_frame_receive(ask->child.socket, TA_FRAME_BIT(TA_FRAME_ANSWER),
                               deadline_s, &frame, bytes, &cause))
@@ -31,7 +29,7 @@ static int exchange(const struct ta_ask *ask, const struct ta_request *request,
                    cause.message);
 }
 
-int ta_ask(struct ta_ask *ask, const struct ta_request *request,
+int ta_ask(struct ta_ask *ask, const struct ta_request *request, int stop,
            struct ta_answer *answer, struct ta_error *err)
 {
     double deadline_s = ta_clock_now_s() + request->time_limit_s;
@@ -39,7 +37,7 @@ int ta_ask(struct ta_ask *ask, const struct ta_request *request,
     struct ta_buffer bytes = {0};
 
     ask->answered = !ta_process_start(&ask->child, argv, err) &&
-                    !exchange(ask, request, deadline_s, &bytes, err) &&
+                    !exchange(ask, request, stop, deadline_s, &bytes, err) &&
                     !ta_answer_decode(bytes.data, bytes.size, answer, err);
     ta_buffer_clear(&bytes);
     if (!ask->answered)

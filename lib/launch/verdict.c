@@ -1,4 +1,4 @@
-#include "slurm_plugin/verdict.h"
+#include "lib/launch/verdict.h"
 
 #include <string.h>
 

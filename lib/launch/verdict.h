@@ -1,6 +1,6 @@
 /* verdict.h - is an order worth applying, and what is the user told? */
-#ifndef TA_PLUGIN_VERDICT_H
-#define TA_PLUGIN_VERDICT_H
+#ifndef TA_LAUNCH_VERDICT_H
+#define TA_LAUNCH_VERDICT_H
 
 #include "lib/base/buffer.h"
 #include "lib/protocol/message.h"

@@ -1,7 +1,8 @@
-#include "slurm_plugin/process.h"
+#include "lib/launch/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -26,7 +27,7 @@ static int set_descriptors(posix_spawn_file_actions_t *actions, int socket)
 }
 
 /* The child gets a process group of its own, out of the terminal's reach, and
- * none of srun's blocked signals. Returns an errno value. */
+ * none of the caller's blocked signals. Returns an errno value. */
 static int spawn(char *const argv[], pid_t *child, int socket)
 {
     posix_spawn_file_actions_t actions;
@@ -97,6 +98,16 @@ int ta_process_fork(struct ta_process *process, struct ta_error *err)
         dup2(null, STDERR_FILENO);
     }
     return 0;
+}
+
+bool ta_process_interrupted(const struct ta_process *process, int stop,
+                            double deadline_s)
+{
+    struct pollfd watched[] = {{process->socket, POLLIN, 0}, {stop, POLLIN, 0}};
+
+    while (poll(watched, 2, ta_clock_left_ms(deadline_s)) < 0 && errno == EINTR)
+        continue;
+    return !watched[0].revents && watched[1].revents;
 }
 
 static bool runs(const struct ta_process *process)

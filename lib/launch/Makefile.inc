@@ -1,0 +1,4 @@
+libbare_la_SOURCES += \
+	%D%/ask.c %D%/ask.h \
+	%D%/process.c %D%/process.h \
+	%D%/verdict.c %D%/verdict.h
