@@ -80,6 +80,10 @@ UNIT_TESTS += %D%/test_mapping
 	%D%/mapping/parts.c \
 	%D%/mapping/pmi_limit.c
 
+UNIT_TESTS += %D%/test_no_scotch
+%C%_test_no_scotch_LDADD = lib/mapping/initial/no_scotch.lo $(UNIT_LIBS)
+%C%_test_no_scotch_SOURCES = %D%/mapping/no_scotch.c
+
 UNIT_TESTS += %D%/test_mpi
 %C%_test_mpi_LDADD = $(UNIT_LIBS)
 %C%_test_mpi_SOURCES = \

@@ -7,7 +7,7 @@
 
 static Suite *suite;
 
-void add_tests(const char *name, const TTest *const tests[])
+void add_tests(const char *name, const unit_test tests[])
 {
     TCase *group = tcase_create(name);
 

@@ -6,6 +6,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/mapping/algorithm.h"
 #include "lib/profile/profile.h"
 #include "lib/report/report.h"
 #include "lib/report/verdict.h"
@@ -158,7 +159,8 @@ static int run_rivals(const struct request *request, struct material *material)
                      shown && request->rivals ? request->rivals : "");
     for (size_t i = 0; shown && !request->rivals && i < TA_COUNT(usual_rivals);
          i++)
-        if (strcasecmp(usual_rivals[i], material->chosen.name) != 0)
+        if (strcasecmp(usual_rivals[i], material->chosen.name) != 0 &&
+            ta_algorithm_find(usual_rivals[i], NULL))
             ta_buffer_printf(&list, ",%s", usual_rivals[i]);
     if (ta_buffer_check(&list, &err) == 0)
         material->rivals =

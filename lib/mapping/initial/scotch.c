@@ -23,6 +23,8 @@
  * minutes, so it gets only recursive bipartitioning. */
 #define MAX_ARCS_FOR_DEFAULT 1000000
 
+const bool ta_start_has_scotch = true;
+
 /* Scotch leaves these to the program. Its own versions print, or exit. */
 __attribute__((visibility("default"))) void
 SCOTCH_errorPrint(const char *const format, ...)
@@ -142,36 +144,60 @@ static int copy_graph(struct job *job, const struct ta_graph *graph,
     return 0;
 }
 
+static bool map_graph(struct job *job, SCOTCH_Graph *graph, SCOTCH_Arch *arch)
+{
+    SCOTCH_Num flags = job->first[job->vertices] > MAX_ARCS_FOR_DEFAULT
+                           ? SCOTCH_STRATRECURSIVE
+                           : SCOTCH_STRATDEFAULT;
+    SCOTCH_Strat strategy;
+
+    SCOTCH_stratInit(&strategy);
+    bool mapped =
+        !SCOTCH_stratGraphMapBuild(&strategy, flags, job->nodes, SLACK) &&
+        !SCOTCH_graphMap(graph, arch, &strategy, job->part);
+
+    SCOTCH_stratExit(&strategy);
+    return mapped;
+}
+
+#if SCOTCH_VERSION >= 7
 /* Only a context with its own generator and one thread gives a repeatable
  * answer beside other calls. */
-static bool map_in_context(struct job *job, SCOTCH_Graph *graph,
-                           SCOTCH_Arch *arch)
+static bool map_seeded(struct job *job, SCOTCH_Graph *graph, SCOTCH_Arch *arch)
 {
     SCOTCH_Context context;
     SCOTCH_Graph bound;
-    SCOTCH_Strat strategy;
 
     SCOTCH_contextInit(&context);
     SCOTCH_graphInit(&bound);
-    SCOTCH_stratInit(&strategy);
     bool ready = !SCOTCH_contextRandomClone(&context) &&
                  !SCOTCH_contextThreadSpawn(&context, 1, NULL);
 
     if (ready)
         SCOTCH_contextRandomSeed(&context, job->seed);
-    SCOTCH_Num flags = job->first[job->vertices] > MAX_ARCS_FOR_DEFAULT
-                           ? SCOTCH_STRATRECURSIVE
-                           : SCOTCH_STRATDEFAULT;
-    bool mapped =
-        ready && !SCOTCH_contextBindGraph(&context, graph, &bound) &&
-        !SCOTCH_stratGraphMapBuild(&strategy, flags, job->nodes, SLACK) &&
-        !SCOTCH_graphMap(&bound, arch, &strategy, job->part);
+    bool mapped = ready && !SCOTCH_contextBindGraph(&context, graph, &bound) &&
+                  map_graph(job, &bound, arch);
 
-    SCOTCH_stratExit(&strategy);
     SCOTCH_graphExit(&bound);
     SCOTCH_contextExit(&context);
     return mapped;
 }
+#else
+/* Scotch 6 has one generator and one parser for the whole process, so our calls
+ * take turns. */
+static bool map_seeded(struct job *job, SCOTCH_Graph *graph, SCOTCH_Arch *arch)
+{
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+    pthread_mutex_lock(&turn);
+    SCOTCH_randomSeed(job->seed);
+    SCOTCH_randomReset();
+    bool mapped = map_graph(job, graph, arch);
+
+    pthread_mutex_unlock(&turn);
+    return mapped;
+}
+#endif
 
 static void run_job(struct job *job)
 {
@@ -185,8 +211,7 @@ static void run_job(struct job *job)
                   !SCOTCH_graphBuild(&graph, 0, job->vertices, job->first, NULL,
                                      NULL, NULL, job->first[job->vertices],
                                      job->peer, job->weight) &&
-                  !SCOTCH_graphCheck(&graph) &&
-                  map_in_context(job, &graph, &arch);
+                  !SCOTCH_graphCheck(&graph) && map_seeded(job, &graph, &arch);
     SCOTCH_archExit(&arch);
     SCOTCH_graphExit(&graph);
     if (text)

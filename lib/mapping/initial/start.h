@@ -40,8 +40,10 @@ ta_start_fn ta_start_tiles;
 /* The grid's axes along the machine's. */
 ta_start_fn ta_start_wrap;
 
-/* Scotch's default mapping onto the target. */
+/* Scotch's default mapping onto the target; in a build that lacks Scotch, a
+ * bipartition. */
 ta_start_fn ta_start_scotch;
+extern const bool ta_start_has_scotch;
 
 /* For those above: turn a value for each cell of the grid into one for each
  * vertex, and put the counts and pins of a placement right. */

@@ -66,6 +66,6 @@ __attribute__((constructor)) static void add_confine(void)
 
     if (!CONFINE_SANITIZED && !(preloaded && strstr(preloaded, "vgpreload")))
         add_tests("confine",
-                  (const TTest *[]){
+                  (const unit_test[]){
                       a_confined_worker_can_compute_and_nothing_else, NULL});
 }

@@ -9,6 +9,7 @@
 
 #include "lib/base/parallel.h"
 #include "lib/base/random.h"
+#include "lib/mapping/initial/start.h"
 #include "lib/public/topoaware.h"
 
 #define RANKS 24
@@ -141,7 +142,8 @@ START_TEST(no_thread_outlives_a_time_limit)
         hosts[r] = names[r % 4];
     ck_assert(!topoaware_set_hosts(mapper, hosts, 4096));
     ck_assert(!topoaware_add_profile(mapper, "stencil:16x16x16"));
-    ck_assert(!topoaware_set_option(mapper, "algorithm", "scotch"));
+    ck_assert(!topoaware_set_option(mapper, "algorithm",
+                                    ta_start_has_scotch ? "scotch" : "rcm"));
     do {
         char limit[32];
 
