@@ -46,6 +46,21 @@ the traffic, all amounts are multiplied by a power of ten, with a warning.
 	An edge's weight is sent in each direction. Vertex weights are ignored. A
 	vertex is the rank of its place in the file, whatever its label.
 
+*Log of OpenFOAM's decomposePar*
+	Each face that two processors share is one byte each way, so only
+	proportions count. The regions of one run add up. Other programs' output may
+	stand around it. A log that is cut short, or holds two decompositions, is an
+	error. It says nothing of traffic between regions or across non-conformal
+	patches. Checked against OpenFOAM v1912.
+
+*Report of Intel APS*
+	The text of *aps-report -x*, for a run with APS_STAT_LEVEL=4. A MB is 10^6
+	bytes, transfers are messages, and a row with *<->* is half each way. The
+	highest rank named is the last. Rows that are left out, as APS's default
+	filters do, or that do not add up to TOTAL are an error, and so are two such
+	tables. Other tables, such as that of nodes, are passed over. Written from
+	Intel's guide; APS itself was not run.
+
 *Access order*
 	A line *access-order* [_RANKS_], then the rank that holds each region of a
 	file in turn. Each boundary between two ranks is one byte of file traffic

@@ -117,6 +117,7 @@ UNIT_TESTS += %D%/test_profile
 	%D%/profile/helpers.h \
 	%D%/profile/patterns.c \
 	%D%/profile/phases.c \
+	%D%/profile/reports.c \
 	%D%/profile/store.c
 
 UNIT_TESTS += %D%/test_protocol

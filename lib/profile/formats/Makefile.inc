@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	%D%/access_order.c \
+	%D%/aps.c \
 	%D%/cells.c %D%/cells.h \
 	%D%/columns.c %D%/columns.h \
 	%D%/edges.c %D%/edges.h \
@@ -9,6 +10,7 @@ libcore_la_SOURCES += \
 	%D%/market_writer.c \
 	%D%/metis.c \
 	%D%/monitoring.c %D%/monitoring.h \
+	%D%/openfoam.c \
 	%D%/pattern_line.c \
 	%D%/pattern_yaml.c \
 	%D%/scotch_graph.c \

@@ -1,5 +1,6 @@
 #include "lib/profile/formats/format.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -12,6 +13,8 @@
  * SCALED_DIGITS digits. */
 #define ROUNDING_ALLOWED 0.001
 #define SCALED_DIGITS 9
+/* In a row. Other tables of a report have a line or a few for each rank. */
+#define MAX_LINES_OF_NUMBERS 100000
 
 #define ROW(name) &ta_format_##name,
 static const struct ta_profile_format *const formats[] = {
@@ -29,6 +32,37 @@ bool ta_reader_line(struct ta_lines *lines, const char *comments,
     while (ta_lines_next(lines, line))
         if (line->size && !strchr(comments, *line->at))
             return true;
+    return false;
+}
+
+bool ta_reader_phrase(struct ta_span *line, const char *phrase)
+{
+    struct ta_span rest = *line;
+
+    for (; *phrase; phrase++) {
+        if (*phrase == ' ')
+            continue;
+        rest = ta_span_trim(rest);
+        if (!ta_span_starts(rest, (char[]){*phrase, '\0'}))
+            return false;
+        rest = (struct ta_span){rest.at + 1, rest.size - 1};
+    }
+    *line = rest;
+    return true;
+}
+
+bool ta_reader_finds(struct ta_lines lines, bool (*is_mark)(struct ta_span))
+{
+    struct ta_span line;
+    size_t numbers = 0;
+
+    while (numbers < MAX_LINES_OF_NUMBERS && ta_reader_line(&lines, "", &line))
+        if (isdigit((unsigned char)*line.at))
+            numbers++;
+        else if (is_mark(line))
+            return true;
+        else
+            numbers = 0;
     return false;
 }
 
@@ -186,7 +220,7 @@ struct ta_profile *ta_format_read(const struct ta_buffer *text,
     ta_error_set(err, TA_EINPUT,
                  "%s:1: not a profile; expected Matrix Market, Open MPI's "
                  "monitoring, a dense matrix, an edge list, a METIS or Scotch "
-                 "graph, or a pattern",
+                 "graph, a log of decomposePar, a report of APS, or a pattern",
                  name);
     return NULL;
 }

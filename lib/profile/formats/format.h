@@ -56,6 +56,8 @@ struct ta_profile_format {
     X(monitoring)                                                              \
     X(access_order)                                                            \
     X(pattern_yaml)                                                            \
+    X(openfoam)                                                                \
+    X(aps)                                                                     \
     X(scotch)                                                                  \
     X(metis)                                                                   \
     X(table)
@@ -86,5 +88,13 @@ int ta_reader_failed(const struct ta_reader *reader, struct ta_error *err);
  * characters in comments. */
 bool ta_reader_line(struct ta_lines *lines, const char *comments,
                     struct ta_span *line);
+
+/* Take phrase off the start of line, if it is there. Letter case and blanks do
+ * not count. */
+bool ta_reader_phrase(struct ta_span *line, const char *phrase);
+
+/* For a report that may follow other output: is any line a mark of it? The
+ * search ends at what is plainly a large table of numbers. */
+bool ta_reader_finds(struct ta_lines lines, bool (*is_mark)(struct ta_span));
 
 #endif
