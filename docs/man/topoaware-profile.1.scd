@@ -8,15 +8,15 @@ topoaware-profile - keep the traffic of your applications
 
 *topoaware profile add* _NAME_ _SOURCE_... [_OPTION_...]
 
-*topoaware profile list* [*--all*] [*--json*]
+*topoaware profile list* [*--all*] [*--project* _FOLDER_] [*--json*]
 
 *topoaware profile show* _P_ [*--ranks* _N_] [*--json*]
 
 *topoaware profile export* _P_ [*--ranks* _N_] [*--kind* _KIND_] [*--messages*] [*-o* _FILE_]
 
-*topoaware profile remove* _NAME_... [*--ranks* _N_] [*--site*]
+*topoaware profile remove* _NAME_... [*--ranks* _N_] [*--site*|*--project* _FOLDER_]
 
-*topoaware profile restore* _NAME_ [*--site*]
+*topoaware profile restore* _NAME_ [*--site*|*--project* _FOLDER_]
 
 # DESCRIPTION
 
@@ -75,13 +75,17 @@ that Open MPI's files of single ranks are taken as one run.
 *--site*
 	Install it for all users, in the first of the site's folders. A recording
 	keeps its application and loses its command line. In a copy for yourself
-	under another name, it loses both.
+	under another name, it loses both, unless a step learnt it: give the path
+	that *topoaware-history*(1) shows, and it is kept for good.
+
+*--project* _FOLDER_
+	The same for the members of the folder's Unix group; see PROJECTS.
 
 # LIST
 
-Prints each profile, with its scope (*user*, *site* or *shipped*), its rank
-count and the command that it is for. *--all* adds those that were replaced. A
-damaged file gets a warning.
+Prints each profile, with its scope (*user*, *project*, *site* or *shipped*),
+its rank count and the command that it is for. *--all* adds those that were
+replaced, and *--project* lists only that folder. A damaged file gets a warning.
 
 # REMOVE AND RESTORE
 
@@ -89,7 +93,16 @@ damaged file gets a warning.
 *--ranks*. *restore* puts back the one that was replaced last, or _NAME_*@*_N_,
 and keeps the one that gives way.
 
-# SHOW
+# PROJECTS
+
+A project's folder belongs to a Unix group. Each member may add, replace, restore
+and remove its profiles, under any umask, and nobody else can read them. A
+member's steps find them once the folder is in *$TOPOAWARE_PROFILE_PATH*.
+
+*--project* makes the folder if it is missing, for the group of its parent, or
+else for yours. It opens an empty folder of yours to its group. It refuses any
+other that the group cannot write, and one that anyone can.
+
 
 Prints the profile's origin and totals. If 70% of the bytes or more pass between
 neighbours in a Cartesian grid of 1 to 5 axes, it also prints:
@@ -161,19 +174,24 @@ pattern, _NAME_.yaml:
 
 . *profiles* in *$TOPOAWARE_HOME*, else in *$XDG_DATA_HOME/topoaware*, else in
   *~/.local/share/topoaware*. Only you can read these.
-. The site's: those in *$TOPOAWARE_PROFILE_PATH*, parted by colons, then
-  _SYSCONFDIR_/topoaware/profiles.
+. Projects' and the site's: those in *$TOPOAWARE_PROFILE_PATH*, parted by
+  colons, then _SYSCONFDIR_/topoaware/profiles.
 . The shipped ones, in _DATADIR_/topoaware/profiles.
 
 Further profiles of a name are _NAME_@_N_.profile, and replaced ones
 _NAME_@_N_.replaced. The folder _.index_ speeds up the search by application, and
-may be removed. Files may be copied in under a new file name.
+may be removed. Files may be copied in under a new file name. A step reads those
+that the index lacks, and adds them to it if they are many and it may write there.
+
+In a folder that anyone can write, only the files of its owner, of root and of
+you are used, and *list* and *add* warn of that.
 
 # EXAMPLES
 
 ```
 topoaware profile add halo stencil:3d,periodic=no --for heat
 topoaware profile add both solver.mtx fft.csv --weights 10,1
+topoaware profile add melt melt --project /proj/chem/profiles
 topoaware profile show hpcg --ranks 512
 ```
 

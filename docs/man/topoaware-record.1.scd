@@ -37,6 +37,10 @@ modelled.
 *--for* _EXECUTABLE_
 	Use the profile for every program of this base name, with any arguments.
 
+*--project* _FOLDER_
+	Register it in a project's folder, with no command line, and not among your
+	own. See *topoaware-profile*(1).
+
 *--skip* _SECONDS_
 	Leave out this long after *MPI_Init*.
 

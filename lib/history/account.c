@@ -8,6 +8,7 @@
 #include "lib/cost/score_json.h"
 #include "lib/graph/groups.h"
 #include "lib/slurm/hostlist.h"
+#include "lib/text/text.h"
 #include "lib/text/units.h"
 
 /* A line's title takes this many columns. */
@@ -74,35 +75,6 @@ static int seats_init(struct seats *seats, const struct ta_step_record *record,
                           seats->placement->ranks, seats->nodes, err);
 }
 
-/* Also those of C1, in UTF-8. */
-static bool is_control(const char *c)
-{
-    return (unsigned char)*c < ' ' || *c == 0x7f ||
-           ((unsigned char)*c == 0xc2 && (c[1] & 0xe0) == 0x80);
-}
-
-static void put_word(struct ta_buffer *out, const char *word)
-{
-    bool plain = *word != '\0';
-    bool control = false;
-
-    for (const char *c = word; *c; c++) {
-        plain &= (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') ||
-                 (*c >= '+' && *c <= ':') || strchr("_=@%", *c);
-        control |= is_control(c);
-    }
-    ta_buffer_puts(out, plain ? "" : control ? "$'" : "'");
-    for (const char *c = word; *c; c++) {
-        if (control && (is_control(c) || *c & 0x80 || strchr("\\'", *c)))
-            ta_buffer_printf(out, "\\%03o", (unsigned char)*c);
-        else if (*c == '\'')
-            ta_buffer_puts(out, "'\\''");
-        else
-            ta_buffer_add(out, c, 1);
-    }
-    ta_buffer_puts(out, plain ? "" : "'");
-}
-
 /* Left out when it is empty or has its usual value. */
 static void put_option(struct ta_buffer *out, const char *name,
                        const char *value, const char *usual)
@@ -110,7 +82,7 @@ static void put_option(struct ta_buffer *out, const char *name,
     if (!value || !*value || !strcmp(value, usual))
         return;
     ta_buffer_printf(out, " --%s ", name);
-    put_word(out, value);
+    ta_text_put_word(out, value);
 }
 
 /* As "0-3,8,10". */
@@ -251,7 +223,7 @@ static void put_heading(struct ta_buffer *out,
     for (uint32_t i = 0; i < record->request.argv.count; i++) {
         if (i == 0)
             ta_buffer_printf(out, TITLE, "Program");
-        put_word(out, record->request.argv.at[i]);
+        ta_text_put_word(out, record->request.argv.at[i]);
         ta_buffer_puts(out, i + 1 < record->request.argv.count ? " " : "\n");
     }
 }

@@ -23,5 +23,6 @@ libcore_la_SOURCES += \
 	%D%/spmv.c %D%/spmv.h \
 	%D%/store.c %D%/store.h \
 	%D%/store_change.c \
+	%D%/store_folder.c \
 	%D%/store_private.h \
 	%D%/stored.c %D%/stored.h

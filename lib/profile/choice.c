@@ -255,6 +255,7 @@ int ta_choose_by_command(const struct ta_command *command, uint32_t ranks,
     const char *program = command->application.executable;
     struct choice choice = {
         .command = command, .program = program, .ranks = ranks, .best = entry};
+    struct ta_warnings warnings = {0};
 
     if (!*program)
         return TA_FAIL(err, TA_ENOTFOUND, "no profile is named");
@@ -266,6 +267,9 @@ int ta_choose_by_command(const struct ta_command *command, uint32_t ranks,
                        program, ranks, choice.names);
     if (choice.merit)
         return 0;
+    ta_store_warn(&warnings);
+    if (warnings.count)
+        ta_error_set(miss(&choice, 1), TA_ENOTFOUND, "%s", warnings.lines[0]);
     if (choice.nearness)
         return TA_FAIL(err, TA_ENOTFOUND, "no profile for %s on %u ranks (%s)",
                        program, ranks, choice.miss.message);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/base/names.h"
@@ -18,7 +19,7 @@
 
 const char *ta_scope_name(enum ta_scope scope)
 {
-    static const char *const names[] = {"user", "site", "shipped"};
+    static const char *const names[] = {"user", "project", "site", "shipped"};
 
     return names[scope];
 }
@@ -77,6 +78,23 @@ int ta_store_check_name(const char *name, struct ta_error *err)
                    name, MAX_NAME_BYTES);
 }
 
+static void look_at_modes(struct ta_folders *at)
+{
+    char index[PATH_MAX];
+    struct stat status;
+    bool exists = !stat(at->path, &status) && S_ISDIR(status.st_mode);
+
+    at->open_to_all = exists && status.st_mode & S_IWOTH;
+    at->owner = exists ? status.st_uid : 0;
+    if (!exists || at->next != TA_NEXT_LISTED || !(status.st_mode & S_IWGRP))
+        return;
+    if (!(status.st_mode & S_IROTH) ||
+        (!ta_store_join(index, at->path, TA_INDEX_FOLDER, NULL) &&
+         !stat(index, &status) && status.st_mode & S_IWGRP &&
+         !(status.st_mode & S_IROTH)))
+        at->scope = TA_SCOPE_PROJECT;
+}
+
 bool ta_folders_next(struct ta_folders *at)
 {
     char home[PATH_MAX];
@@ -102,7 +120,18 @@ bool ta_folders_next(struct ta_folders *at)
         at->next++;
     }
     snprintf(at->path, sizeof(at->path), "%.*s", (int)size, path);
+    look_at_modes(at);
     return true;
+}
+
+void ta_store_warn(struct ta_warnings *warnings)
+{
+    for (struct ta_folders folder = {0}; ta_folders_next(&folder);)
+        if (folder.open_to_all)
+            ta_warn(warnings,
+                    "anyone can write to %s, so only profiles that you, its "
+                    "owner or root put there are used",
+                    folder.path);
 }
 
 /* Split NAME or NAME@N. Without a number, it is 0. */
@@ -129,6 +158,7 @@ bool ta_store_entry_of(const struct ta_folders *folder, const char *file,
         entry->number == 1)
         return false;
     entry->scope = folder->scope;
+    entry->inode = 0;
     entry->replaced = entry->number && strcmp(suffix, ".replaced") == 0;
     entry->stored = entry->replaced || strcmp(suffix, ".profile") == 0;
     if (!entry->stored && (entry->number || strcmp(suffix, ".yaml") != 0))
@@ -137,6 +167,17 @@ bool ta_store_entry_of(const struct ta_folders *folder, const char *file,
     snprintf(entry->label, sizeof(entry->label), "%.200s@%u", entry->name,
              entry->number);
     return !ta_store_join(entry->path, folder->path, file, NULL);
+}
+
+bool ta_store_trusts(const struct ta_folders *folder, const char *path)
+{
+    struct stat file;
+
+    return !folder->open_to_all ||
+           (!lstat(path, &file) && S_ISREG(file.st_mode) &&
+            !(file.st_mode & S_IWOTH) &&
+            (file.st_uid == 0 || file.st_uid == geteuid() ||
+             file.st_uid == folder->owner));
 }
 
 int ta_store_scan(const struct ta_folders *folder, const char *spec,
@@ -160,8 +201,11 @@ int ta_store_scan(const struct ta_folders *folder, const char *spec,
         if (!status && files[i]->d_type != DT_DIR &&
             ta_store_entry_of(folder, files[i]->d_name, &entry) &&
             (!spec || (strcmp(entry.name, wanted.name) == 0 &&
-                       (!wanted.number || entry.number == wanted.number))))
+                       (!wanted.number || entry.number == wanted.number))) &&
+            ta_store_trusts(folder, entry.path)) {
+            entry.inode = files[i]->d_ino;
             status = visit(context, &entry, err);
+        }
         free(files[i]);
     }
     free(files);
@@ -206,6 +250,18 @@ int ta_store_each(const char *spec, bool replaced_too, ta_store_visit *visit,
     }
     ta_names_destroy(walk.seen);
     return status;
+}
+
+int ta_store_each_in(enum ta_scope scope, ta_store_visit *visit, void *context,
+                     struct ta_error *err)
+{
+    struct ta_folders folder;
+
+    if (ta_folder_of_scope(scope, &folder, err))
+        return -1;
+    if (access(folder.path, R_OK | X_OK))
+        return TA_FAIL_SYSTEM(err, "%s", folder.path);
+    return ta_store_scan(&folder, NULL, visit, context, err);
 }
 
 static int keep_first(void *context, const struct ta_store_entry *entry,

@@ -1,28 +1,36 @@
-/* store.h - registered profiles: files in the user's and the site's folders.
+/* store.h - registered profiles: files of the user, projects and the site.
  *
  * A name is looked for in the user's folder, then in those that
  * $TOPOAWARE_PROFILE_PATH lists, SYSCONFDIR/topoaware/profiles and the shipped
  * profiles. It holds a profile for each rank count, application and list of
  * arguments: NAME.profile, NAME@2.profile and so on, or NAME.yaml for a
  * pattern. What was replaced stays as NAME@N.replaced. Below, a spec is NAME
- * for all of them or NAME@N for one. */
+ * for all of them or NAME@N for one.
+ *
+ * A listed folder is a project's if its group may write it, and others cannot
+ * read it or its index. To write as TA_SCOPE_SITE or TA_SCOPE_PROJECT is to
+ * write the first folder after the user's, which the latter makes a project's.
+ * Where anyone may write, only files of the user, root and the folder's owner
+ * count. */
 #ifndef TA_PROFILE_STORE_H
 #define TA_PROFILE_STORE_H
 
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "lib/application/command.h"
 #include "lib/profile/stored.h"
 
 enum ta_scope {
     TA_SCOPE_USER,
+    TA_SCOPE_PROJECT,
     TA_SCOPE_SITE,
     TA_SCOPE_SHIPPED,
 };
 
-/* "user", "site" or "shipped". */
+/* "user", "project", "site" or "shipped". */
 const char *ta_scope_name(enum ta_scope scope);
 
 /* $TOPOAWARE_HOME, else $XDG_DATA_HOME/topoaware, else
@@ -33,6 +41,12 @@ int ta_store_home(char path[PATH_MAX], struct ta_error *err);
 /* Letters, digits and "_.+-", starting with a letter, a digit or '_'. */
 int ta_store_check_name(const char *name, struct ta_error *err);
 
+/* Warn of each folder that anyone may write. */
+void ta_store_warn(struct ta_warnings *warnings);
+
+/* Make the scope's folder, to learn early whether a profile could be added. */
+int ta_store_prepare(enum ta_scope scope, struct ta_error *err);
+
 struct ta_replaced {
     size_t count;
     unsigned number; /* under which the last of them is kept */
@@ -41,7 +55,7 @@ struct ta_replaced {
 /* Register a profile in one atomic step. It replaces those of that name for
  * the same ranks, program and arguments. Without force, one from a bad run is
  * refused beside a good one for those ranks and that program. A user's is
- * private; a site's is readable by all, and so has no command line.
+ * private. Others can read the rest, which so have no command line.
  * replaced may be NULL. */
 int ta_store_add(enum ta_scope scope, const char *name,
                  const struct ta_profile *profile, bool force,
@@ -60,6 +74,7 @@ struct ta_store_entry {
     char label[TA_MAX_NAME_BYTES + 1]; /* NAME@N */
     unsigned number;
     char path[PATH_MAX];
+    ino_t inode; /* 0 if it was found through an index */
     enum ta_scope scope;
     bool stored; /* for ta_stored_open(); otherwise a YAML pattern */
     bool replaced;
@@ -78,8 +93,13 @@ typedef int ta_store_visit(void *context, const struct ta_store_entry *entry,
 int ta_store_each(const char *spec, bool replaced_too, ta_store_visit *visit,
                   void *context, struct ta_error *err);
 
-/* Visit at least the files that may be for command, hidden ones too. With an
- * index, that takes a few file calls however many others there are. */
+/* The same for all in the folder that is written for scope. */
+int ta_store_each_in(enum ta_scope scope, ta_store_visit *visit, void *context,
+                     struct ta_error *err);
+
+/* Visit at least the files that may be for command, hidden ones too. That takes
+ * a few file calls however many others there are. If many were copied in, it
+ * reads them all, and indexes them if it may. */
 int ta_store_each_for(const struct ta_command *command, ta_store_visit *visit,
                       void *context, struct ta_error *err);
 

@@ -29,60 +29,21 @@ struct change {
     size_t capacity;
 };
 
-/* The first folder of a scope is the one that is written. */
-static int own_folder(enum ta_scope scope, struct ta_folders *folder,
-                      struct ta_error *err)
-{
-    if (scope == TA_SCOPE_USER && ta_store_home(folder->path, err))
-        return -1;
-    while (scope != TA_SCOPE_SHIPPED && ta_folders_next(folder))
-        if (folder->scope == scope)
-            return 0;
-    return TA_FAIL(err, TA_EINPUT, "there is no folder to keep %s profiles in",
-                   ta_scope_name(scope));
-}
-
-/* An administrator's umask must not hide the site's profiles. */
-static int make_public_folders(const char *path, struct ta_error *err)
-{
-    char part[PATH_MAX];
-
-    for (size_t end = 1; path[end - 1]; end++) {
-        snprintf(part, sizeof(part), "%.*s", (int)end, path);
-        if ((path[end] == '/' || !path[end]) && mkdir(part, 0755) == 0 &&
-            chmod(part, 0755))
-            return TA_FAIL_SYSTEM(err, "%s", part);
-    }
-    return ta_file_make_folders(path, 0755, err);
-}
-
 static int begin(struct change *change, enum ta_scope scope,
                  struct ta_error *err)
 {
-    char path[PATH_MAX];
-    struct stat folder;
-
-    if (own_folder(scope, &change->folder, err) ||
-        ta_store_join(change->index, change->folder.path, TA_INDEX_FOLDER,
-                      err) ||
-        (scope == TA_SCOPE_USER ? ta_file_make_folders(change->index, 0700, err)
-                                : make_public_folders(change->index, err)) ||
-        ta_store_join(path, change->index, "lock", err))
+    if (ta_folder_of_scope(scope, &change->folder, err) ||
+        ta_store_join(change->index, change->folder.path, TA_INDEX_FOLDER, err))
         return -1;
-    change->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (change->lock < 0 || stat(change->folder.path, &folder))
-        return TA_FAIL_SYSTEM(err, "cannot write in %s", change->folder.path);
-    /* Whoever may add a profile may keep the index. Only its owner's calls
-     * succeed, which is enough. */
-    chmod(change->index, folder.st_mode & (S_ISGID | 0777));
-    fchmod(change->lock, folder.st_mode & S_IWOTH   ? 0666
-                         : folder.st_mode & S_IWGRP ? 0660
-                                                    : 0600);
+    change->lock = ta_folder_open_lock(&change->folder, err);
+    if (change->lock < 0)
+        return -1;
     /* Some file systems have no locks. There too, link() overwrites nothing,
      * but the index could miss a file. */
     change->indexed = !TEMP_FAILURE_RETRY(flock(change->lock, LOCK_EX)) &&
+                      !change->folder.open_to_all &&
                       (ta_index_is_fresh(&change->folder) ||
-                       !ta_index_rebuild(&change->folder, NULL));
+                       ta_index_rebuild(&change->folder));
     return 0;
 }
 
@@ -169,6 +130,16 @@ static int claim(struct change *change, const char *from, bool replaced,
     }
 }
 
+/* Any member may restore what was replaced, unless it has a command line. */
+static bool is_for_the_group(const struct change *change, const char *path)
+{
+    struct ta_header header;
+
+    return change->folder.scope == TA_SCOPE_PROJECT &&
+           !ta_stored_read_header(path, &header, NULL) &&
+           !header.about.has_arguments;
+}
+
 /* The name is never without a profile, and no profile without a file. */
 static int put_in_place(struct change *change, const char *fresh,
                         char path[PATH_MAX], struct ta_error *err)
@@ -183,7 +154,8 @@ static int put_in_place(struct change *change, const char *fresh,
             return -1;
         if (i ? unlink(path) && errno != ENOENT : rename(fresh, path))
             return TA_FAIL_SYSTEM(err, "cannot replace %s", path);
-        chmod(kept, 0600);
+        if (!is_for_the_group(change, kept))
+            chmod(kept, 0600);
     }
     return 0;
 }
@@ -193,6 +165,7 @@ static int write_profile(struct change *change, struct ta_error *err)
     struct ta_buffer bytes = {0};
     char fresh[PATH_MAX];
     char path[PATH_MAX];
+    struct stat status;
 
     if (ta_store_join(fresh, change->index, "new.XXXXXX", err))
         return -1;
@@ -201,17 +174,16 @@ static int write_profile(struct change *change, struct ta_error *err)
     if (fd < 0)
         return TA_FAIL_SYSTEM(err, "cannot write in %s", change->folder.path);
     close(fd);
-    bool failed =
-        ta_stored_encode(change->profile, &bytes, err) ||
-        ta_file_replace(fresh, bytes.data, bytes.size,
-                        change->folder.scope == TA_SCOPE_USER ? 0600 : 0644,
-                        err) ||
-        put_in_place(change, fresh, path, err);
+    bool failed = ta_stored_encode(change->profile, &bytes, err) ||
+                  ta_file_replace(fresh, bytes.data, bytes.size,
+                                  ta_folder_file_mode(&change->folder), err) ||
+                  put_in_place(change, fresh, path, err);
 
     unlink(fresh);
     ta_buffer_clear(&bytes);
-    if (failed || ta_index_add(&change->folder, basename(path),
-                               &change->profile->about, NULL))
+    if (failed || stat(path, &status) ||
+        ta_index_add(&change->folder, basename(path), status.st_ino,
+                     &change->profile->about))
         change->indexed = false;
     return failed ? -1 : 0;
 }
@@ -272,14 +244,16 @@ static int keep_newest(void *context, const struct ta_store_entry *entry,
 static int find_own(enum ta_scope scope, const char *spec,
                     struct ta_store_entry *entry, struct ta_error *err)
 {
-    struct ta_folders folder = {0};
+    struct ta_folders folder;
 
     *entry = (struct ta_store_entry){0};
-    if (own_folder(scope, &folder, err) ||
+    if (ta_folder_of_scope(scope, &folder, err) ||
         ta_store_scan(&folder, spec, keep_newest, entry, err))
         return -1;
     if (entry->number)
         return 0;
+    if (access(folder.path, R_OK | X_OK) && errno == EACCES)
+        return TA_FAIL_SYSTEM(err, "%s", folder.path);
     if (ta_store_find(spec, entry, err))
         return -1;
     return TA_FAIL(err, TA_ENOTFOUND, "'%s' is not in %s: it is a %s profile",

@@ -124,3 +124,32 @@ int ta_text_load(const char *path, uint64_t max_bytes, struct ta_buffer *out,
         return -1;
     return ta_text_decode(out, path, max_bytes, err);
 }
+
+/* Also those of C1, in UTF-8. */
+static bool is_control(const char *c)
+{
+    return (unsigned char)*c < ' ' || *c == 0x7f ||
+           ((unsigned char)*c == 0xc2 && (c[1] & 0xe0) == 0x80);
+}
+
+void ta_text_put_word(struct ta_buffer *out, const char *word)
+{
+    bool plain = *word != '\0';
+    bool control = false;
+
+    for (const char *c = word; *c; c++) {
+        plain &= (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') ||
+                 (*c >= '+' && *c <= ':') || strchr("_=@%", *c);
+        control |= is_control(c);
+    }
+    ta_buffer_puts(out, plain ? "" : control ? "$'" : "'");
+    for (const char *c = word; *c; c++) {
+        if (control && (is_control(c) || *c & 0x80 || strchr("\\'", *c)))
+            ta_buffer_printf(out, "\\%03o", (unsigned char)*c);
+        else if (*c == '\'')
+            ta_buffer_puts(out, "'\\''");
+        else
+            ta_buffer_add(out, c, 1);
+    }
+    ta_buffer_puts(out, plain ? "" : "'");
+}

@@ -18,4 +18,7 @@ int ta_text_decode(struct ta_buffer *bytes, const char *name,
 int ta_text_load(const char *path, uint64_t max_bytes, struct ta_buffer *out,
                  struct ta_error *err);
 
+/* Append word, quoted for a shell, in a form that cannot steer a terminal. */
+void ta_text_put_word(struct ta_buffer *out, const char *word);
+
 #endif

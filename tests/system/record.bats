@@ -161,7 +161,7 @@ END
         --token=hunter2
     # The head node has a /tmp of its own.
     local site=TOPOAWARE_PROFILE_PATH=/tmp/published
-    alice mkdir -m 777 /tmp/published
+    alice mkdir -m 755 /tmp/published
     alice env "$site" topoaware profile add --site public secret
     bob grep -q openmpi /tmp/published/public.profile
     run -1 bob grep -r hunter2 /tmp/published
@@ -170,11 +170,6 @@ END
         --distribution=topoaware ./app ring --token=own
     said 'public: communication time -'
     said 'hop-bytes -33%'
-    # Whoever may write to the folder may replace what another put there.
-    bob env "$site" topoaware profile add --site public stencil:4 --for app
-    same "$(field .executable alice env "$site" topoaware profile show --json public)" app
-    bob env "$site" topoaware profile add --site public stencil:4
-    same "$(bob find /tmp/published -name '*.replaced' | wc -l)" 2
 }
 
 # unrecorded WHY ARGUMENT...: the step ran, and nothing was registered.

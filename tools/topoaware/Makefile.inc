@@ -20,6 +20,7 @@ topoaware_SOURCES += \
 	%D%/profile_add.c \
 	%D%/profile_commands.h \
 	%D%/profile_phases.c \
+	%D%/profile_place.c \
 	%D%/profile_show.c \
 	%D%/doctor/findings.c %D%/doctor/findings.h \
 	%D%/doctor/srun.c %D%/doctor/srun.h \

@@ -30,19 +30,6 @@ void profile_print_text(const char *text)
                                                                 : *text);
 }
 
-void profile_note_replaced(enum ta_scope scope, const char *name,
-                           const struct ta_replaced *replaced)
-{
-    if (replaced->count)
-        cli_note("this replaced %s of %s; to undo that, run: topoaware profile "
-                 "restore %s%s@%u",
-                 replaced->count > 1
-                     ? "several profiles (see profile list --all)"
-                     : "an earlier profile",
-                 name, scope == TA_SCOPE_SITE ? "--site " : "", name,
-                 replaced->number);
-}
-
 static void put_if_known(struct ta_json *json, const char *key, double value)
 {
     if (value > 0)
@@ -106,13 +93,20 @@ static void print_entry(const struct ta_store_entry *entry,
            entry->replaced ? " (replaced)" : "");
 }
 
-/* context is the document, or NULL for text. */
+struct listing {
+    struct ta_json *json; /* NULL for text */
+    bool replaced_too;
+};
+
 static int list_entry(void *context, const struct ta_store_entry *entry,
                       struct ta_error *err)
 {
-    struct ta_json *json = context;
+    const struct listing *listing = context;
+    struct ta_json *json = listing->json;
     struct ta_header header = {0};
 
+    if (entry->replaced && !listing->replaced_too)
+        return 0;
     if (read_header(entry, &header, err)) {
         cli_note("warning: %s", err->message);
     } else if (json) {
@@ -134,25 +128,39 @@ static int profile_list(int argc, char **argv)
 {
     bool as_json = false;
     bool all = false;
+    struct profile_place place = {0};
     const struct ta_option options[] = {
         {"all", NULL, "also list those that were replaced", .flag = &all},
+        PROFILE_PROJECT_OPTION(&place,
+                               "list only what this project's folder holds"),
         CLI_JSON_OPTION(&as_json),
         {0}};
-    const struct ta_usage usage = {
-        .program = "topoaware profile list",
-        .summary = "List your profiles, the site's and the shipped ones.",
-        .options = options};
+    const struct ta_usage usage = {.program = "topoaware profile list",
+                                   .summary =
+                                       "List your profiles, your projects', "
+                                       "the site's and the shipped ones.",
+                                   .options = options};
     struct ta_json json = {0};
+    struct ta_warnings warnings = {0};
     struct ta_error err;
 
     cli_parse(&usage, argc, argv);
+    struct listing listing = {as_json ? &json : NULL, all};
+    int status = profile_enter(&place);
+
+    if (status != CLI_OK)
+        return status;
+    ta_store_warn(&warnings);
+    cli_warnings(&warnings);
     if (as_json) {
         ta_json_open_object(&json, NULL);
         ta_json_open_array(&json, "profiles");
     } else {
         printf("%-20s %-8s %7s  %s\n", "NAME", "SCOPE", "RANKS", "FOR");
     }
-    if (ta_store_each(NULL, all, list_entry, as_json ? &json : NULL, &err)) {
+    if (place.project
+            ? ta_store_each_in(place.scope, list_entry, &listing, &err)
+            : ta_store_each(NULL, all, list_entry, &listing, &err)) {
         ta_json_clear(&json);
         return cli_fail(&err);
     }
@@ -223,12 +231,15 @@ static int profile_export(int argc, char **argv)
 
 static int profile_remove(int argc, char **argv)
 {
-    bool site = false;
+    struct profile_place place = {0};
     unsigned ranks = 0;
     const struct ta_option options[] = {
         {"ranks", "N", "remove only the profiles for this rank count",
          .count = &ranks, .min = 1, .max = TA_MAX_RANKS},
-        {"site", NULL, "remove the site's profile, not yours", .flag = &site},
+        {"site", NULL, "remove the site's profile, not yours",
+         .flag = &place.site},
+        PROFILE_PROJECT_OPTION(&place,
+                               "remove this project's profile, not yours"),
         {0}};
     const struct ta_usage usage = {.program = "topoaware profile remove",
                                    .operands = "NAME...",
@@ -237,21 +248,25 @@ static int profile_remove(int argc, char **argv)
                                    .min_operands = 1,
                                    .max_operands = TA_ANY_OPERANDS};
     int count = cli_parse(&usage, argc, argv);
-    int status = CLI_OK;
+    int status = profile_enter(&place);
     struct ta_error err;
 
+    if (status != CLI_OK)
+        return status;
     for (int i = 0; i < count; i++)
-        if (ta_store_remove(site ? TA_SCOPE_SITE : TA_SCOPE_USER, argv[i],
-                            ranks, &err))
+        if (ta_store_remove(place.scope, argv[i], ranks, &err))
             status = cli_fail(&err);
     return status;
 }
 
 static int profile_restore(int argc, char **argv)
 {
-    bool site = false;
+    struct profile_place place = {0};
     const struct ta_option options[] = {
-        {"site", NULL, "restore the site's profile, not yours", .flag = &site},
+        {"site", NULL, "restore the site's profile, not yours",
+         .flag = &place.site},
+        PROFILE_PROJECT_OPTION(&place,
+                               "restore this project's profile, not yours"),
         {0}};
     const struct ta_usage usage = {.program = "topoaware profile restore",
                                    .operands = "NAME[@N]",
@@ -263,13 +278,15 @@ static int profile_restore(int argc, char **argv)
     struct ta_error err;
 
     cli_parse(&usage, argc, argv);
-    enum ta_scope scope = site ? TA_SCOPE_SITE : TA_SCOPE_USER;
+    int status = profile_enter(&place);
 
-    if (ta_store_restore(scope, argv[0], &replaced, &err))
+    if (status != CLI_OK)
+        return status;
+    if (ta_store_restore(place.scope, argv[0], &replaced, &err))
         return cli_fail(&err);
     printf("restored %s\n", argv[0]);
     argv[0][strcspn(argv[0], "@")] = '\0';
-    profile_note_replaced(scope, argv[0], &replaced);
+    profile_note_added(&place, argv[0], &replaced);
     return CLI_OK;
 }
 

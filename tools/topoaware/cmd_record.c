@@ -19,6 +19,7 @@ struct request {
     const char *executable;
     const char *finish;
     const char *start;
+    struct profile_place place;
     unsigned status; /* of the launcher */
     double skip_s;   /* below 0 if not given */
     bool paused;
@@ -110,8 +111,19 @@ static int add_profile(const struct request *request,
     about->failed = request->status != 0 &&
                     !(about->partial && request->status == 128 + SIGTERM);
     about->created_s = time(NULL);
-    return ta_store_add(TA_SCOPE_USER, request->name, recording->profile,
+    return ta_store_add(request->place.scope, request->name, recording->profile,
                         request->recover, replaced, err);
+}
+
+static void note_kept(const struct request *request, const char *folder)
+{
+    struct ta_buffer place = {0};
+
+    profile_put_place(&place, &request->place);
+    cli_note("it is kept; to register it as it is, run: topoaware record "
+             "--name %s%s --recover --finish %s",
+             request->name, place.size ? place.data : "", folder);
+    ta_buffer_clear(&place);
 }
 
 static int register_folder(const struct request *request, const char *folder)
@@ -131,7 +143,7 @@ static int register_folder(const struct request *request, const char *folder)
         (!request->quiet || !ta_about_is_good(&recording.profile->about)))
         announce(request->name, recording.profile);
     if (added)
-        profile_note_replaced(TA_SCOPE_USER, request->name, &replaced);
+        profile_note_added(&request->place, request->name, &replaced);
     else
         cli_note("%s was not registered: %s", request->name, err.message);
     if (!added && !readable && err.code == TA_ENOTFOUND)
@@ -143,9 +155,7 @@ static int register_folder(const struct request *request, const char *folder)
     else if (request->recover)
         cli_note("remove %s once the job is over", folder);
     else if (readable || err.code == TA_ENOMEM || err.code == TA_ESYSTEM)
-        cli_note("it is kept; to register it as it is, run: topoaware record "
-                 "--name %s --recover --finish %s",
-                 request->name, folder);
+        note_kept(request, folder);
     else
         cli_note("what the ranks saved is kept in %s", folder);
     ta_profile_destroy(recording.profile);
@@ -229,8 +239,15 @@ static int run(struct request *request, int count, char **argv)
     if ((!launches || request->prepare) &&
         (request->paused || request->skip_s >= 0))
         return cli_usage("--skip and --paused need a command to run");
-    if (request->prepare && request->executable)
-        return cli_usage("give --for to --finish, not to --prepare");
+    if (request->prepare && (request->executable || request->place.project))
+        return cli_usage("give --%s to --finish, not to --prepare",
+                         request->executable ? "for" : "project");
+    int status = profile_enter(&request->place);
+
+    if (status != CLI_OK)
+        return status;
+    if (request->place.project && ta_store_prepare(request->place.scope, &err))
+        return cli_fail(&err);
     if (launches)
         return request->prepare ? prepare(request, argv)
                                 : record(request, argv);
@@ -251,6 +268,8 @@ int cmd_record(int argc, char **argv)
          .text = &request.name},
         {"for", "EXECUTABLE", "use it for this program (default: the one run)",
          .text = &request.executable},
+        PROFILE_PROJECT_OPTION(&request.place,
+                               "share it with the group of this folder"),
         {"skip", "SECONDS", "leave out this long after MPI_Init",
          .real = &request.skip_s, .max = 1e9},
         {"paused", NULL, "leave out everything before MPI_Pcontrol(1)",

@@ -28,7 +28,7 @@ struct request {
     struct ta_option_list kind_weights;
     unsigned ranks;
     bool side_by_side;
-    bool site;
+    struct profile_place place;
     struct ta_part *parts;        /* one for each source */
     double kind_weight[TA_KINDS]; /* below 0 unless given */
     struct ta_warnings warnings;
@@ -177,6 +177,22 @@ static struct ta_profile *load_sources(struct request *request,
     return profile;
 }
 
+/* What steps have learnt is in the home, beside the folder "profiles". */
+static bool is_learnt(const char *source)
+{
+    char home[PATH_MAX];
+    char folder[PATH_MAX];
+    char file[PATH_MAX];
+
+    if (!strchr(source, '/') || ta_store_home(home, NULL) ||
+        !realpath(home, folder) || !realpath(source, file))
+        return false;
+    size_t size = strlen(folder);
+
+    return !strncmp(file, folder, size) && file[size] == '/' &&
+           strncmp(file + size, "/profiles/", strlen("/profiles/")) != 0;
+}
+
 /* A user's copy must not compete with its original for the same program. */
 static void assign(struct request *request, struct ta_about *about)
 {
@@ -185,9 +201,10 @@ static void assign(struct request *request, struct ta_about *about)
     size_t size = strcspn(source, "@");
     bool in_place = strlen(request->name) == size &&
                     strncmp(request->name, source, size) == 0;
+    bool shared = request->place.scope != TA_SCOPE_USER;
 
-    if (!executable && (request->site || in_place)) {
-        if (request->site && (!*about->executable || about->coupled))
+    if (!executable && (shared || in_place || is_learnt(source))) {
+        if (shared && (!*about->executable || about->coupled))
             ta_warn(&request->warnings,
                     "jobs will use %s only if they name it; --for gives it a "
                     "program",
@@ -242,14 +259,13 @@ static int check_traffic(struct request *request,
 
 static int add(struct request *request)
 {
-    enum ta_scope scope = request->site ? TA_SCOPE_SITE : TA_SCOPE_USER;
     struct ta_replaced replaced;
     struct ta_error err;
     struct ta_profile *profile = load_sources(request, &err);
-    bool failed =
-        !profile || annotate(request, profile, &err) ||
-        check_traffic(request, profile, &err) ||
-        ta_store_add(scope, request->name, profile, true, &replaced, &err);
+    bool failed = !profile || annotate(request, profile, &err) ||
+                  check_traffic(request, profile, &err) ||
+                  ta_store_add(request->place.scope, request->name, profile,
+                               true, &replaced, &err);
 
     cli_warnings(&request->warnings);
     if (!failed) {
@@ -261,7 +277,7 @@ static int add(struct request *request)
         printf("%s", *profile->about.executable ? ", for " : "");
         profile_print_text(profile->about.executable);
         putchar('\n');
-        profile_note_replaced(scope, request->name, &replaced);
+        profile_note_added(&request->place, request->name, &replaced);
     }
     ta_profile_destroy(profile);
     return failed ? cli_fail(&err) : CLI_OK;
@@ -283,6 +299,8 @@ static int check_and_add(struct request *request)
         return cli_fail(&err);
     int status = read_weights(request);
 
+    if (status == CLI_OK)
+        status = profile_enter(&request->place);
     if (status == CLI_OK)
         status = add(request);
     free(request->parts);
@@ -310,7 +328,9 @@ int profile_add(int argc, char **argv)
         {"pin", "RANKS", "keep ranks such as 0,8-15 on their nodes",
          .text = &request.pins},
         PROFILE_RANKS_OPTION(&request.ranks),
-        {"site", NULL, "install it for all users", .flag = &request.site},
+        {"site", NULL, "install it for all users", .flag = &request.place.site},
+        PROFILE_PROJECT_OPTION(&request.place,
+                               "share it with the group of this folder"),
         {0}};
     const struct ta_usage usage = {
         .program = "topoaware profile add",
