@@ -284,6 +284,8 @@ list of calls, in order of phase:
 list of exchanges, in order of phase and then of turn:
     phase; turn; kind; 1 if relayed, else 0;
     a matrix as in section 2, without the kind
+for each phase, unless the section ends here:
+    thousandths of it before the main loop; those after it
 ```
 
 A membership is 0 for fixed, 1 if it may follow the nodes, and 2 if it does. A

@@ -83,6 +83,11 @@ tag that it does not know. Version 1 has none.
 	as in *topoaware-profile*(5). A group's first member counts its calls, except
 	that for *MPI_Alltoallv* each member counts the sum of its own blocks.
 
+*8*
+	For each of those classes, a count of up to 4 spells. A spell is a first
+	epoch, a last one, and how many of the class's epochs it holds. Without this
+	field, all classes count as the main loop's.
+
 # SEE ALSO
 
 *topoaware-record*(1)

@@ -151,8 +151,7 @@ struct ta_traffic *ta_lower(const struct ta_judge *judge,
     graph.bytes_per_latency = fmax(parting_s, 0) * bandwidth / graph.slots;
     for (uint32_t s = 0; !status && s < stages->count; s++) {
         graph.stage = &stages->stage[s];
-        graph.scale =
-            lowering->long_run && !graph.stage->once ? TA_LONG_RUN : 1;
+        graph.scale = lowering->long_run ? graph.stage->growth : 1;
         status = add_stage(&graph, lowering->guarded[s]);
     }
     if (!status)

@@ -119,22 +119,21 @@ static struct outcome weigh_phase(const struct ta_price *baseline,
 
     for (unsigned role = 0; role < stages->roles; role++) {
         struct outcome sum = {0};
-        bool repeats = false;
+        double growth = 1;
 
         for (uint32_t s = 0; s < stages->count; s++) {
             if (stages->stage[s].phase != phase)
                 continue;
-            bool grows = scenario.long_run && !stages->stage[s].once;
-            double times = grows ? TA_LONG_RUN : 1;
+            double times = scenario.long_run ? stages->stage[s].growth : 1;
             struct outcome one =
                 weigh_stage(baseline, price, s, role, scenario.condition);
 
-            repeats |= grows;
+            growth = fmax(growth, times);
             sum.before += times * one.before;
             sum.expected += times * one.expected;
             sum.worst += times * one.worst;
         }
-        double compute_s = scenario.computes * (repeats ? TA_LONG_RUN : 1) *
+        double compute_s = scenario.computes * growth *
                            stages->compute_s[phase * stages->roles + role];
 
         if (compute_s + sum.before >= slowest.before)

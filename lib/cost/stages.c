@@ -6,8 +6,6 @@
 #include "lib/base/alloc.h"
 #include "lib/base/sort.h"
 
-/* What happens no more often than this is taken for start-up or a last dump. */
-#define ONCE 2
 /* Calls whose sizes agree in all but this many low bits of their logarithm are
  * priced together, at their mean size. */
 #define SIZE_CLASS_BITS 2
@@ -32,7 +30,17 @@ static bool happens_once(const struct ta_traffic *traffic)
 
     for (size_t e = 0; traffic->messages && e < entries; e++)
         messages += (double)traffic->messages[e];
-    return traffic->messages && messages <= ONCE * (double)entries;
+    return traffic->messages && messages <= TA_ONCE * (double)entries;
+}
+
+static double growth_of(const struct ta_phases *phases, uint32_t phase,
+                        bool once)
+{
+    if (once)
+        return 1;
+    if (phase == phases->count)
+        return TA_LONG_RUN;
+    return 1 + (TA_LONG_RUN - 1) * ta_phase_part_in_loop(&phases->phase[phase]);
 }
 
 static void add_variant(struct ta_stage *stage, enum ta_variant_kind kind,
@@ -84,18 +92,20 @@ static int take_exchanges(struct ta_stages *stages, struct exchanges *left,
                           uint32_t *taken, struct ta_error *err)
 {
     struct ta_stage *stage = &stages->stage[stages->count++];
+    bool once = happens_once(left->at->traffic);
     uint32_t kept = 0;
 
-    *stage = (struct ta_stage){.phase = left->at->phase,
-                               .once = happens_once(left->at->traffic),
-                               .guessed = is_guess(stages->profile, left->at),
-                               .exchange = stages->exchanges + *taken};
+    *stage = (struct ta_stage){
+        .phase = left->at->phase,
+        .growth = growth_of(&stages->profile->phases, left->at->phase, once),
+        .guessed = is_guess(stages->profile, left->at),
+        .exchange = stages->exchanges + *taken};
     for (uint32_t i = 0; i < left->count; i++) {
         struct ta_exchange exchange = left->at[i];
 
         if (exchange.phase == stage->phase &&
             is_guess(stages->profile, &exchange) == stage->guessed &&
-            happens_once(exchange.traffic) == stage->once)
+            happens_once(exchange.traffic) == once)
             stages->exchanges[*taken + stage->exchange_count++] = exchange;
         else
             left->at[kept++] = exchange;
@@ -271,9 +281,9 @@ static uint32_t take_calls(struct ta_stages *stages, struct series *family,
     const struct ta_phases *phases = &stages->profile->phases;
     struct ta_stage *stage = &stages->stage[stages->count++];
     uint32_t left = 0;
+    bool once = true;
 
     *stage = (struct ta_stage){.phase = family->calls.phase,
-                               .once = true,
                                .guessed = family->key[MEMBERSHIP] ==
                                           TA_MEMBERS_MAY_FOLLOW,
                                .calls = *room};
@@ -282,13 +292,14 @@ static uint32_t take_calls(struct ta_stages *stages, struct series *family,
 
         if (claim(&phases->communicator[calls->communicator], claimed_by,
                   stages->count)) {
-            stage->once &= calls->count <= ONCE;
+            once &= calls->count <= TA_ONCE;
             (*room)[stage->calls_count++] = *calls;
         } else {
             family[left++] = family[i];
         }
     }
     *room += stage->calls_count;
+    stage->growth = growth_of(phases, stage->phase, once);
     add_schedules(stage, phases);
     return left;
 }
@@ -338,8 +349,9 @@ static int stage_calls(struct ta_stages *stages, struct ta_error *err)
 
         size = family_size(list + i, count - i, &weight);
         /* However light, what repeats may be all of a long run. */
-        bool matters = weight >= cut || (list[i].calls.count > ONCE &&
-                                         weight * TA_LONG_RUN >= cut);
+        bool matters = weight * growth_of(phases, list[i].calls.phase,
+                                          list[i].calls.count <= TA_ONCE) >=
+                       cut;
 
         for (uint32_t left = matters ? size : 0; left;)
             left = take_calls(stages, list + i, left, claimed_by, &room);

@@ -13,8 +13,8 @@
 #include "lib/profile/profile.h"
 
 #define TA_MAX_VARIANTS 10
-/* A recording is often a short run. In a long one, each stage that repeats is
- * taken to do so this many times as often. */
+/* A recording is often a short run. In a long one, what repeats in the main
+ * loop is taken to do so this many times as often. */
 #define TA_LONG_RUN 100
 
 enum ta_variant_kind {
@@ -35,8 +35,8 @@ struct ta_variant {
 /* Either exchanges, or like calls on communicators that share no rank. */
 struct ta_stage {
     uint32_t phase;
-    bool once;    /* it does not grow with the run, like start-up */
-    bool guessed; /* a placement can lose by it, but gets no credit for it */
+    double growth; /* in a long run: from 1, as for start-up, to TA_LONG_RUN */
+    bool guessed;  /* a placement can lose by it, but gets no credit for it */
     const struct ta_exchange *exchange; /* by turn */
     uint32_t exchange_count;
     struct ta_chains chains;

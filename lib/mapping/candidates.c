@@ -217,7 +217,7 @@ static bool has_gained(const struct search *search)
 static bool mixes_once_and_again(const struct ta_stages *stages)
 {
     for (uint32_t s = 1; s < stages->count; s++)
-        if (stages->stage[s].once != stages->stage->once)
+        if (stages->stage[s].growth != stages->stage->growth)
             return true;
     return false;
 }

@@ -164,8 +164,8 @@ static const struct ta_stage *heaviest_groups(const struct ta_stages *stages)
             continue;
         struct ta_collective call =
             ta_calls_one(&stages->profile->phases, stage->calls);
-        double pair_bytes = (double)call.bytes * (double)stage->calls->count *
-                            (stage->once ? 1 : TA_LONG_RUN);
+        double pair_bytes =
+            (double)call.bytes * (double)stage->calls->count * stage->growth;
 
         if ((call.operation == TA_OP_ALLTOALL ||
              call.operation == TA_OP_ALLTOALLV) &&

@@ -19,6 +19,7 @@ struct merger {
     bool beside;
     bool has_exchanges[TA_KINDS];
     bool has_roles;
+    bool has_phase[TA_MAX_PHASES];
     struct piece *piece;
     size_t pieces;
     /* Lists of the communicators by first member, each number plus one. */
@@ -189,6 +190,20 @@ static void add_piece(struct merger *merger, struct ta_exchange exchange)
         merger->weight * merger->profile->kind[exchange.kind].weight};
 }
 
+/* Phases that are joined are as much of the main loop as either was. */
+static void add_time(struct merger *merger, uint32_t number,
+                     const struct ta_phase *own)
+{
+    struct ta_phase *phase = &merger->whole->phases.phase[number];
+
+    if (!merger->has_phase[number] ||
+        ta_phase_part_in_loop(own) > ta_phase_part_in_loop(phase)) {
+        phase->start_up = own->start_up;
+        phase->ending = own->ending;
+    }
+    merger->has_phase[number] = true;
+}
+
 static int add_part(struct merger *merger)
 {
     const struct ta_profile *profile = merger->profile;
@@ -202,6 +217,7 @@ static int add_part(struct merger *merger)
             capped(ta_builder_weigh(own->phase[i].repeats, merger->weight));
 
         phase->repeats = repeats > phase->repeats ? repeats : phase->repeats;
+        add_time(merger, phase_in_whole(merger, i), &own->phase[i]);
         if (add_values(merger, &phase->compute_ns, own->phase[i].compute_ns,
                        merger->weight, false))
             return -1;

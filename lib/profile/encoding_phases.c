@@ -218,6 +218,24 @@ void ta_encoding_put_phases(struct ta_buffer *out,
     ta_wire_put_varint(out, phases->exchange_count);
     for (uint32_t i = 0; i < phases->exchange_count; i++)
         put_exchange(out, &phases->exchange[i]);
+    for (uint32_t i = 0; i < phases->count; i++) {
+        ta_wire_put_varint(out, phases->phase[i].start_up);
+        ta_wire_put_varint(out, phases->phase[i].ending);
+    }
+}
+
+/* A section may end without them. */
+static int take_times(struct ta_wire *in, struct ta_phases *phases,
+                      struct ta_error *err)
+{
+    uint32_t count = in->left ? phases->count : 0;
+
+    for (struct ta_phase *at = phases->phase; at < phases->phase + count;
+         at++) {
+        at->start_up = take_below(in, TA_WHOLE_PHASE + 1);
+        at->ending = take_below(in, TA_WHOLE_PHASE + 1 - at->start_up);
+    }
+    return check(in, err);
 }
 
 int ta_encoding_take_phases(struct ta_wire *in, struct ta_profile *profile,
@@ -241,9 +259,10 @@ int ta_encoding_take_phases(struct ta_wire *in, struct ta_profile *profile,
             return -1;
     }
     if (take_communicators(in, profile->ranks, phases, err) ||
-        take_calls(in, phases, err))
+        take_calls(in, phases, err) ||
+        take_exchanges(in, profile->ranks, phases, err))
         return -1;
-    return take_exchanges(in, profile->ranks, phases, err);
+    return take_times(in, phases, err);
 }
 
 void ta_encoding_put_loads(struct ta_buffer *out,

@@ -2,6 +2,21 @@
 
 #include <stdlib.h>
 
+double ta_phase_part_in_loop(const struct ta_phase *phase)
+{
+    return (double)(TA_WHOLE_PHASE - phase->start_up - phase->ending) /
+           TA_WHOLE_PHASE;
+}
+
+const char *ta_phase_outside_loop(const struct ta_phase *phase)
+{
+    if (ta_phase_part_in_loop(phase) >= 0.5)
+        return NULL;
+    if (!phase->ending)
+        return "start-up";
+    return phase->start_up ? "start-up and ending" : "ending";
+}
+
 void ta_phases_clear(struct ta_phases *phases)
 {
     for (uint32_t i = 0; i < phases->count; i++)

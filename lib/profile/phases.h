@@ -9,6 +9,10 @@
 #include "lib/graph/traffic.h"
 #include "lib/profile/collective.h"
 
+/* What happens no more often than this does not repeat. */
+#define TA_ONCE 2
+#define TA_WHOLE_PHASE 1000
+
 /* Would the program make the same group after its ranks have moved? Stored
  * files hold these numbers. */
 enum ta_membership {
@@ -56,7 +60,18 @@ struct ta_exchange {
 struct ta_phase {
     uint64_t repeats;
     uint64_t *compute_ns; /* each rank's CPU time outside MPI; or NULL */
+    /* The thousandths of its traffic that came before the run's main loop, and
+     * after it. Both are 0 if that is not known. */
+    uint32_t start_up;
+    uint32_t ending;
 };
+
+/* From 0 to 1. */
+double ta_phase_part_in_loop(const struct ta_phase *phase);
+
+/* "start-up", "ending" or "start-up and ending" for a phase that lies mostly
+ * outside the main loop, and else NULL. */
+const char *ta_phase_outside_loop(const struct ta_phase *phase);
 
 /* All zeros for a profile that has only totals. All arrays are owned. */
 struct ta_phases {

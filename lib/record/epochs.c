@@ -179,8 +179,8 @@ static void add_totals(struct ta_class *class, const struct ta_class *part)
 {
     if (!class->repeats || mix(part->name) < mix(class->name))
         class->name = part->name;
-    if (!class->repeats || part->first < class->first)
-        class->first = part->first;
+    for (uint32_t i = 0; i < part->spells.count; i++)
+        ta_spells_add(&class->spells, part->spells.at[i]);
     class->last = part->last;
     class->repeats += part->repeats;
     class->weight += part->weight;
@@ -245,10 +245,17 @@ static bool has_happened(const struct ta_class *class)
     return class->weight > 0 || class->compute_ns;
 }
 
+/* The open epoch, as a class of its own. */
+static void count_once(struct ta_class *open)
+{
+    open->repeats = open->spells.count = 1;
+    open->last = open->name;
+    open->spells.at[0] = (struct ta_spell){open->name, open->name, 1};
+}
+
 int ta_epochs_end(struct ta_epochs *epochs, struct ta_error *err)
 {
     struct ta_class *open = &epochs->open;
-    uint64_t next = open->name + 1;
 
     if (has_happened(open)) {
         struct ta_class *class = find_class(epochs, err);
@@ -261,11 +268,12 @@ int ta_epochs_end(struct ta_epochs *epochs, struct ta_error *err)
             epochs->used = cell->next;
             *cell = (struct ta_cell){.key = cell->key};
         }
-        open->repeats = 1;
+        count_once(open);
         add_totals(class, open);
     }
-    *open = (struct ta_class){
-        .name = next, .first = next, .last = next, .cells = open->cells};
+    open->name++;
+    open->signature = open->compute_ns = 0;
+    open->weight = 0;
     epochs->turns = epochs->next_turn = 0;
     epochs->in_burst = false;
     epochs->balance = epochs->posted = 0;
@@ -325,8 +333,8 @@ static void encode_class(const struct ta_class *class, uint64_t name,
     if (!has_happened(class))
         return;
     ta_wire_put_varint(out, name);
-    ta_wire_put_varint(out, class->first);
-    ta_wire_put_varint(out, class->repeats ? class->repeats : 1);
+    ta_wire_put_varint(out, class->spells.at->first);
+    ta_wire_put_varint(out, class->repeats);
     ta_wire_put_varint(out, class->compute_ns);
     for (size_t i = 0; i < class->cells.capacity; i++)
         if (class->cells.slots[i].value)
@@ -336,8 +344,29 @@ static void encode_class(const struct ta_class *class, uint64_t name,
 
 void ta_epochs_encode(const struct ta_epochs *epochs, struct ta_buffer *out)
 {
+    struct ta_class open = epochs->open;
+
+    count_once(&open);
     for (uint32_t i = 0; i < epochs->classes; i++)
         encode_class(&epochs->class[i], epochs -> class[i].name, out);
     encode_class(&epochs->rest, NO_EPOCH, out);
-    encode_class(&epochs->open, epochs->open.name, out);
+    encode_class(&open, open.name, out);
+}
+
+static void encode_spells(const struct ta_class *class, struct ta_buffer *out)
+{
+    if (has_happened(class))
+        ta_spells_put(out, &class->spells);
+}
+
+void ta_epochs_encode_spells(const struct ta_epochs *epochs,
+                             struct ta_buffer *out)
+{
+    struct ta_class open = epochs->open;
+
+    count_once(&open);
+    for (uint32_t i = 0; i < epochs->classes; i++)
+        encode_spells(&epochs->class[i], out);
+    encode_spells(&epochs->rest, out);
+    encode_spells(&open, out);
 }

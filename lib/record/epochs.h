@@ -13,6 +13,7 @@
 #include <stdint.h>
 
 #include "lib/record/groups.h"
+#include "lib/record/spells.h"
 
 #define TA_MAX_CLASSES 64
 #define TA_MAX_TURNS 8
@@ -33,9 +34,9 @@ struct ta_class {
     uint64_t signature;
     double first_weight; /* of its first epoch */
     double weight;
-    uint64_t name; /* these three are epochs */
-    uint64_t first;
+    uint64_t name; /* these two are epochs */
     uint64_t last;
+    struct ta_spells spells;
     uint64_t repeats;
     uint64_t compute_ns;
     struct ta_table cells;
@@ -100,5 +101,8 @@ void ta_epochs_drop_groups(struct ta_epochs *epochs,
 
 /* phasing.h reads this. The open epoch is a class of its own. */
 void ta_epochs_encode(const struct ta_epochs *epochs, struct ta_buffer *out);
+/* The spells of the same classes. */
+void ta_epochs_encode_spells(const struct ta_epochs *epochs,
+                             struct ta_buffer *out);
 
 #endif

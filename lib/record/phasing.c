@@ -1,11 +1,10 @@
 #include "lib/record/phasing.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
-
-/* What happens no more often than this is taken for start-up or a last dump. */
-#define ONCE 2
+#include "lib/record/main_loop.h"
 
 enum {
     FORM_DIRECT,
@@ -13,8 +12,23 @@ enum {
     FORM_CALL
 };
 
+/* The classes of one name, on one rank or on all. */
+struct ta_named_class {
+    uint64_t name;
+    double weight;
+    /* That of the heaviest rank says when they came. */
+    double heaviest;
+    uint32_t rank;
+    uint64_t first;
+    struct ta_activity activity;
+    double before; /* their parts outside the main loop */
+    double after;
+    uint32_t slot; /* the phase, before phases are put in order */
+};
+
 void ta_phasing_clear(struct ta_phasing *phasing)
 {
+    ta_table_clear(&phasing->named, free);
     free(phasing->share);
     free(phasing->pair);
     free(phasing->call);
@@ -39,8 +53,22 @@ int ta_phasing_add_pair(struct ta_phasing *phasing, struct ta_counted_pair pair,
     return 0;
 }
 
-static int add_call(struct ta_phasing *phasing, struct ta_counted_call call,
-                    struct ta_error *err)
+static void weigh(struct ta_named_class *own, double weight, uint64_t count,
+                  bool among_peers)
+{
+    struct ta_activity *activity = &own->activity;
+
+    own->weight += weight;
+    activity->repeats = fmax(activity->repeats, (double)count);
+    if (!among_peers)
+        return;
+    activity->peer_weight += weight;
+    activity->peer_count += (double)count;
+    activity->peer_repeats = fmax(activity->peer_repeats, (double)count);
+}
+
+static int add_call(struct ta_phasing *phasing, struct ta_named_class *own,
+                    struct ta_counted_call call, struct ta_error *err)
 {
     double members = call.group->communicator.size;
     double weight = (double)call.count * TA_MESSAGE_WEIGHT;
@@ -59,12 +87,15 @@ static int add_call(struct ta_phasing *phasing, struct ta_counted_call call,
         weight = (weight + members * (double)call.bytes) * members;
     else
         weight = (weight + (double)call.bytes) * members;
-    phasing->share[call.share].weight += weight;
+    weigh(own, weight, call.count,
+          !ta_operation_has_root(call.operation) &&
+              call.operation != TA_OP_BARRIER);
     return 0;
 }
 
 static int read_cell(struct ta_phasing *phasing, const struct ta_roster *roster,
-                     uint64_t count, struct ta_wire *in, struct ta_error *err)
+                     struct ta_named_class *own, uint64_t count,
+                     struct ta_wire *in, struct ta_error *err)
 {
     uint32_t share = (uint32_t)phasing->shares - 1;
     uint64_t bytes = ta_wire_varint(in);
@@ -84,13 +115,14 @@ static int read_cell(struct ta_phasing *phasing, const struct ta_roster *roster,
                                        .count = count,
                                        .bytes = bytes};
 
-        return call.group && what < TA_OPERATIONS ? add_call(phasing, call, err)
-                                                  : malformed(err);
+        return call.group && what < TA_OPERATIONS
+                   ? add_call(phasing, own, call, err)
+                   : malformed(err);
     }
     if (what >= TA_CHANNEL_ORDERED || where >= TA_MAX_TURNS)
         return malformed(err);
-    phasing->share[share].weight +=
-        (double)count * TA_MESSAGE_WEIGHT + (double)bytes;
+    weigh(own, (double)count * TA_MESSAGE_WEIGHT + (double)bytes, count,
+          own->rank && rank && rank != own->rank);
     return ta_phasing_add_pair(
         phasing,
         (struct ta_counted_pair){share, (uint32_t)rank, (uint8_t)what,
@@ -99,150 +131,211 @@ static int read_cell(struct ta_phasing *phasing, const struct ta_roster *roster,
         err);
 }
 
+static void join(struct ta_named_class *class, const struct ta_named_class *own)
+{
+    struct ta_activity *all = &class->activity;
+    const struct ta_activity *one = &own->activity;
+
+    if (!all->epochs || own->weight > class->heaviest ||
+        (own->weight == class->heaviest && own->rank < class->rank)) {
+        class->heaviest = own->weight;
+        class->rank = own->rank;
+        class->first = own->first;
+        all->spells = one->spells;
+        all->epochs = one->epochs;
+    }
+    class->name = own->name;
+    class->weight += own->weight;
+    all->compute_s += one->compute_s;
+    all->peer_weight += one->peer_weight;
+    all->peer_count = fmax(all->peer_count, one->peer_count);
+    all->peer_repeats = fmax(all->peer_repeats, one->peer_repeats);
+    all->repeats = fmax(all->repeats, one->repeats);
+}
+
+/* spells is NULL for a tally that has none. */
+static int read_class(struct ta_phasing *phasing,
+                      const struct ta_roster *roster, uint32_t rank,
+                      struct ta_wire *in, struct ta_wire *spells,
+                      struct ta_error *err)
+{
+    struct ta_named_class own = {.rank = rank};
+    struct ta_activity *activity = &own.activity;
+
+    own.name = ta_wire_varint(in);
+    own.first = ta_wire_varint(in);
+    activity->epochs = ta_wire_varint(in);
+    uint64_t compute_ns = ta_wire_varint(in);
+
+    if (!activity->epochs || activity->epochs > TA_MAX_TOTAL ||
+        compute_ns > TA_MAX_TOTAL / (TA_MAX_CLASSES + 2) ||
+        (spells &&
+         !ta_spells_take(spells, activity->epochs, &activity->spells)))
+        return malformed(err);
+    activity->compute_s = (double)compute_ns * 1e-9 / roster->ranks;
+    struct ta_named_class *class = ta_table_find(&phasing->named, own.name);
+
+    if (!class)
+        class = ta_table_add(&phasing->named, own.name, sizeof(*class), err);
+    if (!class || ta_grow(&phasing->share, &phasing->share_capacity,
+                          phasing->shares + 1, sizeof(*phasing->share), err))
+        return -1;
+    phasing->share[phasing->shares++] = (struct ta_phase_share){
+        .rank = rank, .class = class, .compute_ns = compute_ns};
+    for (uint64_t count; (count = ta_wire_varint(in));)
+        if (read_cell(phasing, roster, &own, count, in, err))
+            return -1;
+    join(class, &own);
+    return in->failed ? malformed(err) : 0;
+}
+
 int ta_phasing_add(struct ta_phasing *phasing, const struct ta_roster *roster,
                    uint32_t rank, const struct ta_tally *tally,
                    struct ta_error *err)
 {
     struct ta_wire in = tally->encoded_epochs;
+    struct ta_wire spells = tally->encoded_spells;
+    bool has_spells = spells.left;
 
     for (unsigned classes = 0; in.left; classes++) {
-        struct ta_phase_share share = {.rank = rank};
-
-        share.name = ta_wire_varint(&in);
-        share.first = ta_wire_varint(&in);
-        share.repeats = ta_wire_varint(&in);
-        share.compute_ns = ta_wire_varint(&in);
         /* Beside its classes, a rank has the rest and the open epoch. */
-        if (classes == TA_MAX_CLASSES + 2 || !share.repeats ||
-            share.repeats > TA_MAX_TOTAL ||
-            share.compute_ns > TA_MAX_TOTAL / (TA_MAX_CLASSES + 2))
+        if (classes == TA_MAX_CLASSES + 2)
             return malformed(err);
-        if (ta_grow(&phasing->share, &phasing->share_capacity,
-                    phasing->shares + 1, sizeof(share), err))
+        if (read_class(phasing, roster, rank, &in, has_spells ? &spells : NULL,
+                       err))
             return -1;
-        phasing->share[phasing->shares++] = share;
-        for (uint64_t count; (count = ta_wire_varint(&in));)
-            if (read_cell(phasing, roster, count, &in, err))
-                return -1;
-        if (in.failed)
-            return malformed(err);
-    }
-    return 0;
-}
-
-/* The shares of one name. */
-struct stretch {
-    const struct ta_phase_share *heaviest;
-    double weight;
-    uint32_t slot; /* the phase, before phases are put in order */
-};
-
-static bool is_rare(const struct stretch *stretch)
-{
-    return stretch->heaviest->repeats <= ONCE;
-}
-
-static int join_shares(const struct ta_phasing *phasing, struct ta_table *named,
-                       struct ta_error *err)
-{
-    for (size_t i = 0; i < phasing->shares; i++) {
-        const struct ta_phase_share *share = &phasing->share[i];
-        struct stretch *stretch = ta_table_find(named, share->name);
-
-        if (!stretch)
-            stretch = ta_table_add(named, share->name, sizeof(*stretch), err);
-        if (!stretch)
-            return -1;
-        const struct ta_phase_share *other = stretch->heaviest;
-
-        if (!other || share->weight > other->weight ||
-            (share->weight == other->weight && share->rank < other->rank))
-            stretch->heaviest = share;
-        stretch->weight += share->weight;
     }
     return 0;
 }
 
 static int heaviest_first(const void *a, const void *b)
 {
-    const struct ta_slot *x = a;
-    const struct ta_slot *y = b;
-    double more = ((const struct stretch *)x->value)->weight -
-                  ((const struct stretch *)y->value)->weight;
+    const struct ta_named_class *x = *(struct ta_named_class *const *)a;
+    const struct ta_named_class *y = *(struct ta_named_class *const *)b;
 
-    if (more != 0)
-        return more > 0 ? -1 : 1;
-    return (x->key > y->key) - (x->key < y->key);
+    if (x->weight != y->weight)
+        return x->weight > y->weight ? -1 : 1;
+    return (x->name > y->name) - (x->name < y->name);
+}
+
+static int place_in_run(struct ta_named_class **list, size_t count,
+                        struct ta_error *err)
+{
+    struct ta_activity *activities = ta_alloc(count, sizeof(*activities), err);
+
+    if (!activities)
+        return -1;
+    for (size_t i = 0; i < count; i++)
+        activities[i] = list[i]->activity;
+    struct ta_main_loop loop = ta_main_loop_find(activities, count);
+
+    for (size_t i = 0; i < count; i++)
+        ta_main_loop_divide(loop, &activities[i], &list[i]->before,
+                            &list[i]->after);
+    free(activities);
+    return 0;
+}
+
+enum sort {
+    OUTSIDE, /* the main loop, for the most part */
+    RARE,
+    REPEATED,
+    SORTS
+};
+
+static enum sort sort_of(const struct ta_named_class *class)
+{
+    if (class->before + class->after > 0.5)
+        return OUTSIDE;
+    return class->activity.epochs <= TA_ONCE ? RARE : REPEATED;
 }
 
 struct slot {
     uint64_t first;
     uint64_t repeats;
+    double weight;
+    double before; /* these two are parts of the weight */
+    double after;
 };
 
-/* The heaviest stretches are phases of their own. The others are merged, but
- * the rare ones never with those that repeat. Returns the count of phases. */
-static uint32_t fill_slots(struct ta_slot *list, size_t count,
+static void add_to_slot(struct slot *slot, const struct ta_named_class *class)
+{
+    /* A class may have nothing but compute time. */
+    double weight = fmax(class->weight, 1);
+
+    if (slot->weight == 0 || class->first < slot->first)
+        slot->first = class->first;
+    if (class->activity.epochs > slot->repeats)
+        slot->repeats = class->activity.epochs;
+    slot->weight += weight;
+    slot->before += weight * class->before;
+    slot->after += weight * class->after;
+}
+
+/* The heaviest classes are phases of their own. The others are merged, but only
+ * with those of their sort. Returns the count of phases. */
+static uint32_t fill_slots(struct ta_named_class **list, size_t count,
                            struct slot slots[TA_MAX_PHASES])
 {
-    size_t left[2] = {0};
-    uint32_t merged[2] = {TA_MAX_PHASES, TA_MAX_PHASES};
+    size_t left[SORTS] = {0};
+    struct slot *merged[SORTS] = {NULL};
     uint32_t used = 0;
 
     for (size_t i = 0; i < count; i++)
-        left[is_rare(list[i].value)]++;
+        left[sort_of(list[i])]++;
     for (size_t i = 0; i < count; i++) {
-        struct stretch *stretch = list[i].value;
-        bool rare = is_rare(stretch);
-        bool other_waits = left[!rare] && merged[!rare] == TA_MAX_PHASES;
+        enum sort sort = sort_of(list[i]);
+        struct slot *slot = merged[sort] ? merged[sort] : &slots[used++];
+        uint32_t waiting = 0;
 
-        left[rare]--;
-        stretch->slot = merged[rare];
-        if (stretch->slot == TA_MAX_PHASES) {
-            stretch->slot = used++;
-            slots[stretch->slot] = (struct slot){.first = UINT64_MAX};
-            if (used + other_waits == TA_MAX_PHASES)
-                merged[rare] = stretch->slot;
-        }
-        struct slot *slot = &slots[stretch->slot];
-
-        if (stretch->heaviest->first < slot->first)
-            slot->first = stretch->heaviest->first;
-        if (stretch->heaviest->repeats > slot->repeats)
-            slot->repeats = stretch->heaviest->repeats;
+        left[sort]--;
+        for (unsigned other = 0; other < SORTS; other++)
+            waiting += other != sort && left[other] && !merged[other];
+        if (used + waiting == TA_MAX_PHASES)
+            merged[sort] = slot;
+        list[i]->slot = (uint32_t)(slot - slots);
+        add_to_slot(slot, list[i]);
     }
     return used;
 }
 
-static int list_phases(struct ta_phasing *phasing, const struct ta_table *named,
-                       struct ta_slot *list, struct ta_profile *profile,
-                       struct ta_error *err)
+static uint32_t thousandths(double part, double whole)
+{
+    return (uint32_t)lround(TA_WHOLE_PHASE * part / whole);
+}
+
+static int list_phases(struct ta_phasing *phasing, struct ta_named_class **list,
+                       struct ta_profile *profile, struct ta_error *err)
 {
     struct ta_phases *phases = &profile->phases;
     struct slot slots[TA_MAX_PHASES] = {0};
     uint32_t phase_of[TA_MAX_PHASES] = {0};
-    uint32_t count = fill_slots(list, named->count, slots);
+    uint32_t count = fill_slots(list, phasing->named.count, slots);
 
     phases->phase = ta_alloc(count, sizeof(*phases->phase), err);
     if (!phases->phase)
         return -1;
     phases->count = count;
     for (uint32_t i = 0; i < count; i++) {
+        const struct slot *slot = &slots[i];
+
         for (uint32_t j = 0; j < count; j++)
-            phase_of[i] += slots[j].first < slots[i].first ||
-                           (slots[j].first == slots[i].first && j < i);
+            phase_of[i] += slots[j].first < slot->first ||
+                           (slots[j].first == slot->first && j < i);
         struct ta_phase *phase = &phases->phase[phase_of[i]];
 
-        phase->repeats = slots[i].repeats;
+        phase->repeats = slot->repeats;
+        phase->start_up = thousandths(slot->before, slot->weight);
+        phase->ending = thousandths(slot->before + slot->after, slot->weight) -
+                        phase->start_up;
         phase->compute_ns = ta_alloc(profile->ranks, sizeof(uint64_t), err);
         if (!phase->compute_ns)
             return -1;
     }
     for (size_t i = 0; i < phasing->shares; i++) {
         struct ta_phase_share *share = &phasing->share[i];
-        const struct stretch *stretch = ta_table_find(named, share->name);
 
-        share->phase = phase_of[stretch->slot];
+        share->phase = phase_of[share->class->slot];
         phases->phase[share->phase].compute_ns[share->rank] +=
             share->compute_ns;
     }
@@ -252,21 +345,19 @@ static int list_phases(struct ta_phasing *phasing, const struct ta_table *named,
 int ta_phasing_finish(struct ta_phasing *phasing, struct ta_profile *profile,
                       struct ta_error *err)
 {
-    struct ta_table named = {0};
-    struct ta_slot *list = NULL;
+    const struct ta_table *named = &phasing->named;
+    struct ta_named_class **list = ta_alloc(named->count, sizeof(void *), err);
     size_t count = 0;
-    int status = -1;
 
-    if (!join_shares(phasing, &named, err))
-        list = ta_alloc(named.count, sizeof(*list), err);
-    if (list) {
-        for (size_t i = 0; i < named.capacity; i++)
-            if (named.slots[i].value)
-                list[count++] = named.slots[i];
-        qsort(list, count, sizeof(*list), heaviest_first);
-        status = list_phases(phasing, &named, list, profile, err);
-    }
-    ta_table_clear(&named, free);
+    if (!list)
+        return -1;
+    for (size_t i = 0; i < named->capacity; i++)
+        if (named->slots[i].value)
+            list[count++] = named->slots[i].value;
+    qsort(list, count, sizeof(void *), heaviest_first);
+    int status = place_in_run(list, count, err) ||
+                 list_phases(phasing, list, profile, err);
+
     free(list);
-    return status;
+    return -status;
 }

@@ -9,11 +9,8 @@
 struct ta_phase_share {
     uint32_t rank;
     uint32_t phase; /* set by ta_phasing_finish() */
-    uint64_t name;
-    uint64_t first;
-    uint64_t repeats;
+    const struct ta_named_class *class;
     uint64_t compute_ns;
-    double weight;
 };
 
 struct ta_counted_pair {
@@ -39,6 +36,7 @@ struct ta_counted_call {
 
 /* Start from all zeros. */
 struct ta_phasing {
+    struct ta_table named; /* struct ta_named_class, by name */
     struct ta_phase_share *share;
     size_t shares;
     size_t share_capacity;

@@ -23,6 +23,7 @@ enum {
     TAG_LOAD = 5,
     TAG_GROUPS = 6,
     TAG_EPOCHS = 7,
+    TAG_SPELLS = 8,
 };
 
 static void release_file(void *value)
@@ -206,6 +207,8 @@ static void encode_tagged(const struct ta_tally *tally, struct ta_buffer *out)
     put_field(out, TAG_GROUPS, &field);
     ta_epochs_encode(&tally->epochs, &field);
     put_field(out, TAG_EPOCHS, &field);
+    ta_epochs_encode_spells(&tally->epochs, &field);
+    put_field(out, TAG_SPELLS, &field);
 }
 
 void ta_tally_encode(const struct ta_tally *tally, struct ta_buffer *out)
@@ -309,6 +312,8 @@ static void decode_tagged(struct ta_tally *tally, struct ta_wire *in)
             tally->encoded_groups = field;
         else if (tag == TAG_EPOCHS)
             tally->encoded_epochs = field;
+        else if (tag == TAG_SPELLS)
+            tally->encoded_spells = field;
 }
 
 int ta_tally_decode(struct ta_tally *tally, const void *bytes, size_t size,

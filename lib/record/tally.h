@@ -69,6 +69,7 @@ struct ta_tally {
     /* Decoding leaves those two empty, and points these at their fields. */
     struct ta_wire encoded_groups;
     struct ta_wire encoded_epochs;
+    struct ta_wire encoded_spells;
 };
 
 void ta_tally_clear(struct ta_tally *tally);

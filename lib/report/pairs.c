@@ -59,6 +59,9 @@ static void name_phase(struct pair *pair, const struct ta_phases *phases,
     if (phase == phases->count)
         snprintf(pair->name, sizeof(pair->name), "%s",
                  phase ? "Of no known phase" : "The whole run");
+    else if (ta_phase_outside_loop(&phases->phase[phase]))
+        snprintf(pair->name, sizeof(pair->name), "Phase %u, %s", phase + 1,
+                 ta_phase_outside_loop(&phases->phase[phase]));
     else if (phases->phase[phase].repeats <= 1)
         snprintf(pair->name, sizeof(pair->name), "Phase %u, once", phase + 1);
     else

@@ -37,6 +37,25 @@ load_of() {
     done
 }
 
+@test "calls that repeat before the main loop or after it are not part of it" {
+    use openmpi
+    record 4 lines
+    same "$(field '.phases[:3] | map([.repeats, .start_up, .ending])' \
+        topoaware profile show --json it)" '[[40,1,0],[10,0,0],[5,0,1]]'
+    contains "$(topoaware profile show it)" 'of compute; start-up'
+}
+
+# Commit c091667 wrote the folder format-2, from the case `lines`.
+@test "a profile and a recording that do not say when phases came open whole" {
+    cp -r --no-preserve=mode "$BATS_TEST_DIRNAME/format-2" "$TOPOAWARE_HOME"
+    topoaware record --name saved --recover
+    for name in old saved; do
+        same "$(field '.phases[:3] | map([.repeats, .calls, .exact_bytes, .start_up])' \
+            topoaware profile show --json "$name")" \
+            '[[40,40,0,0],[10,10,4000,0],[5,5,0,0]]'
+    done
+}
+
 @test "partners have turns, and only messages that are passed on are relayed" {
     for mpi in openmpi mpich; do
         use "$mpi"

@@ -76,6 +76,7 @@ static const struct {
     {"neighbours", case_neighbours},
     {"collective", case_collective},
     {"phases", case_phases},
+    {"lines", case_lines},
     {"turns", case_turns},
     {"copies", case_copies},
     {"dense", case_dense},

@@ -65,6 +65,19 @@ void case_phases(void)
     MPI_Gather(out, 4096, MPI_BYTE, in, 4096, MPI_BYTE, 1, WORLD);
 }
 
+/* The input is read line by line, and the output written field by field. */
+void case_lines(void)
+{
+    for (int i = 0; i < 40; i++)
+        MPI_Bcast(in, 80, MPI_BYTE, 0, WORLD);
+    for (int i = 0; i < 10; i++) {
+        shift(100);
+        sum();
+    }
+    for (int i = 0; i < 5; i++)
+        MPI_Gather(out, 4096, MPI_BYTE, in, 4096, MPI_BYTE, 0, WORLD);
+}
+
 /* All partners at once; one after another; shifts along a line with ends; and
  * a message that is passed along that line. */
 void case_turns(void)

@@ -46,6 +46,7 @@ void case_neighbours(void);
 void case_collective(void);
 
 void case_phases(void);
+void case_lines(void);
 void case_turns(void);
 void case_copies(void);
 void case_dense(void);

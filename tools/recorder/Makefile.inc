@@ -25,7 +25,7 @@ libpreload_la_SOURCES = \
 	lib/base/file.c lib/base/span.c lib/base/wire.c lib/mpi/linkage.c \
 	lib/mpi/symbols.c \
 	lib/profile/collective.c lib/record/dump.c \
-	lib/record/epochs.c lib/record/groups.c \
+	lib/record/epochs.c lib/record/groups.c lib/record/spells.c \
 	lib/record/table.c lib/record/tally.c \
 	%D%/writer.c %D%/writer.h
 

@@ -145,6 +145,10 @@ void profile_put_phases(struct ta_json *json, const struct ta_profile *profile)
 
         ta_json_open_object(json, NULL);
         ta_json_put_u64(json, "repeats", phases->phase[i].repeats);
+        ta_json_put_double(json, "start_up",
+                           (double)phases->phase[i].start_up / TA_WHOLE_PHASE);
+        ta_json_put_double(json, "ending",
+                           (double)phases->phase[i].ending / TA_WHOLE_PHASE);
         ta_json_put_u64(json, "turns", sum.turns);
         ta_json_put_double(json, "exact_bytes", sum.bytes);
         ta_json_put_double(json, "calls", sum.calls);
@@ -203,12 +207,14 @@ void profile_print_phases(const struct ta_profile *profile)
 
     for (uint32_t i = 0; !profile->pattern && i < phases->count; i++) {
         struct phase_totals sum = add_phase(profile, i);
+        const char *when = ta_phase_outside_loop(&phases->phase[i]);
 
         printf("phase %-10urepeats %" PRIu64 ", turns %" PRIu64
-               ", calls %.0f; %s of exact messages, %s of compute\n",
+               ", calls %.0f; %s of exact messages, %s of compute%s%s\n",
                i + 1, phases->phase[i].repeats, sum.turns, sum.calls,
                ta_units_bytes(sum.bytes).text,
-               ta_units_seconds(sum.compute_s).text);
+               ta_units_seconds(sum.compute_s).text, when ? "; " : "",
+               when ? when : "");
     }
     if (count_following(phases))
         printf("%-16s%u, of which %u follow the nodes\n", "communicators",

@@ -171,6 +171,24 @@ START_TEST(start_up_does_not_pay_for_a_slower_main_loop)
 }
 END_TEST
 
+START_TEST(a_start_up_that_repeats_does_not_grow_with_the_run)
+{
+    for (uint32_t known = 0; known < 2; known++) {
+        struct program program;
+
+        program_init(&program);
+        program_calls(&program, 8, 8, TA_OP_ALLTOALL, 64 * KIB, 20);
+        program.profile->phases.phase->start_up = known * TA_WHOLE_PHASE;
+        program_phase(&program);
+        program_lines(&program, 1, 8, 16 * KIB, 20, false);
+        double ratio = transposed(&program).long_run_ratio;
+
+        ck_assert_msg(known ? ratio > 2 : ratio < 0.5, "%g", ratio);
+        program_clear(&program);
+    }
+}
+END_TEST
+
 /* Rank 7 is a server. The order speeds the others up, and parts it from its
  * client. That matters only if it computes for so long that all wait for it. */
 START_TEST(a_phase_takes_as_long_as_its_slowest_role)
@@ -205,4 +223,5 @@ TEST_CASE(price, bytes_take_the_time_of_the_busiest_link,
           groups_that_follow_the_nodes_neither_gain_nor_lose,
           relayed_messages_add_up_along_their_chain,
           start_up_does_not_pay_for_a_slower_main_loop,
+          a_start_up_that_repeats_does_not_grow_with_the_run,
           a_phase_takes_as_long_as_its_slowest_role)

@@ -54,8 +54,8 @@ static struct ta_profile *random_profile(uint32_t ranks, uint64_t seed)
                             CALLS,
                             seed % 2};
     for (uint32_t i = 0; i < PHASES; i++) {
-        p->phase[i] =
-            (struct ta_phase){i + 1, i ? random_values(&random, ranks) : NULL};
+        p->phase[i] = (struct ta_phase){
+            i + 1, i ? random_values(&random, ranks) : NULL, 200 * i, 7};
         p->exchange[i] = (struct ta_exchange){
             i / 2, i % 2, i % 2, i == 2, random_traffic(ranks, 20, seed + i)};
     }
@@ -119,6 +119,7 @@ static void expect_same_phases(const struct ta_phases *x,
 
         ck_assert(a.phase == b.phase && a.turn == b.turn && a.kind == b.kind &&
                   a.relayed == b.relayed && y->phase[i].repeats == i + 1);
+        ck_assert(y->phase[i].start_up == 200 * i && y->phase[i].ending == 7);
         expect_same_rows(a.traffic, b.traffic);
     }
     for (uint32_t c = 0; c < GROUPS; c++) {

@@ -222,6 +222,108 @@ START_TEST(a_light_loop_keeps_its_phase_after_a_long_and_heavy_start_up)
 }
 END_TEST
 
+static void meet(struct team world, enum ta_operation operation, uint64_t bytes,
+                 uint32_t times)
+{
+    for (; times; times--) {
+        call(world, operation, 0, bytes);
+        end_epoch();
+    }
+}
+
+static void run_loop(struct team world, uint32_t by, uint32_t steps)
+{
+    for (; steps; steps--) {
+        shift(by, 1000);
+        meet(world, TA_OP_ALLREDUCE, 8, 1);
+    }
+}
+
+/* The phase of the first calls of that operation. */
+static struct ta_phase phase_with(enum ta_operation operation)
+{
+    const struct ta_calls *calls = profile->phases.calls;
+
+    while (calls->operation != operation)
+        calls++;
+    return profile->phases.phase[calls->phase];
+}
+
+START_TEST(repeats_before_and_after_the_main_loop_are_not_its_own)
+{
+    start_job(16);
+    struct team world = line(0, 1, ranks);
+
+    meet(world, TA_OP_SCAN, 8, 3);
+    meet(world, TA_OP_BCAST, 1 << 20, 60);
+    for (uint32_t i = 0; i < 19; i++) {
+        run_loop(world, 1, 10);
+        meet(world, TA_OP_BCAST, 1 << 20, 1);
+        meet(world, TA_OP_REDUCE, 8, 1);
+    }
+    run_loop(world, 1, 10);
+    meet(world, TA_OP_GATHER, 1 << 20, 30);
+    meet(world, TA_OP_BCAST, 1 << 20, 21);
+    collect(4);
+    ck_assert_uint_eq(phase_with(TA_OP_SCAN).start_up, TA_WHOLE_PHASE);
+    ck_assert_uint_eq(phase_with(TA_OP_BCAST).start_up, 600);
+    ck_assert_uint_eq(phase_with(TA_OP_BCAST).ending, 210);
+    ck_assert_uint_eq(phase_with(TA_OP_GATHER).ending, TA_WHOLE_PHASE);
+    for (unsigned i = 0; i < 2; i++) {
+        struct ta_phase phase = phase_with(i ? TA_OP_ALLREDUCE : TA_OP_REDUCE);
+
+        ck_assert_uint_eq(phase.start_up + phase.ending, 0);
+    }
+    end_job();
+}
+END_TEST
+
+START_TEST(a_loop_in_one_epoch_has_a_start_up_too)
+{
+    start_job(16);
+    struct team world = line(0, 1, ranks);
+
+    meet(world, TA_OP_BCAST, 1 << 20, 50);
+    shift(1, 1000);
+    collect(4);
+    ck_assert_uint_eq(phase_with(TA_OP_BCAST).start_up, 0);
+    shift(1, 1000);
+    shift(1, 1000);
+    collect(4);
+    ck_assert_uint_eq(phase_with(TA_OP_BCAST).start_up, TA_WHOLE_PHASE);
+    end_job();
+}
+END_TEST
+
+START_TEST(what_may_be_a_main_loop_is_taken_for_one)
+{
+    for (unsigned sort = 0; sort < 3; sort++) {
+        start_job(16);
+        struct team world = line(0, 1, ranks);
+
+        meet(world, TA_OP_ALLTOALL, 1 << 20, 10);
+        /* A light one; one whose steps all differ; one that only computes. */
+        if (sort == 0)
+            run_loop(world, 1, 5);
+        for (uint32_t by = 1; sort == 1 && by < 12; by++) {
+            shift(by, 8);
+            shift(by + 1, 8);
+            run_loop(world, by + 2, 1);
+        }
+        for (uint32_t i = 0; sort == 2 && i < 10 * ranks; i++) {
+            ta_epochs_compute(&tally[i % ranks].epochs, 10000000);
+            meet(world, TA_OP_REDUCE, 8, (i + 1) % ranks == 0);
+        }
+        const struct ta_phases *phases = collect(4);
+
+        ck_assert_uint_gt(phases->count, 1);
+        for (uint32_t i = 0; i < phases->count; i++)
+            ck_assert_double_eq(ta_phase_part_in_loop(&phases->phase[i]), 1);
+        end_job();
+    }
+}
+END_TEST
+
 START_TEST(short_lived_groups_and_many_roots_take_bounded_room)
 {
     struct ta_random random = {1};
@@ -367,6 +469,9 @@ END_TEST
 
 TEST_CASE(collector, any_run_keeps_every_byte_and_call_within_the_bounds,
           a_light_loop_keeps_its_phase_after_a_long_and_heavy_start_up,
+          repeats_before_and_after_the_main_loop_are_not_its_own,
+          a_loop_in_one_epoch_has_a_start_up_too,
+          what_may_be_a_main_loop_is_taken_for_one,
           short_lived_groups_and_many_roots_take_bounded_room,
           all_to_all_grows_with_the_ranks_and_a_hub_stays_pairs,
           groups_that_differ_between_the_samples_stay_apart,
