@@ -1,3 +1,5 @@
 libbare_la_SOURCES += %D%/steps.c %D%/steps.h
 
-libcore_la_SOURCES += %D%/account.c %D%/account.h
+libcore_la_SOURCES += \
+	%D%/account.c %D%/account.h \
+	%D%/journal.c %D%/journal.h

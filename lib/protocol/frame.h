@@ -27,6 +27,7 @@ enum ta_frame_type {
     TA_FRAME_TASK = 8,    /* from mapd to a worker */
     TA_FRAME_BETTER = 9,  /* from a worker: an answer that may be improved */
     TA_FRAME_SURVEY = 10, /* from a worker that has read the machine */
+    TA_FRAME_JOURNAL_ENTRY = 16,
 };
 
 /* A set of types, as in TA_FRAME_BIT(a) | TA_FRAME_BIT(b). */

@@ -38,6 +38,7 @@ UNIT_TESTS += %D%/test_history
 %C%_test_history_LDADD = $(UNIT_LIBS)
 %C%_test_history_SOURCES = \
 	%D%/history/account.c \
+	%D%/history/journal.c \
 	%D%/history/steps.c
 
 # It has its own rca.c, built against the test double of rca_lib.h.
