@@ -11,4 +11,5 @@ libcore_la_SOURCES += \
 	%D%/scotch.c \
 	%D%/settings.c %D%/settings.h \
 	%D%/time_objective.c %D%/time_objective.h \
+	%D%/topology.c %D%/topology.h \
 	%D%/whole_nodes.c %D%/whole_nodes.h

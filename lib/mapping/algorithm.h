@@ -40,6 +40,7 @@ const struct ta_algorithm *ta_algorithm_find(const char *name,
 #define TA_ALGORITHMS(X)                                                       \
     X(auto)                                                                    \
     X(block)                                                                   \
+    X(topology)                                                                \
     X(cyclic)                                                                  \
     X(random)                                                                  \
     X(scotch)                                                                  \

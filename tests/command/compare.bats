@@ -18,7 +18,7 @@ EOF
 @test "compare runs every method, block first" {
     run -0 field '[.methods[].algorithm] | join(" ")' \
         topoaware compare "${problem[@]}" --effort fast --json
-    same "$output" "block auto cyclic random scotch greedy greedy-wh greedy-mc \
+    same "$output" "block auto topology cyclic random scotch greedy greedy-wh greedy-mc \
 greedy-mmc spectral0 spectral1 rcm njtree0 njtree1 setmatch mpipp blocked-node \
 blocked-drawer blocked-supernode random-node random-drawer"
 }

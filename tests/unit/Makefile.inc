@@ -79,7 +79,8 @@ UNIT_TESTS += %D%/test_mapping
 	%D%/mapping/io.c \
 	%D%/mapping/ordering.c \
 	%D%/mapping/parts.c \
-	%D%/mapping/pmi_limit.c
+	%D%/mapping/pmi_limit.c \
+	%D%/mapping/topology.c
 
 UNIT_TESTS += %D%/test_no_scotch
 %C%_test_no_scotch_LDADD = lib/mapping/initial/no_scotch.lo $(UNIT_LIBS)

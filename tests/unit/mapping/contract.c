@@ -172,6 +172,7 @@ START_TEST(methods_stop_at_the_deadline_and_say_so)
         struct ta_map_result result;
         bool instant = !strcmp(method->name, "block") ||
                        !strcmp(method->name, "cyclic") ||
+                       !strcmp(method->name, "topology") ||
                        !strcmp(method->name, "random");
 
         options.algorithm = method->name;
