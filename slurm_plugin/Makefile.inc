@@ -26,11 +26,12 @@ topoaware_la_SOURCES += \
 
 pkglibexec_PROGRAMS += %D%/topoaware-child
 %C%_topoaware_child_SOURCES = \
+	%D%/child/alone.c %D%/child/alone.h \
 	%D%/child/consult.c %D%/child/consult.h \
 	%D%/child/first.c %D%/child/first.h \
 	%D%/child/main.c \
 	%D%/child/shelf.c %D%/child/shelf.h
-%C%_topoaware_child_LDADD = libcore.la
+%C%_topoaware_child_LDADD = libmapd.la libcore.la
 
 if HAVE_SLURM
 pkglib_LTLIBRARIES += topoaware.la

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/launch/move.h"
 #include "slurm_plugin/distribution.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/marker.h"
@@ -94,15 +95,9 @@ static bool is_other_job(const char *job)
     return job && (!own_job || strcmp(job, own_job) != 0);
 }
 
-/* As in map_cpu:0,4 or quiet,mask_mem:0x1*2,0x2. */
 static bool is_list(const char *binding, const char *variable)
 {
-    if (!binding)
-        binding = getenv(variable);
-
-    const char *entries = binding ? strpbrk(binding, ":=") : NULL;
-
-    return entries && strchr(entries, ',');
+    return ta_move_is_list(binding ? binding : getenv(variable));
 }
 
 struct ta_component ta_choose_for_step(spank_t spank)

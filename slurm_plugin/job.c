@@ -10,22 +10,12 @@
 #include "lib/launch/process.h"
 #include "slurm_plugin/signals.h"
 
-static bool has(const char *text, const char *part)
-{
-    return text && strcasestr(text, part);
-}
-
-/* Shards and MPS are shares of GPUs. */
-static bool names_gpus(const char *resources)
-{
-    return has(resources, "gpu") || has(resources, "shard") ||
-           has(resources, "mps");
-}
-
 static bool job_asks_for_gpus(const job_info_t *job)
 {
-    return names_gpus(job->tres_per_job) || names_gpus(job->tres_per_node) ||
-           names_gpus(job->tres_per_socket) || names_gpus(job->tres_per_task);
+    return ta_move_names_gpus(job->tres_per_job) ||
+           ta_move_names_gpus(job->tres_per_node) ||
+           ta_move_names_gpus(job->tres_per_socket) ||
+           ta_move_names_gpus(job->tres_per_task);
 }
 
 /* srun turns --gpus-per-task, --ntasks-per-gpu, --tres-per-task and their
@@ -37,21 +27,12 @@ static enum ta_gpus gpus_of(const job_info_t *job, const job_step_info_t *step)
 
     /* A step that names no resources has been given its job's requests. One
      * that is left without, as by --gres=none, has declined them. */
-    if (job_asks_for_gpus(job) && !names_gpus(step->tres_per_step) &&
-        !names_gpus(step->tres_per_node) &&
-        !names_gpus(step->tres_per_socket) && !names_gpus(step->tres_per_task))
+    if (job_asks_for_gpus(job) && !ta_move_names_gpus(step->tres_per_step) &&
+        !ta_move_names_gpus(step->tres_per_node) &&
+        !ta_move_names_gpus(step->tres_per_socket) &&
+        !ta_move_names_gpus(step->tres_per_task))
         return TA_GPUS_NONE;
-    if (!how)
-        return TA_GPUS_SHARED;
-    how += strlen("gpu:");
-    if (!strncasecmp(how, "verbose,", 8))
-        how += 8;
-    if (!strncasecmp(how, "per_task:", 9) ||
-        (!strncasecmp(how, "single:", 7) && strtol(how + 7, NULL, 0) == 1))
-        return TA_GPUS_OWN;
-    return !strncasecmp(how, "map", 3) || !strncasecmp(how, "mask", 4)
-               ? TA_GPUS_LISTED
-               : TA_GPUS_SHARED;
+    return ta_move_gpus_bound(how ? how + strlen("gpu:") : NULL);
 }
 
 static enum ta_gpus ask_for_gpus(const job_info_t *job,
@@ -120,8 +101,8 @@ static void tell(int socket, const struct ta_step *step, unsigned component)
     job.array_job = info->array_job_id;
     job.array_task = info->array_task_id;
     /* An exclusive job has its nodes' GPUs without asking. */
-    if (job_asks_for_gpus(info) || names_gpus(info->gres_total) ||
-        names_gpus(info->tres_alloc_str))
+    if (job_asks_for_gpus(info) || ta_move_names_gpus(info->gres_total) ||
+        ta_move_names_gpus(info->tres_alloc_str))
         job.gpus = ask_for_gpus(info, step, component);
     send(socket, &job, sizeof(job), MSG_NOSIGNAL);
 }

@@ -9,14 +9,8 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "lib/launch/move.h"
 #include "slurm_plugin/place.h"
-
-enum ta_gpus {
-    TA_GPUS_NONE,
-    TA_GPUS_OWN,    /* Slurm gives each task its own */
-    TA_GPUS_LISTED, /* by the user's map or masks */
-    TA_GPUS_SHARED,
-};
 
 struct ta_job_facts {
     uint64_t start_s;   /* of this run of it, since 1970 */

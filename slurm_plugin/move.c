@@ -40,14 +40,5 @@ const char *ta_move_limit(const struct ta_component *component,
         return NULL;
     if (!can_protect)
         return "this srun does not let the plugin protect MPI";
-    if (move)
-        return NULL;
-    if (gpus == TA_GPUS_SHARED)
-        return "tasks share their node's GPUs";
-    /* Slurm deals a list out by a task's place among those of its node. */
-    if (gpus == TA_GPUS_LISTED)
-        return "tasks are bound to GPUs by a list";
-    if (component->binds_by_list)
-        return "tasks are bound to CPUs or memory by a list";
-    return NULL;
+    return move ? NULL : ta_move_risk(gpus, component->binds_by_list);
 }

@@ -27,8 +27,7 @@
 #define RECALL_S 1.0
 
 #define MPIRUN_REASON                                                          \
-    "mpirun places its ranks itself; start the program with srun, or see "     \
-    "topoaware-map(1)"
+    "mpirun places its ranks itself; put 'topoaware run --' before it"
 
 /* The work on one component. */
 struct attempt {
@@ -195,17 +194,6 @@ static int add_layout(struct attempt *attempt, struct ta_error *err)
     return ta_cray_check(err);
 }
 
-/* Do two ranks that block order puts on one node now have different ones? If
- * not, the same ranks share nodes as before, since no node is left empty. */
-static bool parts_a_node(struct ta_numbers counts, const uint32_t *node_of)
-{
-    for (uint32_t n = 0; n < counts.count; node_of += counts.at[n++])
-        for (uint32_t i = 1; i < counts.at[n]; i++)
-            if (node_of[i] != node_of[0])
-                return true;
-    return false;
-}
-
 static int reorder(struct attempt *attempt, struct ta_error *why_not)
 {
     struct ta_request *request = &attempt->request;
@@ -227,7 +215,7 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
                                            positions, why_not);
 
     free(positions);
-    if (done && parts_a_node(request->counts, answer->node_of.at))
+    if (done && ta_move_parts_a_node(request->counts, answer->node_of.at))
         ta_launch_protect();
     return done ? 0 : -1;
 }

@@ -40,6 +40,8 @@ static const struct ta_field request_fields[] = {
     {29, TA_FIELD_BOOL, offsetof(struct ta_request, cray_only)},
     {30, TA_FIELD_STRING, offsetof(struct ta_request, folder)},
     {31, TA_FIELD_BOOL, offsetof(struct ta_request, coupled)},
+    {40, TA_FIELD_BOOL, offsetof(struct ta_request, alone)},
+    {41, TA_FIELD_STRING, offsetof(struct ta_request, machine)},
 };
 static const struct ta_schema request_schema = {request_fields,
                                                 TA_COUNT(request_fields)};

@@ -34,6 +34,8 @@ struct ta_request {
     const char *socket;      /* "" for TA_DEFAULT_SOCKET */
     const char *daemon_user; /* trusted beside root; "" for the default */
     double time_limit_s;     /* from now; 0 for the default */
+    bool alone;              /* if no mapd answers there, the child maps */
+    const char *machine;     /* a file, for which it does so in any case */
 
     uint32_t job;
     uint32_t step;

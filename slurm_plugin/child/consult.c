@@ -8,6 +8,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/protocol/client.h"
+#include "slurm_plugin/child/alone.h"
 
 /* Stop early enough that the plugin hears why, before its own limit. */
 static double deadline_of(const struct ta_request *request)
@@ -60,8 +61,10 @@ static enum ta_cause ask_mapd(const struct ta_request *request,
 {
     struct ta_error *err = &result->failure;
     struct ta_request asked = *request;
-    int fd = ta_client_connect(request->socket, request->daemon_user,
-                               deadline_s, err);
+    int fd = *request->machine
+                 ? -1
+                 : ta_client_connect(request->socket, request->daemon_user,
+                                     deadline_s, err);
     int status = -1;
 
     asked.profile = result->source.name;
@@ -70,6 +73,9 @@ static enum ta_cause ask_mapd(const struct ta_request *request,
         status = ta_client_ask(fd, &asked, deadline_s, read_profile, result,
                                &result->answer, err);
         close(fd);
+    } else if (request->alone) {
+        status = alone_ask(&asked, deadline_s, read_profile, result,
+                           &result->answer, err);
     }
     if (!status)
         return TA_CAUSE_NONE;

@@ -27,6 +27,7 @@ static struct ta_hash key_of(const struct ta_request *request)
 {
     struct ta_request step = {.nodes = request->nodes,
                               .counts = request->counts,
+                              .machine = request->machine,
                               .profile = request->profile,
                               .algorithm = request->algorithm,
                               .objective = request->objective,

@@ -134,7 +134,7 @@ int main(int argc, char **argv)
     struct ta_error err;
 
     if (argc != 1 || fstat(PLUGIN_FD, &input) || !S_ISSOCK(input.st_mode)) {
-        fprintf(stderr, "%s: only topoaware's Slurm plugin runs this\n",
+        fprintf(stderr, "%s: only topoaware and its Slurm plugin run this\n",
                 argv[0]);
         return 2;
     }
