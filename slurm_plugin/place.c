@@ -89,6 +89,8 @@ static int add_options(struct attempt *attempt, struct ta_error *err)
     const char *limit = option[TA_OPTION_TIME_LIMIT];
     struct ta_request *request = &attempt->request;
 
+    request->single_ranks =
+        option[TA_OPTION_MOVE] && strcmp(option[TA_OPTION_MOVE], "ranks") == 0;
     request->pin_first = !pin || strcmp(pin, "first") == 0;
     if (!request->pin_first && strcmp(pin, "none") != 0)
         return TA_FAIL(err, TA_EINPUT,

@@ -88,7 +88,8 @@ its progress if standard error is a terminal.
 *--move* *ranks*|*nodes*
 	What may move. With *nodes*, the ranks that share a node stay together, and
 	go to a node of the same count. A named algorithm then sees each node's
-	ranks as one rank. The default is *ranks*, but see OPEN MPI.
+	ranks as one rank. The default is *ranks*, but see OPEN MPI. For a training
+	job it is *nodes*, and rank 0 is always pinned.
 
 *--pin* _RANKS_
 	Ranks that stay on their node, such as _0,8-15_, beside those that the

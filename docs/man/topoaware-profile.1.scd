@@ -69,6 +69,11 @@ that Open MPI's files of single ranks are taken as one run.
 *--kind-weight* _KIND_=_W_
 	Weigh one kind of traffic; 0 leaves it out. May be repeated.
 
+*--gpus*
+	The ranks are the GPUs of a training job. Like the pattern *training*, the
+	profile then also serves a step whose tasks share them evenly, and moves
+	whole nodes.
+
 *--pin* _RANKS_
 	Keep ranks such as *0,8-15* on the nodes that Slurm gave them.
 

@@ -166,6 +166,69 @@ chosen from the job's rank count. *3d* stands for *0x0x0*.
 *shuffle*=_SEED_
 	Number the ranks at random, for experiments.
 
+## Training
+
+*training:tp=*_T_*,pp=*_P_*,dp=*_D_[,_OPTION_=_VALUE_...] is one step of a job
+on _T_ x _C_ x _D_ x _P_ GPUs. It has no _DIMS_ and none of the options above. A
+degree that is left out is 1. Ranks run through the tensor, context, data and
+pipeline coordinates, fastest first.
+
+*tp*, *cp*, *dp*, *pp*
+	The degrees of tensor, context, data and pipeline parallelism.
+
+*ep*, *etp*
+	Expert parallelism, and the experts' own tensor parallelism (*tp* under
+	Megatron, else 1). They add no GPUs: a stage's ranks also run through *etp*,
+	*ep* and the experts' data coordinate.
+
+*layout*=megatron|torchtitan|deepspeed
+	The framework; megatron by default. It sets the defaults here. DeepSpeed's
+	*cp* is Ulysses, an all-to-all.
+
+*order*=tp-cp-dp-pp|tp-cp-pp-dp
+	The second is Megatron's *--use-tp-pp-dp-mapping*.
+
+*shard*=_N_
+	So many of the *dp* replicas, with their *cp*, shard the parameters, as in
+	FSDP or ZeRO-3. *dp* under torchtitan, else 1.
+
+*sp*=yes|no
+	Sequence parallelism, which divides the pipeline's bytes by *tp*. yes under
+	torchtitan, and under Megatron with *ep*.
+
+*vpp*=_N_
+	Virtual pipeline stages on each GPU (1).
+
+*params*, *layers*, *hidden*
+	The model's size, with *params* such as 350m or 70b. Those that are left
+	out follow from the others, for a model whose hidden size is 128 times its
+	layers. With none, it has 1.4b parameters for each GPU that shares one copy,
+	and 7b at least.
+
+*seq*, *batch*
+	A sequence's tokens (4,096 x *cp*), and a step's sequences on all GPUs (those
+	of 4,194,304 tokens, and *dp* x *pp* at least).
+
+*kv*, *topk*, *grad*
+	The width of all key heads (1,024), the experts of a token (2), and the
+	bytes of a gradient (4; 2 under DeepSpeed).
+
+Let _A_ = 2 *batch* *seq* *hidden* / (*dp* *cp*), _L_ = *layers* / *pp*, and _N_
+be a GPU's parameters before sharding. With *ep*, all but those of attention are
+the experts'. In a ring or an all-to-all of _n_, a GPU sends (_n_-1)/_n_ of:
+
+```
+tensor ring        8 L A; 10 L A with sp
+context ring       6 L A cp kv / (hidden tp)
+  or all-to-all    4 L A (1 + kv / hidden) / tp
+expert all-to-all  4 L A topk / tp; and etp times that in the ring of etp
+data ring          (grad + 2) N, over dp and cp
+  or shards        (grad + 4) N; and 2 grad N / shards among replicas
+```
+
+It sends *vpp* _A_ to each neighbour in the pipeline, and (*vpp*-1) _A_ between
+the last stage and the first. Recomputation, embeddings and FP8 are left out.
+
 ## YAML
 
 The same options are keys, and a value for each axis is a list:
@@ -181,7 +244,7 @@ weights: [1, 2]
 pin: 0
 ```
 
-Only *pattern* and *dims* are needed. *description* and *checked* are shown as
+Only *pattern* and *dims* are needed, and training has no *dims*. *description* and *checked* are shown as
 the profile's origin, and *pin* lists ranks that stay on their nodes. A YAML file
 in a folder of profiles is used only when it is named.
 
@@ -203,7 +266,8 @@ u32     ranks; 0 for a pattern that fits many counts
 u64     size of the body
 hash    of the body, which names the profile to mapd
 u32     flags: 1 partial, 2 the arguments are known, 4 failed,
-        8 for any arguments, 16 the ranks ran different commands
+        8 for any arguments, 16 the ranks ran different commands,
+        32 the body has section 32768
 f64     seconds recorded
 f64     the share of them in MPI
 u64     time of creation, in seconds since 1970
@@ -265,6 +329,10 @@ file.
 *6*
 	Loads: _values_ for peak resident bytes, nanoseconds of CPU time outside MPI,
 	bytes of files, and roles. A role is below 8, and 0 is the commonest.
+
+*32768*
+	The profile is of GPUs: their u32 count, and a u32 length of the runs of
+	ranks that hold whole tensor and expert groups, or 0.
 
 _Values_ are a varint 0 if unknown, or else 1 and a varint for each rank.
 

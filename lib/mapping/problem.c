@@ -100,6 +100,9 @@ struct ta_problem *ta_problem_create(const struct ta_profile *profile,
     }
     for (uint32_t i = 0; i < profile->pin_count; i++)
         ta_problem_pin(view, profile->pins[i]);
+    /* The job's script gives its first node as the address of rank 0. */
+    if (profile->gpus)
+        ta_problem_pin(view, 0);
     return view;
 }
 

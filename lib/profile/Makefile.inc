@@ -13,6 +13,7 @@ libcore_la_SOURCES += \
 	%D%/combine_phases.c %D%/combine_phases.h \
 	%D%/dims.c %D%/dims.h \
 	%D%/expand.c \
+	%D%/fold.c %D%/fold.h \
 	%D%/index.c \
 	%D%/load.c %D%/load.h \
 	%D%/pattern.c %D%/pattern.h \
@@ -25,4 +26,6 @@ libcore_la_SOURCES += \
 	%D%/store_change.c \
 	%D%/store_folder.c \
 	%D%/store_private.h \
-	%D%/stored.c %D%/stored.h
+	%D%/stored.c %D%/stored.h \
+	%D%/training.c %D%/training.h \
+	%D%/training_traffic.c

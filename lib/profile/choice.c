@@ -100,7 +100,8 @@ static unsigned merit_of(const struct choice *choice, enum ta_scope scope,
     const struct ta_command *command = choice->command;
     unsigned merit = MERIT_STORED;
 
-    if (!ta_spec_check_ranks("", header->ranks, choice->ranks, NULL))
+    if (!ta_spec_check_ranks("", header->ranks, header->of_gpus, choice->ranks,
+                             NULL))
         merit |= MERIT_RANKS;
     merit |= header->ranks ? MERIT_EXACT_RANKS : 0;
     merit |= scope == TA_SCOPE_USER ? MERIT_OWN : 0;
@@ -231,8 +232,8 @@ static int consider_found(void *context, const struct ta_store_entry *entry,
     } else if (is_hidden(entry)) {
         return 0;
     } else if (!(merit & MERIT_RANKS)) {
-        ta_spec_check_ranks(entry->name, header.ranks, choice->ranks,
-                            miss(choice, 3));
+        ta_spec_check_ranks(entry->name, header.ranks, header.of_gpus,
+                            choice->ranks, miss(choice, 3));
     } else if (!(merit & MERIT_ARGUMENTS) && !about->by_name) {
         ta_error_set(miss(choice, 4), TA_ENOTFOUND,
                      "%s was recorded with other arguments; to use it anyway, "

@@ -88,6 +88,10 @@ struct ta_profile *ta_profile_combine(const struct ta_part *parts, size_t count,
     if (!status)
         status = ta_combine_phases(whole, parts, count, how, err);
     for (size_t i = 0; !status && i < count; i++) {
+        if (how == TA_COMBINE_SUM && parts[i].profile->gpus && !whole->gpus) {
+            whole->gpus = parts[i].profile->gpus;
+            whole->together = parts[i].profile->together;
+        }
         whole->about.partial |= parts[i].profile->about.partial;
         if (!*whole->about.mpi_library)
             memcpy(whole->about.mpi_library,

@@ -21,6 +21,7 @@ enum section {
     SECTION_LOADS,
     /* A reader may skip sections from this number up. */
     SECTION_OPTIONAL = 0x8000,
+    SECTION_GPUS = SECTION_OPTIONAL,
 };
 
 /* Returns where the content starts, for end_section(). */
@@ -124,6 +125,13 @@ int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
         size_t start = begin_section(out, SECTION_PATTERN);
 
         ta_wire_put_string(out, profile->pattern);
+        end_section(out, start);
+    }
+    if (profile->gpus) {
+        size_t start = begin_section(out, SECTION_GPUS);
+
+        ta_wire_put_u32(out, profile->gpus);
+        ta_wire_put_u32(out, profile->together);
         end_section(out, start);
     }
     begin_section(out, SECTION_END);
@@ -248,6 +256,18 @@ static int take_pattern(struct ta_wire *in, struct ta_profile *profile,
     return profile->pattern ? 0 : -1;
 }
 
+static int take_gpus(struct ta_wire *in, struct ta_profile *profile,
+                     struct ta_error *err)
+{
+    profile->gpus = ta_wire_u32(in);
+    profile->together = ta_wire_u32(in);
+    if (in->failed || !profile->ranks || !profile->gpus ||
+        profile->gpus % profile->ranks ||
+        (profile->together && profile->ranks % profile->together))
+        return ta_encoding_damaged(err);
+    return 0;
+}
+
 static int complete(struct ta_profile *profile, struct ta_error *err)
 {
     const struct ta_phases *phases = &profile->phases;
@@ -283,6 +303,8 @@ static int take_sections(struct ta_wire *in, struct ta_profile *profile,
 
         if (section == SECTION_END)
             return in->left ? ta_encoding_damaged(err) : complete(profile, err);
+        if (section == SECTION_GPUS && take_gpus(&content, profile, err))
+            return -1;
         if (section >= SECTION_OPTIONAL)
             continue;
         if (section >= TA_COUNT(take))

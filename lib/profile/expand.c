@@ -347,6 +347,8 @@ int ta_pattern_expand(struct ta_profile *profile, uint32_t ranks,
 
     if (ta_pattern_parse(&grid.pattern, ta_span_of(profile->pattern), err))
         return -1;
+    if (grid.pattern.rule == TA_RULE_TRAINING)
+        return ta_training_expand(&grid.pattern.training, profile, err);
     if (!grid.ranks)
         return 0;
     if (choose_extents(&grid.pattern, grid.ranks, warnings, err))

@@ -5,6 +5,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/profile/encoding.h"
+#include "lib/profile/fold.h"
 #include "lib/profile/formats/format.h"
 #include "lib/profile/pattern.h"
 #include "lib/profile/spec.h"
@@ -16,15 +17,22 @@ static struct ta_profile *fit(struct ta_profile *profile, const char *name,
                               uint32_t ranks, struct ta_warnings *warnings,
                               struct ta_error *err)
 {
-    if (profile && !ta_spec_check_ranks(name, profile->ranks, ranks, err)) {
+    struct ta_profile *fitted = NULL;
+
+    if (profile &&
+        !ta_spec_check_ranks(name, profile->ranks, profile->gpus, ranks, err)) {
         if (!(profile->pattern &&
               ta_pattern_expand(profile, ranks, warnings, err)) &&
             !ta_profile_check_pins(profile, err))
-            return profile;
-        ta_error_prefix(err, "%s", name);
+            fitted = ranks && ranks != profile->ranks
+                         ? ta_profile_fold(profile, ranks, err)
+                         : profile;
+        if (!fitted)
+            ta_error_prefix(err, "%s", name);
     }
-    ta_profile_destroy(profile);
-    return NULL;
+    if (fitted != profile)
+        ta_profile_destroy(profile);
+    return fitted;
 }
 
 static bool is_binary(const void *bytes, size_t size)

@@ -2,7 +2,8 @@
  *
  * A spec is a pattern such as "stencil:8x8x8", a registered name, such a name
  * with a grid as in "lammps:4x6x8", or a file in any supported format.
- * ranks is the job's rank count: a profile for another count is TA_EINPUT.
+ * ranks is the job's rank count: a profile for another count is TA_EINPUT,
+ * unless it is one of GPUs that folds onto so many tasks.
  * With ranks 0, a profile is taken as it is. */
 #ifndef TA_PROFILE_LOAD_H
 #define TA_PROFILE_LOAD_H

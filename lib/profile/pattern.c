@@ -17,8 +17,8 @@
 #define HALOS (ONLY(STENCIL) | ONLY(MULTIGRID))
 #define ANY_RULE (~0U)
 
-static const char *const rule_names[] = {"stencil", "multigrid", "alltoall",
-                                         "multicast", "tileio"};
+static const char *const rule_names[] = {"stencil",   "multigrid", "alltoall",
+                                         "multicast", "tileio",    "training"};
 static const char *const split_names[] = {"balanced", "openmpi", "ascending"};
 static const char *const guess_names[] = {"always", "regular", "never"};
 static const char *const order_names[] = {"last", "first"};
@@ -268,6 +268,8 @@ static int unknown_option(const struct ta_pattern *pattern, struct ta_span key,
 int ta_pattern_set(struct ta_pattern *pattern, struct ta_span key,
                    struct ta_span value, struct ta_error *err)
 {
+    if (pattern->rule == TA_RULE_TRAINING)
+        return ta_training_set(&pattern->training, key, value, err);
     for (size_t i = 0; i < TA_COUNT(options); i++) {
         const struct option *option = &options[i];
 
@@ -307,29 +309,40 @@ bool ta_pattern_recognise(struct ta_span text)
     return cut_at(&text, ':', &rule) && FIND(rule, rule_names) >= 0;
 }
 
-int ta_pattern_adjust(struct ta_pattern *pattern, struct ta_span text,
-                      struct ta_error *err)
+static int take_dims(struct ta_pattern *pattern, struct ta_span *text,
+                     struct ta_error *err)
 {
     unsigned axes = pattern->axes;
     struct ta_span word;
 
-    ta_span_word(&text, ",:", &word);
+    ta_span_word(text, ",:", &word);
     if (ta_pattern_set(pattern, ta_span_of("dims"), word, err))
         return -1;
     if (axes && pattern->axes != axes)
         return TA_FAIL(err, TA_EINPUT, "the pattern has %u axes, not %u", axes,
                        pattern->axes);
+    return 0;
+}
+
+int ta_pattern_adjust(struct ta_pattern *pattern, struct ta_span text,
+                      struct ta_error *err)
+{
+    bool training = pattern->rule == TA_RULE_TRAINING;
+    struct ta_span word;
+
+    if (!training && take_dims(pattern, &text, err))
+        return -1;
     while (ta_span_word(&text, ",:", &word)) {
         struct ta_span key = word;
 
         if (!cut_at(&word, '=', &key))
             word = ta_span_of("yes");
-        if (ta_span_is(key, "dims"))
+        if (!training && ta_span_is(key, "dims"))
             return unknown_option(pattern, key, err);
         if (ta_pattern_set(pattern, key, word, err))
             return -1;
     }
-    return 0;
+    return training ? ta_training_check(&pattern->training, err) : 0;
 }
 
 int ta_pattern_parse(struct ta_pattern *pattern, struct ta_span text,
@@ -374,6 +387,10 @@ void ta_pattern_format(const struct ta_pattern *pattern, struct ta_buffer *out)
     const struct ta_pattern plain = defaults(pattern->rule);
 
     ta_buffer_printf(out, "%s:", rule_names[pattern->rule]);
+    if (pattern->rule == TA_RULE_TRAINING) {
+        ta_training_format(&pattern->training, out);
+        return;
+    }
     format_axes(pattern, out);
     if (pattern->diagonals > 0)
         ta_buffer_printf(out, ",diagonals=%.15g", pattern->diagonals);
@@ -401,6 +418,8 @@ uint32_t ta_pattern_ranks(const struct ta_pattern *pattern)
 {
     uint32_t ranks = 1;
 
+    if (pattern->rule == TA_RULE_TRAINING)
+        return ta_training_gpus(&pattern->training);
     for (unsigned a = 0; a < pattern->axes; a++)
         ranks *= pattern->extent[a];
     return ranks;
@@ -411,13 +430,16 @@ struct ta_profile *ta_pattern_profile(const struct ta_pattern *pattern,
 {
     struct ta_buffer text = {0};
     struct ta_profile *profile = NULL;
+    bool training = pattern->rule == TA_RULE_TRAINING;
 
     ta_pattern_format(pattern, &text);
     if (!ta_buffer_check(&text, err))
         profile = ta_profile_create(ta_pattern_ranks(pattern), err);
-    if (profile)
-        profile->pattern = text.data;
-    else
+    if (!profile) {
         ta_buffer_clear(&text);
+        return NULL;
+    }
+    profile->pattern = text.data;
+    profile->gpus = training ? profile->ranks : 0;
     return profile;
 }

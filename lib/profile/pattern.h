@@ -11,8 +11,10 @@
 #include "lib/graph/grid.h"
 #include "lib/profile/dims.h"
 #include "lib/profile/profile.h"
+#include "lib/profile/training.h"
 
-#define TA_PATTERNS "stencil, multigrid, alltoall, multicast and tileio"
+#define TA_PATTERNS                                                            \
+    "stencil, multigrid, alltoall, multicast, tileio and training"
 
 enum ta_rule {
     TA_RULE_STENCIL,
@@ -20,6 +22,7 @@ enum ta_rule {
     TA_RULE_ALLTOALL,
     TA_RULE_MULTICAST,
     TA_RULE_TILEIO,
+    TA_RULE_TRAINING, /* it has no axes, and only options of its own */
 };
 
 /* For which rank counts open extents may be chosen. A placement for the wrong
@@ -47,6 +50,7 @@ struct ta_pattern {
     uint32_t reach;
     uint32_t lines;
     uint32_t shuffle; /* a seed; 0 for none */
+    struct ta_training training;
 };
 
 /* Does text start with a rule's name and a colon? */
@@ -61,8 +65,9 @@ int ta_pattern_parse(struct ta_pattern *pattern, struct ta_span text,
 int ta_pattern_adjust(struct ta_pattern *pattern, struct ta_span text,
                       struct ta_error *err);
 
-/* A pattern piece by piece: the rule with its default options, then "dims",
- * then any other option. */
+/* A pattern piece by piece: the rule with its default options, then "dims"
+ * if it has axes, then any other option. Training then needs
+ * ta_training_check(). */
 int ta_pattern_init(struct ta_pattern *pattern, struct ta_span rule,
                     struct ta_error *err);
 int ta_pattern_set(struct ta_pattern *pattern, struct ta_span key,

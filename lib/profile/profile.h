@@ -43,6 +43,12 @@ struct ta_profile {
     struct ta_rank_loads loads;
     uint32_t *pins; /* owned: ranks that stay on the node Slurm gave them */
     uint32_t pin_count;
+    /* Above 0 if the ranks are a training job's GPUs, or stand for this many of
+     * them. Such a profile also serves any rank count that divides its own. */
+    uint32_t gpus;
+    /* Above 1 if each run of so many ranks holds whole tensor and expert
+     * groups, and so belongs in one NVLink domain. */
+    uint32_t together;
     char *pattern; /* owned: the one-line pattern behind it, or NULL */
     struct ta_about about;
 };

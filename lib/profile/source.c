@@ -34,7 +34,8 @@ static int open_entry(struct ta_source *source,
     source->about = header->about;
     source->arguments_differ =
         command && ta_arguments_differ(&header->about, command);
-    return ta_spec_check_ranks(source->name, header->ranks, ranks, err);
+    return ta_spec_check_ranks(source->name, header->ranks, header->of_gpus,
+                               ranks, err);
 }
 
 static int find(struct ta_source *source, const char *spec, uint32_t ranks,

@@ -123,6 +123,8 @@ static int adjust(struct ta_profile *profile, const char *changes,
     free(profile->pattern);
     profile->pattern = text.data;
     profile->ranks = ta_pattern_ranks(&pattern);
+    profile->gpus = profile->gpus ? profile->ranks : 0;
+    profile->together = 0;
     if (ta_buffer_check(&text, err))
         return -1;
     return ta_profile_check_pins(profile, err);
@@ -175,11 +177,16 @@ int ta_spec_read(const char *spec, uint32_t ranks, struct ta_buffer *out,
     return ta_file_read(spec, TA_MAX_FILE_BYTES, out, err);
 }
 
-int ta_spec_check_ranks(const char *name, uint32_t has, uint32_t ranks,
-                        struct ta_error *err)
+int ta_spec_check_ranks(const char *name, uint32_t has, bool of_gpus,
+                        uint32_t ranks, struct ta_error *err)
 {
-    if (!has || !ranks || has == ranks)
+    if (!has || !ranks || has == ranks || (of_gpus && has % ranks == 0))
         return 0;
+    if (of_gpus)
+        return TA_FAIL(err, TA_EINPUT,
+                       "%s: the profile is for %u GPUs, which %u tasks cannot "
+                       "share evenly",
+                       name, has, ranks);
     return TA_FAIL(err, TA_EINPUT, "%s: the profile is for %u ranks, not %u",
                    name, has, ranks);
 }

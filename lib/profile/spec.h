@@ -22,8 +22,8 @@ int ta_spec_read(const char *spec, uint32_t ranks, struct ta_buffer *out,
                  struct ta_warnings *warnings, struct ta_error *err);
 
 /* Fails unless a profile for `has` ranks serves a job of `ranks`. A 0 on
- * either side agrees with anything. */
-int ta_spec_check_ranks(const char *name, uint32_t has, uint32_t ranks,
-                        struct ta_error *err);
+ * either side agrees with anything, and GPUs are shared out evenly. */
+int ta_spec_check_ranks(const char *name, uint32_t has, bool of_gpus,
+                        uint32_t ranks, struct ta_error *err);
 
 #endif

@@ -24,6 +24,7 @@ enum {
     FLAG_FAILED = 4,
     FLAG_BY_NAME = 8,
     FLAG_COUPLED = 16,
+    FLAG_GPUS = 32,
 };
 
 /* A header ends in tagged fields. A tag never gets another meaning. */
@@ -69,7 +70,8 @@ static void put_fields(struct ta_buffer *out, const struct ta_profile *profile,
                  (about->has_arguments ? FLAG_HAS_ARGUMENTS : 0) |
                  (about->failed ? FLAG_FAILED : 0) |
                  (about->by_name && about->has_arguments ? FLAG_BY_NAME : 0) |
-                 (about->coupled ? FLAG_COUPLED : 0));
+                 (about->coupled ? FLAG_COUPLED : 0) |
+                 (profile->gpus ? FLAG_GPUS : 0));
     ta_wire_put_double(out, about->run_s);
     ta_wire_put_double(out, about->mpi_share);
     ta_wire_put_u64(out, (uint64_t)about->created_s);
@@ -169,6 +171,7 @@ static int take_fields(struct ta_wire in, struct ta_header *header,
              ta_wire_string(&in));
     snprintf(about->origin, sizeof(about->origin), "%s", ta_wire_string(&in));
     take_tagged(&in, about);
+    header->of_gpus = flags & FLAG_GPUS;
     about->failed = flags & FLAG_FAILED;
     about->coupled = flags & FLAG_COUPLED;
     about->by_name =

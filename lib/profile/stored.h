@@ -13,6 +13,7 @@
 
 struct ta_header {
     uint32_t ranks; /* 0 for a pattern that fits many counts */
+    bool of_gpus;   /* so it also serves the counts that divide ranks */
     struct ta_hash hash;
     uint64_t body_offset;
     uint64_t body_bytes;

@@ -42,6 +42,7 @@ static const struct ta_field request_fields[] = {
     {31, TA_FIELD_BOOL, offsetof(struct ta_request, coupled)},
     {40, TA_FIELD_BOOL, offsetof(struct ta_request, alone)},
     {41, TA_FIELD_STRING, offsetof(struct ta_request, machine)},
+    {50, TA_FIELD_BOOL, offsetof(struct ta_request, single_ranks)},
 };
 static const struct ta_schema request_schema = {request_fields,
                                                 TA_COUNT(request_fields)};
@@ -105,6 +106,7 @@ static const struct ta_field answer_fields[] = {
     {45, TA_FIELD_U32, offsetof(struct ta_answer, after.forecast.passed_over)},
     {46, TA_FIELD_BOOL, offsetof(struct ta_answer, follows_nodes)},
     {47, TA_FIELD_DOUBLE, offsetof(struct ta_answer, after.forecast.run_s)},
+    {70, TA_FIELD_U32, offsetof(struct ta_answer, gpus)},
 };
 static const struct ta_schema answer_schema = {answer_fields,
                                                TA_COUNT(answer_fields)};
@@ -231,6 +233,9 @@ const char *ta_answer_whole_nodes_why(const struct ta_answer *answer,
 {
     if (request->whole_nodes)
         return request->whole_nodes_why;
+    if (answer->gpus && !request->single_ranks &&
+        ta_request_ranks(request) > request->counts.count)
+        return "this is a training job";
     return answer->follows_nodes ? TA_FOLLOWS_NODES : NULL;
 }
 

@@ -63,11 +63,12 @@ struct ta_request {
     bool pin_first;              /* rank 0 stays on the first node */
     bool whole_nodes;            /* each node's ranks stay together */
     const char *whole_nodes_why; /* for the user */
-    const char *pmi;             /* "pmi2", "pmix", ...: for messages */
-    uint32_t pmi_bytes;          /* the longest PMI map allowed; 0 for any */
-    bool advisory;               /* the order will be reported, not applied */
-    bool cray_only; /* the order reaches only a program of Cray MPICH */
-    bool keep;      /* the job's first answer for this step holds */
+    bool single_ranks;  /* the user lets them move, even in a training job */
+    const char *pmi;    /* "pmi2", "pmix", ...: for messages */
+    uint32_t pmi_bytes; /* the longest PMI map allowed; 0 for any */
+    bool advisory;      /* the order will be reported, not applied */
+    bool cray_only;     /* the order reaches only a program of Cray MPICH */
+    bool keep;          /* the job's first answer for this step holds */
     /* The plugin can wait for no new order. The child asks nobody, and unless
      * the job has an answer already, refuses with this excuse. */
     bool record_only;
@@ -108,6 +109,7 @@ struct ta_answer {
     struct ta_score after;
     bool cut_short;
     bool follows_nodes; /* so only whole nodes moved, though all were free to */
+    uint32_t gpus;      /* those of a training job's profile; else 0 */
     bool cached;
     bool advisory;           /* the site or the request says: keep block */
     struct ta_strings notes; /* short remarks for the user's line */

@@ -269,6 +269,8 @@ static enum ta_move safe_move(struct topoaware *mapper,
     if (mapper->move_given ||
         problem->traffic->ranks == problem->allocation->nodes)
         return mapper->options.move;
+    if (mapper->profile && mapper->profile->gpus)
+        return TA_MOVE_NODES;
     struct ta_exposure exposure =
         ta_exposure_of_process(mapper->exposed_by_profile);
 

@@ -65,7 +65,9 @@ static int set_options(struct work *work, struct ta_map_options *options,
 
     *options = ta_map_defaults();
     options->algorithm = request->algorithm;
-    options->move = request->whole_nodes ? TA_MOVE_NODES : TA_MOVE_RANKS;
+    work->answer.gpus = work->inputs.profile->gpus;
+    if (request->whole_nodes || (work->answer.gpus && !request->single_ranks))
+        options->move = TA_MOVE_NODES;
     options->threads = work->task->threads;
     options->deadline_s =
         now_s + SEARCH_SHARE * (work->task->deadline_s - now_s);
@@ -165,6 +167,9 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     /* Send this order now, in case time runs out below. */
     send_better(work, work->node_of, &result.after);
     answer->node_of = (struct ta_numbers){work->node_of, ranks};
+    /* A task's cores must stay those that are near its GPU. */
+    if (answer->gpus)
+        return TA_CAUSE_NONE;
     return order_inside_nodes(work, err) ? TA_CAUSE_WORKER : TA_CAUSE_NONE;
 }
 

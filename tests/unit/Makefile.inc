@@ -120,7 +120,8 @@ UNIT_TESTS += %D%/test_profile
 	%D%/profile/patterns.c \
 	%D%/profile/phases.c \
 	%D%/profile/reports.c \
-	%D%/profile/store.c
+	%D%/profile/store.c \
+	%D%/profile/training.c
 
 UNIT_TESTS += %D%/test_protocol
 %C%_test_protocol_LDADD = $(UNIT_LIBS)

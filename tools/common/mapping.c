@@ -91,6 +91,8 @@ int mapping_prepare(const struct mapping_args *args, struct problem *problem,
                     struct ta_map_options *options)
 {
     options->time_model = ta_machine_time_model(problem->machine);
+    if (problem->profile->gpus && !args->move)
+        options->move = TA_MOVE_NODES;
     return mark_pins(args->pin, problem);
 }
 
@@ -98,7 +100,7 @@ void mapping_keep_safe(const struct mapping_args *args,
                        const struct problem *problem,
                        struct ta_map_options *options)
 {
-    if (args->move ||
+    if (args->move || options->move == TA_MOVE_NODES ||
         problem->view->traffic->ranks == problem->view->allocation->nodes)
         return;
     struct ta_exposure exposure = ta_exposure_of_job(

@@ -27,6 +27,7 @@ struct request {
     const char *columns;
     struct ta_option_list kind_weights;
     unsigned ranks;
+    bool gpus;
     bool side_by_side;
     struct profile_place place;
     struct ta_part *parts;        /* one for each source */
@@ -228,8 +229,13 @@ static int annotate(struct request *request, struct ta_profile *profile,
 {
     struct ta_about *about = &profile->about;
 
-    if (ta_spec_check_ranks(request->name, profile->ranks, request->ranks, err))
+    if (ta_spec_check_ranks(request->name, profile->ranks, false,
+                            request->ranks, err))
         return -1;
+    if (request->gpus && !profile->ranks)
+        return TA_FAIL(err, TA_EINPUT, "--gpus needs a count: give --ranks");
+    if (request->gpus && !profile->gpus)
+        profile->gpus = profile->ranks;
     assign(request, about);
     about->created_s = time(NULL);
     for (unsigned k = 0; k < TA_KINDS; k++)
@@ -327,6 +333,8 @@ int profile_add(int argc, char **argv)
          .list = &request.kind_weights},
         {"pin", "RANKS", "keep ranks such as 0,8-15 on their nodes",
          .text = &request.pins},
+        {"gpus", NULL, "its ranks are the GPUs of a training job",
+         .flag = &request.gpus},
         PROFILE_RANKS_OPTION(&request.ranks),
         {"site", NULL, "install it for all users", .flag = &request.place.site},
         PROFILE_PROJECT_OPTION(&request.place,

@@ -65,19 +65,25 @@ static int read_options(const struct ta_yaml *root, struct ta_pattern *pattern,
                     err) ||
         ta_yaml_string(rule, &name, err))
         return -1;
-    if (!rule || !dims)
+    bool training = ta_span_is(ta_span_of(name), "training");
+
+    if (!rule || (!dims && !training))
         return TA_FAIL_YAML(root, err,
                             "a pattern needs the keys 'pattern' and 'dims'");
     if (ta_pattern_init(pattern, ta_span_of(name), err)) {
         ta_yaml_blame(rule, err);
         return -1;
     }
-    if (set_option(pattern, dims, err))
+    if (dims && set_option(pattern, dims, err))
         return -1;
     for (size_t i = 0; i < root->count; i++)
         if (is_option(root->items[i].key) &&
             set_option(pattern, &root->items[i], err))
             return -1;
+    if (training && ta_training_check(&pattern->training, err)) {
+        ta_yaml_blame(rule, err);
+        return -1;
+    }
     return 0;
 }
 
