@@ -55,6 +55,7 @@ include lib/cost/Makefile.inc
 include lib/graph/Makefile.inc
 include lib/history/Makefile.inc
 include lib/launch/Makefile.inc
+include lib/learn/Makefile.inc
 include lib/machine/Makefile.inc
 include lib/machine/formats/Makefile.inc
 include lib/machine/networks/Makefile.inc

@@ -28,6 +28,7 @@ pkglibexec_PROGRAMS += %D%/topoaware-child
 %C%_topoaware_child_SOURCES = \
 	%D%/child/alone.c %D%/child/alone.h \
 	%D%/child/consult.c %D%/child/consult.h \
+	%D%/child/errand.c %D%/child/errand.h \
 	%D%/child/first.c %D%/child/first.h \
 	%D%/child/main.c \
 	%D%/child/shelf.c %D%/child/shelf.h

@@ -69,6 +69,8 @@ static int read_setting(struct ta_config *config, const char *word,
         return read_switch(value, &config->long_pmix_map, err);
     else if (ta_span_is(name, "advisory"))
         return read_switch(value, &config->advisory, err);
+    else if (ta_span_is(name, "learn"))
+        return read_switch(value, &config->learn, err);
     else if (ta_span_is(name, "bind"))
         return read_switch(value, &config->bind, err);
     else if (ta_span_is(name, "cray_mpich"))
@@ -87,6 +89,7 @@ void ta_config_read(struct ta_config *config, int count, char *const *words)
         .time_limit_s = TA_DEFAULT_TIME_LIMIT_S,
         .hook = true,
         .bind = true,
+        .learn = true,
     };
     for (int i = 0; i < count; i++) {
         struct ta_error err;

@@ -23,6 +23,7 @@ struct ta_config {
     bool hook; /* on option parsing */
     bool long_pmix_map;
     bool advisory;
+    bool learn;            /* no user can switch it on if it is off */
     bool bind;             /* ranks to cores by locality */
     const char *hwloc_xml; /* describes this node; NULL to ask hwloc */
     enum ta_cray_mode cray_mpich;

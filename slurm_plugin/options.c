@@ -39,8 +39,9 @@ static struct spank_option options[] = {
      "--distribution=topoaware does. See topoaware-plugin(8).",
      2, TA_PLUGIN_OPTIONS, take_flag},
     {"topoaware-profile", "PROFILE",
-     "The traffic: a registered name, a file or a pattern. By default, the "
-     "profile registered for the executable.",
+     "The traffic: a registered name, a file or a pattern. By default, what "
+     "was "
+     "registered or learnt for the program.",
      1, TA_OPTION_PROFILE, take_value},
     {"topoaware-algorithm", "NAME", "auto, or an algorithm by name.", 1,
      TA_OPTION_ALGORITHM, take_value},
@@ -60,6 +61,10 @@ static struct spank_option options[] = {
     {"topoaware-record", "NAME",
      "Record the step's MPI traffic, and register it as the profile NAME.", 1,
      TA_OPTION_RECORD, take_value},
+    {"topoaware-learn", "on|off",
+     "Whether a step that names no profile is recorded, and later ones "
+     "checked. By default it is.",
+     1, TA_OPTION_LEARN, take_value},
 };
 
 const char *ta_plugin_option_variable(enum ta_plugin_option option)
@@ -73,6 +78,7 @@ const char *ta_plugin_option_variable(enum ta_plugin_option option)
         [TA_OPTION_MOVE] = "TOPOAWARE_MOVE",
         [TA_OPTION_TIME_LIMIT] = "TOPOAWARE_TIME_LIMIT",
         [TA_OPTION_RECORD] = "TOPOAWARE_RECORD",
+        [TA_OPTION_LEARN] = "TOPOAWARE_LEARN",
     };
 
     return names[option];

@@ -14,6 +14,7 @@ enum ta_plugin_option {
     TA_OPTION_MOVE,
     TA_OPTION_TIME_LIMIT,
     TA_OPTION_RECORD,
+    TA_OPTION_LEARN,
     TA_PLUGIN_OPTIONS,
 };
 

@@ -10,6 +10,7 @@
 #include "lib/launch/ask.h"
 #include "lib/launch/verdict.h"
 #include "lib/protocol/self_test.h"
+#include "lib/record/settings.h"
 #include "slurm_plugin/bind.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
@@ -19,6 +20,7 @@
 #include "slurm_plugin/log.h"
 #include "slurm_plugin/move.h"
 #include "slurm_plugin/pmi.h"
+#include "slurm_plugin/record.h"
 #include "slurm_plugin/sequence.h"
 #include "slurm_plugin/signals.h"
 
@@ -87,6 +89,7 @@ static int add_options(struct attempt *attempt, struct ta_error *err)
         step->components[attempt->component].choice.option;
     const char *pin = option[TA_OPTION_PIN];
     const char *limit = option[TA_OPTION_TIME_LIMIT];
+    const char *learn = option[TA_OPTION_LEARN];
     struct ta_request *request = &attempt->request;
 
     request->single_ranks =
@@ -95,6 +98,12 @@ static int add_options(struct attempt *attempt, struct ta_error *err)
     if (!request->pin_first && strcmp(pin, "none") != 0)
         return TA_FAIL(err, TA_EINPUT,
                        "--topoaware-pin takes first or none, not '%s'", pin);
+    if (learn && strcmp(learn, "on") != 0 && strcmp(learn, "off") != 0)
+        return TA_FAIL(err, TA_EINPUT,
+                       "--topoaware-learn takes on or off, not '%s'", learn);
+    request->learn = step->config->learn && (!learn || !strcmp(learn, "on")) &&
+                     !option[TA_OPTION_RECORD] && !ta_recording_is_on() &&
+                     !getenv(TA_SELF_TEST_VARIABLE);
     if (limit && ta_time_limit_parse(limit, &request->time_limit_s, err))
         return -1;
     attempt->ask.limit_s = request->time_limit_s;
@@ -288,6 +297,7 @@ void ta_place(struct ta_step *step, unsigned component)
     verdict.line = ta_buffer_check(&line, NULL) ? "out of memory" : line.data;
     say(step, component, verdict.line);
     order_cores(&attempt, verdict.applied);
+    ta_record_watch(attempt.answer.watch, verdict.applied);
     ta_ask_finish(&attempt.ask, &verdict);
     step->waited_s += seconds;
 

@@ -11,6 +11,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/launch/process.h"
+#include "lib/launch/watch.h"
 #include "lib/record/settings.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/log.h"
@@ -24,6 +25,7 @@
 
 static const char *name;
 static char *folder; /* NULL unless the step is being recorded */
+static struct ta_watch_run learning;
 static int exit_status;
 
 /* SPANK does not tell how a step ended. srun calls its last hook from an exit
@@ -154,13 +156,26 @@ void ta_record_begin(spank_t spank, const struct ta_step *step)
         ta_log("%s will not be recorded: %s", name, err.message);
 }
 
+/* Only slurmstepd adds the recorder, so a node that lacks it is not disturbed.
+ */
+void ta_record_watch(const char *run_folder, bool applied)
+{
+    ta_watch_begin(&learning, run_folder, applied);
+    if (!learning.folder)
+        return;
+    on_exit(note_exit, NULL);
+    ta_env_set(NULL, FOLDER_VARIABLE, learning.folder);
+}
+
 void ta_record_task(spank_t remote)
 {
     struct ta_environment environment = {get_variable, set_variable, remote};
     const char *value = ta_env_get(remote, FOLDER_VARIABLE);
     char *path = value ? strdup(value) : NULL;
 
-    if (path)
+    if (path && ta_watched_in(path).watch)
+        ta_watch_switch_on(&environment, path);
+    else if (path)
         ta_recording_switch_on(&environment, path, NULL);
     free(path);
 }
@@ -172,6 +187,7 @@ void ta_record_end(void)
     struct ta_process child;
     struct ta_error err;
 
+    ta_watch_end(&learning, exit_status);
     if (!folder)
         return;
     snprintf(setting, sizeof(setting), "--status=%d", exit_status);

@@ -17,4 +17,7 @@ void ta_record_task(spank_t remote);
 /* As srun exits: register what was recorded, if anything. */
 void ta_record_end(void);
 
+/* In srun: learning watches the step, if its answer has such a folder. */
+void ta_record_watch(const char *run_folder, bool applied);
+
 #endif

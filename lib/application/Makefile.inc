@@ -3,4 +3,5 @@ libbare_la_SOURCES += %D%/about.c %D%/about.h
 libcore_la_SOURCES += \
 	%D%/application.c %D%/application.h \
 	%D%/command.c %D%/command.h \
-	%D%/shell.c %D%/shell.h
+	%D%/shell.c %D%/shell.h \
+	%D%/sketch.c %D%/sketch.h

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/application/sketch.h"
 #include "lib/base/hash.h"
 #include "lib/base/limits.h"
 
@@ -37,6 +38,7 @@ struct ta_about {
     struct ta_identity identity;
     char path[1024];          /* of the application, for people */
     uint32_t arguments_check; /* in place of concealed arguments */
+    struct ta_sketch sketch;  /* of the traffic, to check later runs by */
 };
 
 static inline bool ta_about_is_good(const struct ta_about *about)

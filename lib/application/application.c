@@ -196,8 +196,7 @@ bool ta_about_same_program(const struct ta_about *a, const struct ta_about *b)
     return strcmp(a->executable, b->executable) == 0;
 }
 
-/* The size of the first of the words that ta_about_set_command() joined. */
-static size_t word_size(const char *text)
+size_t ta_argument_size(const char *text)
 {
     size_t size = 0;
 
@@ -233,7 +232,7 @@ static uint32_t check_of(const char *arguments)
     bool hidden = false;
 
     while (*arguments) {
-        size_t size = word_size(arguments);
+        size_t size = ta_argument_size(arguments);
         const char *equals = memchr(arguments, '=', size);
         size_t label = equals ? (size_t)(equals - arguments) : size;
         bool secret = names_secret(arguments, label);

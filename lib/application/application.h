@@ -22,6 +22,9 @@ bool ta_identity_equal(const struct ta_hash *a, const struct ta_hash *b);
 /* Could two profiles be of one program? One that names none could be any. */
 bool ta_about_same_program(const struct ta_about *a, const struct ta_about *b);
 
+/* The size of the first of the words that ta_about_set_command() joined. */
+size_t ta_argument_size(const char *text);
+
 /* Were these the recorded arguments? If they were concealed, about one list of
  * others in 4,096 passes too. */
 bool ta_arguments_fit(const struct ta_about *recorded, const char *arguments);

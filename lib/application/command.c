@@ -236,14 +236,19 @@ static bool follow(void *context, struct ta_shell shell, char *const *argv)
                : follow_file(search, &shell, path, argv, false);
 }
 
-static void name_launch(struct ta_about *about, const char *folder,
+static void name_launch(struct ta_command *command, const char *folder,
                         struct ta_buffer *key)
 {
+    struct ta_about *about = &command->application;
     char real[PATH_MAX];
 
+    if (realpath(folder, real))
+        folder = real;
+    command->folder = ta_hash_of(folder, strlen(folder));
+    command->consulted = ta_hash_of(key->size ? key->data : "", key->size);
     ta_buffer_add(key, &about->identity.place, sizeof(struct ta_hash));
     ta_buffer_add(key, about->arguments, strlen(about->arguments) + 1);
-    ta_buffer_puts(key, realpath(folder, real) ? real : folder);
+    ta_buffer_puts(key, folder);
     if (!key->failed)
         about->identity.launch = ta_hash_of(key->data, key->size);
 }
@@ -265,7 +270,7 @@ void ta_command_resolve(struct ta_command *command, char *const *argv,
     if (folder && *folder)
         shell.folder = ta_shell_path(&shell, folder);
     if (follow(&search, shell, argv) && !memory.failed)
-        name_launch(&command->application, search.folder, &memory.consulted);
+        name_launch(command, search.folder, &memory.consulted);
     else if (command->application.identified ||
              !*command->application.executable)
         command->application = command->typed;

@@ -15,6 +15,10 @@ struct ta_command {
     /* The base names of the wrappers, the interpreter and the application. */
     char names[TA_MAX_COMMAND_NAMES][TA_MAX_NAME_BYTES + 1];
     unsigned name_count;
+    /* Of the application's working folder, and of the wrappers' text and
+     * variables that may decide what it is. Zeros if it was not found. */
+    struct ta_hash folder;
+    struct ta_hash consulted;
     /* The caller sets this for one of several programs in a step. */
     bool coupled;
 };

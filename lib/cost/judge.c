@@ -1,9 +1,11 @@
 #include "lib/cost/judge.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/cost/saving.h"
 #include "lib/graph/groups.h"
 #include "lib/machine/allocation.h"
 
@@ -49,17 +51,17 @@ static int describe(struct ta_judge *judge, const uint32_t *baseline,
     if (find_exact(judge, err))
         return -1;
     judge->forecast = (struct ta_forecast){
-        .run_s = about->run_s,
-        .mpi_s = about->run_s * (about->mpi_share > 0 ? about->mpi_share : 1),
         .guesses_bandwidth = guesses & TA_GUESSED_BANDWIDTH,
         .guesses_latency = guesses & TA_GUESSED_LATENCY,
         .guesses_pairs = judge->exact != NULL};
+    ta_saving_set_run(&judge->forecast, about);
     return score_exact(judge, baseline, &judge->forecast, err);
 }
 
-struct ta_judge *ta_judge_create(const struct ta_profile *profile,
-                                 const struct ta_allocation *allocation,
-                                 const uint32_t *baseline, struct ta_error *err)
+static struct ta_judge *create_one(const struct ta_profile *profile,
+                                   const struct ta_allocation *allocation,
+                                   const uint32_t *baseline,
+                                   struct ta_error *err)
 {
     struct ta_judge *judge = ta_alloc(1, sizeof(*judge), err);
 
@@ -83,20 +85,40 @@ struct ta_judge *ta_judge_create(const struct ta_profile *profile,
     return NULL;
 }
 
-void ta_judge_destroy(struct ta_judge *judge)
+struct ta_judge *ta_judge_create(const struct ta_profile *profile,
+                                 const struct ta_allocation *allocation,
+                                 const uint32_t *baseline, struct ta_error *err)
 {
-    if (!judge)
-        return;
-    ta_price_clear(&judge->baseline);
-    ta_capacities_clear(&judge->capacities);
-    ta_stages_destroy(judge->stages);
-    ta_traffic_destroy(judge->exact);
-    free(judge);
+    struct ta_judge *judge = create_one(profile, allocation, baseline, err);
+    struct ta_judge *last = judge;
+
+    while (last && (profile = profile->other)) {
+        last->other = create_one(profile, allocation, baseline, err);
+        last = last->other;
+    }
+    if (last)
+        return judge;
+    ta_judge_destroy(judge);
+    return NULL;
 }
 
-int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
-                      double deadline_s, struct ta_forecast *forecast,
-                      struct ta_price *price, struct ta_error *err)
+void ta_judge_destroy(struct ta_judge *judge)
+{
+    while (judge) {
+        struct ta_judge *other = judge->other;
+
+        ta_price_clear(&judge->baseline);
+        ta_capacities_clear(&judge->capacities);
+        ta_stages_destroy(judge->stages);
+        ta_traffic_destroy(judge->exact);
+        free(judge);
+        judge = other;
+    }
+}
+
+static int forecast_one(const struct ta_judge *judge, const uint32_t *node_of,
+                        double deadline_s, struct ta_forecast *forecast,
+                        struct ta_price *price, struct ta_error *err)
 {
     const struct ta_capacity *exceeded = NULL;
     struct ta_price own;
@@ -121,4 +143,38 @@ int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
     if (price == &own)
         ta_price_clear(price);
     return failed ? -1 : 0;
+}
+
+static double ratio_of(const struct ta_judge *judge,
+                       const struct ta_forecast *forecast)
+{
+    double before_s = judge->forecast.seconds;
+
+    return before_s > 0 ? forecast->seconds / before_s : 1;
+}
+
+int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
+                      double deadline_s, struct ta_forecast *forecast,
+                      struct ta_price *price, struct ta_error *err)
+{
+    if (forecast_one(judge, node_of, deadline_s, forecast, price, err))
+        return -1;
+    double ratios = ratio_of(judge, forecast);
+    unsigned count = 1;
+
+    for (const struct ta_judge *other = judge->other; other;
+         other = other->other) {
+        struct ta_forecast its;
+
+        if (forecast_one(other, node_of, deadline_s, &its, NULL, err))
+            return -1;
+        count++;
+        ratios += ratio_of(other, &its);
+        forecast->seconds = judge->forecast.seconds * ratios / count;
+        forecast->long_run_ratio += its.long_run_ratio;
+        forecast->worst_ratio = fmax(forecast->worst_ratio, its.worst_ratio);
+        forecast->overloads |= its.overloads;
+    }
+    forecast->long_run_ratio /= count;
+    return 0;
 }

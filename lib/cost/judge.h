@@ -14,6 +14,7 @@ struct ta_judge {
     struct ta_price baseline;
     struct ta_forecast forecast; /* of the baseline */
     struct ta_traffic *exact; /* without guessed pairs; NULL if it has none */
+    struct ta_judge *other;   /* of the profile's other, or NULL */
 };
 
 /* For a profile to which ta_stages_apply(). All three must outlive
@@ -26,7 +27,8 @@ struct ta_judge *ta_judge_create(const struct ta_profile *profile,
 void ta_judge_destroy(struct ta_judge *judge);
 
 /* price may be NULL. Otherwise it gets the placement's, and must be cleared
- * even after a failure. Past the deadline it fails with TA_ETIMEOUT. */
+ * even after a failure. Past the deadline it fails with TA_ETIMEOUT. Over a
+ * profile and its others, the forecast has the mean gain and the worst loss. */
 int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
                       double deadline_s, struct ta_forecast *forecast,
                       struct ta_price *price, struct ta_error *err);

@@ -149,10 +149,19 @@ struct ta_traffic *ta_lower(const struct ta_judge *judge,
     int status = ta_builder_init(&graph.builder, ranks, 0, err);
 
     graph.bytes_per_latency = fmax(parting_s, 0) * bandwidth / graph.slots;
-    for (uint32_t s = 0; !status && s < stages->count; s++) {
-        graph.stage = &stages->stage[s];
-        graph.scale = lowering->long_run ? graph.stage->growth : 1;
-        status = add_stage(&graph, lowering->guarded[s]);
+    /* A profile's others each weigh as much as it does. */
+    for (const struct ta_judge *one = judge; one; one = one->other) {
+        double scale = one == judge || one->forecast.seconds <= 0
+                           ? 1
+                           : judge->forecast.seconds / one->forecast.seconds;
+
+        graph.stages = one->stages;
+        for (uint32_t s = 0; !status && s < one->stages->count; s++) {
+            graph.stage = &one->stages->stage[s];
+            graph.scale =
+                scale * (lowering->long_run ? graph.stage->growth : 1);
+            status = add_stage(&graph, one == judge ? lowering->guarded[s] : 0);
+        }
     }
     if (!status)
         return ta_builder_finish(&graph.builder, err);

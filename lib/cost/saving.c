@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/application/about.h"
 #include "lib/cost/accept.h"
 #include "lib/text/units.h"
 
@@ -182,4 +183,12 @@ struct ta_words ta_saving_why_none(const struct ta_score *after)
         add(&words, ": none is sure to save %g%% of the communication time",
             100 * TA_LEAST_GAIN);
     return words;
+}
+
+void ta_saving_set_run(struct ta_forecast *forecast,
+                       const struct ta_about *recorded)
+{
+    forecast->run_s = recorded->run_s;
+    forecast->mpi_s =
+        recorded->run_s * (recorded->mpi_share > 0 ? recorded->mpi_share : 1);
 }

@@ -19,6 +19,11 @@ struct ta_saving {
 struct ta_saving ta_saving_of(const struct ta_score *before,
                               const struct ta_score *after);
 
+/* Tell a forecast how long the recorded run was. */
+struct ta_about;
+void ta_saving_set_run(struct ta_forecast *forecast,
+                       const struct ta_about *recorded);
+
 struct ta_words {
     char text[320];
 };

@@ -2,4 +2,5 @@ libbare_la_SOURCES += \
 	%D%/ask.c %D%/ask.h \
 	%D%/move.c %D%/move.h \
 	%D%/process.c %D%/process.h \
-	%D%/verdict.c %D%/verdict.h
+	%D%/verdict.c %D%/verdict.h \
+	%D%/watch.c %D%/watch.h

@@ -45,9 +45,12 @@ const char *ta_move_risk(enum ta_gpus gpus, bool binds_by_list)
 
 bool ta_move_parts_a_node(struct ta_numbers counts, const uint32_t *node_of)
 {
-    for (uint32_t n = 0; n < counts.count; node_of += counts.at[n++])
-        for (uint32_t i = 1; i < counts.at[n]; i++)
-            if (node_of[i] != node_of[0])
+    for (uint32_t n = 0; n < counts.count; n++) {
+        uint32_t node = *node_of;
+
+        for (uint32_t i = 0; i < counts.at[node]; i++)
+            if (*node_of++ != node)
                 return true;
+    }
     return false;
 }

@@ -26,8 +26,8 @@ bool ta_move_is_list(const char *binding);
 /* Why only whole nodes should move, for the user; NULL if ranks are free. */
 const char *ta_move_risk(enum ta_gpus gpus, bool binds_by_list);
 
-/* Do two ranks that block order puts on one node now have different ones? If
- * not, the same ranks share nodes as before, and MPI needs no protection. */
+/* Are some node's ranks not consecutive? If all are, it is a block order such
+ * as Slurm itself gives, and MPI needs no protection. */
 bool ta_move_parts_a_node(struct ta_numbers counts, const uint32_t *node_of);
 
 #endif

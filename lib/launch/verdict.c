@@ -71,15 +71,20 @@ void ta_verdict_line(const struct ta_request *request,
         ta_buffer_printf(line, "%s: ", answer->profile);
     if (reason)
         ta_buffer_printf(line, "keeping block order: %s", reason);
+    else if (ta_answer_lacks_profile(answer))
+        ta_buffer_printf(line, "topology order: %s", answer->no_profile);
     else
         ta_buffer_printf(line, "%s, %.*f s", gains_of(answer).text,
                          seconds < 0.1 ? 3 : 1, seconds);
     if (!reason && drawback_of(answer))
         ta_buffer_printf(line, "; this order %s", drawback_of(answer));
-    if (whole_nodes_why && answer->node_of.count)
+    if (whole_nodes_why && answer->node_of.count &&
+        !ta_answer_lacks_profile(answer))
         ta_buffer_printf(line, "; whole nodes only, as %s", whole_nodes_why);
     if (answer->cut_short)
         ta_buffer_puts(line, "; cut short by the time limit");
     for (uint32_t i = 0; i < answer->notes.count; i++)
         ta_buffer_printf(line, "; %s", answer->notes.at[i]);
+    if (answer->learning && *answer->learning)
+        ta_buffer_printf(line, "; %s", answer->learning);
 }

@@ -7,7 +7,9 @@
 #include "lib/base/clock.h"
 #include "lib/cost/lower.h"
 #include "lib/cost/saving.h"
+#include "lib/graph/groups.h"
 #include "lib/mapping/deal.h"
+#include "lib/mapping/topology.h"
 
 /* A search may take this part of the time that is left, so that its answer can
  * still be priced. */
@@ -276,6 +278,24 @@ static int search_dealt(struct search *search, uint32_t *start,
     return made < 0 ? -1 : 0;
 }
 
+/* A first run had topology order, so a later one must get no less. */
+static int consider_topology(struct search *search, uint32_t *node_of,
+                             struct ta_error *err)
+{
+    const struct ta_problem *problem = search->run->problem;
+    uint32_t ranks = problem->traffic->ranks;
+    int barred = ta_topology_order(search->run, node_of, err);
+
+    if (!barred && search->run->options->move == TA_MOVE_NODES)
+        barred = ta_groups_parted(problem->initial, node_of, ranks,
+                                  problem->allocation->nodes, err);
+    for (uint32_t r = 0; !barred && problem->pinned && r < ranks; r++)
+        barred = problem->pinned[r] && node_of[r] != problem->initial[r];
+    if (barred || !memcmp(node_of, problem->initial, search->placement_bytes))
+        return barred < 0 ? -1 : 0;
+    return consider(search, node_of, NULL, err);
+}
+
 int ta_candidates_run(struct ta_run *run, struct ta_error *err)
 {
     const struct ta_judge *judge = run->problem->judge;
@@ -296,6 +316,8 @@ int ta_candidates_run(struct ta_run *run, struct ta_error *err)
         status = search_lowered(&search, err);
     if (!status && run->options->move == TA_MOVE_RANKS)
         status = search_dealt(&search, start, err);
+    if (!status)
+        status = consider_topology(&search, start, err);
     ta_price_clear(&search.price);
     ta_traffic_destroy(search.graph);
     free(search.answer);

@@ -124,8 +124,11 @@ int ta_problem_score(const struct ta_problem *problem, const uint32_t *node_of,
 
 bool ta_problem_follows_nodes(const struct ta_problem *problem)
 {
-    return problem->judge &&
-           problem->judge->stages->profile->phases.follows_nodes;
+    const struct ta_judge *judge = problem->judge;
+
+    while (judge && !judge->stages->profile->phases.follows_nodes)
+        judge = judge->other;
+    return judge;
 }
 
 void ta_problem_pin(struct ta_problem *problem, uint32_t rank)

@@ -41,16 +41,17 @@ enum ta_linkage ta_linkage_of_library(ta_defines_fn *defines,
                                            : TA_LINKAGE_OTHER_MPI;
 }
 
-/* SCRIPT, STATIC, or NONE with the path of the dynamic loader. */
+/* SCRIPT, FOREIGN, STATIC, or NONE with the path of the dynamic loader. */
 static enum ta_linkage read_loader(int fd, char loader[PATH_MAX])
 {
     ElfW(Ehdr) header;
     ElfW(Phdr) segment;
 
     if (pread(fd, &header, sizeof(header), 0) != sizeof(header) ||
-        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
-        header.e_phentsize != sizeof(segment))
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
         return TA_LINKAGE_SCRIPT;
+    if (header.e_phentsize != sizeof(segment))
+        return TA_LINKAGE_FOREIGN;
     for (size_t i = 0; i < header.e_phnum; i++) {
         off_t at = (off_t)(header.e_phoff + i * sizeof(segment));
 
@@ -138,9 +139,10 @@ static int inspect(const char *path, enum ta_linkage *linkage, bool *cray_pmi,
         return TA_FAIL_SYSTEM(err, "%s", path);
     *linkage = read_loader(fd, loader);
     close(fd);
+    if (*linkage == TA_LINKAGE_NONE && strstr(loader, "musl"))
+        *linkage = TA_LINKAGE_FOREIGN;
     /* Any other loader might ignore the variable and run the program. */
-    if (*linkage != TA_LINKAGE_NONE || fnmatch("/*/ld*.so.[0-9]", loader, 0) ||
-        strstr(loader, "musl"))
+    if (*linkage != TA_LINKAGE_NONE || fnmatch("/*/ld*.so.[0-9]", loader, 0))
         return 0;
 
     struct ta_buffer listing = {0};

@@ -13,7 +13,8 @@ enum ta_linkage {
     TA_LINKAGE_MPICH,     /* MPICH, or a library that keeps its ABI */
     TA_LINKAGE_OTHER_MPI, /* an MPI with some other ABI */
     TA_LINKAGE_STATIC,    /* loads no shared library */
-    TA_LINKAGE_SCRIPT,    /* not a binary for this machine */
+    TA_LINKAGE_FOREIGN, /* of another word size, or not on the GNU C library */
+    TA_LINKAGE_SCRIPT,  /* no binary */
 };
 
 /* "openmpi" or "mpich", as in the names of what is built for each; else NULL.

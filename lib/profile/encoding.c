@@ -8,6 +8,8 @@
 
 #define MAGIC "\x89TAPROF\n"
 #define MAGIC_BYTES 8
+#define SECTION_HEADER_BYTES 12
+#define MOST_OTHERS 8
 /* Version 1 lacks the sections of phases and loads. */
 #define VERSION 2
 
@@ -19,6 +21,7 @@ enum section {
     SECTION_PATTERN,
     SECTION_PHASES,
     SECTION_LOADS,
+    SECTION_OTHER = 16, /* a whole encoded profile, with none of its own */
     /* A reader may skip sections from this number up. */
     SECTION_OPTIONAL = 0x8000,
     SECTION_GPUS = SECTION_OPTIONAL,
@@ -99,8 +102,8 @@ static void put_phases_and_loads(struct ta_buffer *out,
     }
 }
 
-int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
-                      struct ta_error *err)
+/* All but the others, and the end. */
+static void put_profile(struct ta_buffer *out, const struct ta_profile *profile)
 {
     ta_buffer_add(out, MAGIC, MAGIC_BYTES);
     ta_wire_put_u32(out, VERSION);
@@ -134,8 +137,42 @@ int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
         ta_wire_put_u32(out, profile->together);
         end_section(out, start);
     }
+}
+
+int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
+                      struct ta_error *err)
+{
+    put_profile(out, profile);
+    while ((profile = profile->other)) {
+        size_t start = begin_section(out, SECTION_OTHER);
+
+        put_profile(out, profile);
+        begin_section(out, SECTION_END);
+        end_section(out, start);
+    }
     begin_section(out, SECTION_END);
     return ta_buffer_check(out, err);
+}
+
+int ta_profile_encode_other(struct ta_buffer *encoded,
+                            const struct ta_buffer *other, struct ta_error *err)
+{
+    struct ta_buffer both = {0};
+
+    if (encoded->size < SECTION_HEADER_BYTES)
+        return ta_encoding_damaged(err);
+    ta_buffer_add(&both, encoded->data, encoded->size - SECTION_HEADER_BYTES);
+    size_t start = begin_section(&both, SECTION_OTHER);
+
+    ta_buffer_add(&both, other->data, other->size);
+    end_section(&both, start);
+    begin_section(&both, SECTION_END);
+    int status = ta_buffer_check(&both, err);
+
+    ta_buffer_clear(status ? &both : encoded);
+    if (!status)
+        *encoded = both;
+    return status;
 }
 
 bool ta_profile_is_encoded(const void *bytes, size_t size)
@@ -281,8 +318,14 @@ static int complete(struct ta_profile *profile, struct ta_error *err)
     return ta_profile_sum_exchanges(profile, err);
 }
 
+/* The bytes of a profile's others. */
+struct others {
+    struct ta_wire at[MOST_OTHERS];
+    unsigned count;
+};
+
 static int take_sections(struct ta_wire *in, struct ta_profile *profile,
-                         struct ta_error *err)
+                         struct others *others, struct ta_error *err)
 {
     static int (*const take[])(struct ta_wire *, struct ta_profile *,
                                struct ta_error *) = {
@@ -307,6 +350,12 @@ static int take_sections(struct ta_wire *in, struct ta_profile *profile,
             return -1;
         if (section >= SECTION_OPTIONAL)
             continue;
+        if (section == SECTION_OTHER) {
+            if (!others || others->count == MOST_OTHERS)
+                return ta_encoding_damaged(err);
+            others->at[others->count++] = content;
+            continue;
+        }
         if (section >= TA_COUNT(take))
             return TA_FAIL(err, TA_EINPUT,
                            "the profile has section %u, which needs a newer "
@@ -319,7 +368,8 @@ static int take_sections(struct ta_wire *in, struct ta_profile *profile,
     }
 }
 
-struct ta_profile *ta_profile_decode(const void *bytes, size_t size,
+static struct ta_profile *decode_one(const void *bytes, size_t size,
+                                     struct others *others,
                                      struct ta_error *err)
 {
     struct ta_wire in = ta_wire_over(bytes, size);
@@ -340,7 +390,30 @@ struct ta_profile *ta_profile_decode(const void *bytes, size_t size,
     }
     struct ta_profile *profile = ta_profile_create(ranks, err);
 
-    if (profile && !take_sections(&in, profile, err))
+    if (profile && !take_sections(&in, profile, others, err))
+        return profile;
+    ta_profile_destroy(profile);
+    return NULL;
+}
+
+struct ta_profile *ta_profile_decode(const void *bytes, size_t size,
+                                     struct ta_error *err)
+{
+    struct others others = {0};
+    struct ta_profile *profile = decode_one(bytes, size, &others, err);
+    struct ta_profile *last = profile;
+
+    for (unsigned i = 0; last && i < others.count; i++) {
+        last->other = decode_one(others.at[i].at, others.at[i].left, NULL, err);
+        last = last->other;
+        /* Only recordings are joined, and those have phases. */
+        if (last && (last->ranks != profile->ranks || !last->phases.count ||
+                     !profile->phases.count)) {
+            ta_encoding_damaged(err);
+            last = NULL;
+        }
+    }
+    if (last)
         return profile;
     ta_profile_destroy(profile);
     return NULL;

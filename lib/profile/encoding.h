@@ -14,6 +14,12 @@
 int ta_profile_encode(const struct ta_profile *profile, struct ta_buffer *out,
                       struct ta_error *err);
 
+/* Make one encoded profile the last of another's others. A failure leaves that
+ * as it was. */
+int ta_profile_encode_other(struct ta_buffer *encoded,
+                            const struct ta_buffer *other,
+                            struct ta_error *err);
+
 bool ta_profile_is_encoded(const void *bytes, size_t size);
 
 /* Leaves a pattern unexpanded: most callers want ta_profile_parse(). */

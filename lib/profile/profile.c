@@ -34,15 +34,18 @@ struct ta_profile *ta_profile_create(uint32_t ranks, struct ta_error *err)
 
 void ta_profile_destroy(struct ta_profile *profile)
 {
-    if (!profile)
-        return;
-    for (unsigned k = 0; k < TA_KINDS; k++)
-        ta_traffic_destroy(profile->kind[k].matrix);
-    ta_phases_clear(&profile->phases);
-    ta_rank_loads_clear(&profile->loads);
-    free(profile->pins);
-    free(profile->pattern);
-    free(profile);
+    while (profile) {
+        struct ta_profile *other = profile->other;
+
+        for (unsigned k = 0; k < TA_KINDS; k++)
+            ta_traffic_destroy(profile->kind[k].matrix);
+        ta_phases_clear(&profile->phases);
+        ta_rank_loads_clear(&profile->loads);
+        free(profile->pins);
+        free(profile->pattern);
+        free(profile);
+        profile = other;
+    }
 }
 
 enum ta_kind ta_profile_calls_kind(const struct ta_profile *profile)

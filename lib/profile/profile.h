@@ -51,6 +51,9 @@ struct ta_profile {
     uint32_t together;
     char *pattern; /* owned: the one-line pattern behind it, or NULL */
     struct ta_about about;
+    /* Owned: a list of other recordings of the same command and ranks. The run
+     * may be like any of them, so an order must suit all. */
+    struct ta_profile *other;
 };
 
 /* No traffic, and every weight 1. Fill it in with ta_builder_finish(). */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/profile/choice.h"
+#include "lib/profile/encoding.h"
 #include "lib/profile/spec.h"
 
 void ta_source_clear(struct ta_source *source)
@@ -11,6 +12,18 @@ void ta_source_clear(struct ta_source *source)
     ta_buffer_clear(&source->bytes);
     ta_stored_close(source->stored);
     *source = (struct ta_source){0};
+}
+
+int ta_source_open(struct ta_source *source, const char *path, const char *name,
+                   struct ta_error *err)
+{
+    *source = (struct ta_source){.stored = ta_stored_open(path, err)};
+    if (!source->stored)
+        return -1;
+    snprintf(source->name, sizeof(source->name), "%s", name);
+    source->hash = ta_stored_header(source->stored)->hash;
+    source->about = ta_stored_header(source->stored)->about;
+    return 0;
 }
 
 /* The source is given the shortest name that means this very profile. */
@@ -23,15 +36,11 @@ static int open_entry(struct ta_source *source,
         !ta_choose_by_name(entry->name, ranks, NULL, &usual, NULL, NULL) &&
         usual.number == entry->number;
 
-    snprintf(source->name, sizeof(source->name), "%s",
-             plain ? entry->name : entry->label);
-    source->stored = ta_stored_open(entry->path, err);
-    if (!source->stored)
+    if (ta_source_open(source, entry->path, plain ? entry->name : entry->label,
+                       err))
         return -1;
     const struct ta_header *header = ta_stored_header(source->stored);
 
-    source->hash = header->hash;
-    source->about = header->about;
     source->arguments_differ =
         command && ta_arguments_differ(&header->about, command);
     return ta_spec_check_ranks(source->name, header->ranks, header->of_gpus,
@@ -80,4 +89,33 @@ int ta_source_read(struct ta_source *source, struct ta_error *err)
     ta_stored_close(source->stored);
     source->stored = NULL;
     return 0;
+}
+
+int ta_source_join(struct ta_source *source, struct ta_source *other,
+                   struct ta_error *err)
+{
+    bool failed = ta_source_read(source, err) || ta_source_read(other, err) ||
+                  ta_profile_encode_other(&source->bytes, &other->bytes, err);
+
+    if (!failed) {
+        source->hash = ta_hash_of(source->bytes.data, source->bytes.size);
+        if (other->about.created_s > source->about.created_s)
+            source->about.created_s = other->about.created_s;
+    }
+    ta_source_clear(other);
+    return failed ? -1 : 0;
+}
+
+int ta_source_blank(struct ta_source *source, uint32_t ranks,
+                    struct ta_error *err)
+{
+    struct ta_profile *profile = ta_profile_create(ranks, err);
+
+    *source = (struct ta_source){0};
+    int status = profile ? ta_profile_encode(profile, &source->bytes, err) : -1;
+
+    if (!status)
+        source->hash = ta_hash_of(source->bytes.data, source->bytes.size);
+    ta_profile_destroy(profile);
+    return status;
 }

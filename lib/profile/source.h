@@ -25,6 +25,20 @@ struct ta_source {
 int ta_source_find(struct ta_source *source, const char *spec, uint32_t ranks,
                    const struct ta_command *command, struct ta_error *err);
 
+/* The stored profile at path, under a name for the user. */
+int ta_source_open(struct ta_source *source, const char *path, const char *name,
+                   struct ta_error *err);
+
+/* Make a stored profile one of the others that an order must suit; see
+ * profile.h. This reads both, and clears other. A failure leaves source whole.
+ */
+int ta_source_join(struct ta_source *source, struct ta_source *other,
+                   struct ta_error *err);
+
+/* No traffic, for an algorithm that needs none. */
+int ta_source_blank(struct ta_source *source, uint32_t ranks,
+                    struct ta_error *err);
+
 /* Fill source->bytes, and check them against the hash. */
 int ta_source_read(struct ta_source *source, struct ta_error *err);
 

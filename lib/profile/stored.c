@@ -33,6 +33,7 @@ enum {
     TAG_IDENTITY = 2,
     TAG_PATH = 3,
     TAG_ARGUMENTS_CHECK = 4,
+    TAG_SKETCH = 5,
 };
 
 struct ta_stored {
@@ -45,6 +46,7 @@ static void put_tagged(struct ta_buffer *out, const struct ta_about *about)
 {
     const unsigned char check[] = {about->arguments_check & 0xff,
                                    about->arguments_check >> 8, 0, 0};
+    struct ta_buffer sketch = {0};
 
     ta_wire_put_tagged(out, TAG_MPI_LIBRARY, about->mpi_library,
                        strlen(about->mpi_library));
@@ -54,6 +56,10 @@ static void put_tagged(struct ta_buffer *out, const struct ta_about *about)
     ta_wire_put_tagged(out, TAG_PATH, about->path, strlen(about->path));
     if (about->arguments_check)
         ta_wire_put_tagged(out, TAG_ARGUMENTS_CHECK, check, sizeof(check));
+    ta_sketch_encode(&about->sketch, &sketch);
+    ta_wire_put_tagged(out, TAG_SKETCH, sketch.data, sketch.size);
+    out->failed |= sketch.failed;
+    ta_buffer_clear(&sketch);
 }
 
 static void put_fields(struct ta_buffer *out, const struct ta_profile *profile,
@@ -146,6 +152,8 @@ static void take_tagged(struct ta_wire *in, struct ta_about *about)
             ta_wire_text(field, about->path, sizeof(about->path));
         } else if (tag == TAG_ARGUMENTS_CHECK) {
             about->arguments_check = ta_wire_u32(&field) & 0xffff;
+        } else if (tag == TAG_SKETCH) {
+            ta_sketch_decode(&about->sketch, field);
         }
     }
 }

@@ -42,6 +42,8 @@ static const struct ta_field request_fields[] = {
     {31, TA_FIELD_BOOL, offsetof(struct ta_request, coupled)},
     {40, TA_FIELD_BOOL, offsetof(struct ta_request, alone)},
     {41, TA_FIELD_STRING, offsetof(struct ta_request, machine)},
+    {48, TA_FIELD_BOOL, offsetof(struct ta_request, learn)},
+    {49, TA_FIELD_BOOL, offsetof(struct ta_request, trial)},
     {50, TA_FIELD_BOOL, offsetof(struct ta_request, single_ranks)},
 };
 static const struct ta_schema request_schema = {request_fields,
@@ -106,6 +108,10 @@ static const struct ta_field answer_fields[] = {
     {45, TA_FIELD_U32, offsetof(struct ta_answer, after.forecast.passed_over)},
     {46, TA_FIELD_BOOL, offsetof(struct ta_answer, follows_nodes)},
     {47, TA_FIELD_DOUBLE, offsetof(struct ta_answer, after.forecast.run_s)},
+    {64, TA_FIELD_STRING, offsetof(struct ta_answer, profile_path)},
+    {65, TA_FIELD_LINE, offsetof(struct ta_answer, no_profile)},
+    {66, TA_FIELD_LINE, offsetof(struct ta_answer, learning)},
+    {67, TA_FIELD_STRING, offsetof(struct ta_answer, watch)},
     {70, TA_FIELD_U32, offsetof(struct ta_answer, gpus)},
 };
 static const struct ta_schema answer_schema = {answer_fields,

@@ -9,7 +9,8 @@
  *   plugin -> child   verdict, and the plugin closes its end
  *
  * A detached copy of the child takes the verdict and writes the step record,
- * so the plugin never waits for the user's home.
+ * so the plugin never waits for the user's home. For the end of a run that is
+ * watched, see lib/launch/watch.h.
  *
  * Start each structure from zeros. A string may be NULL when encoding; after
  * decoding it is "" if absent. Encoding appends a whole frame to out: check
@@ -69,6 +70,10 @@ struct ta_request {
     bool advisory;      /* the order will be reported, not applied */
     bool cray_only;     /* the order reaches only a program of Cray MPICH */
     bool keep;          /* the job's first answer for this step holds */
+    bool learn;         /* see lib/learn */
+    /* A run of a trial: it takes what was learnt, whatever an earlier trial
+     * found or the job got first, and it is not watched. */
+    bool trial;
     /* The plugin can wait for no new order. The child asks nobody, and unless
      * the job has an answer already, refuses with this excuse. */
     bool record_only;
@@ -117,6 +122,10 @@ struct ta_answer {
     const char *profile;     /* its name, once it was found */
     const char *profile_why; /* how it was chosen */
     struct ta_hash profile_hash;
+    const char *profile_path; /* of a learnt one, which has no name */
+    const char *no_profile;   /* why the order is only the topology's */
+    const char *learning;     /* a remark for the user's line */
+    const char *watch;        /* the run's folder; see lib/launch/watch.h */
 
     /* What the mapper was given, with the site's defaults filled in. */
     const char *algorithm;
@@ -164,6 +173,12 @@ void ta_verdict_clear(struct ta_verdict *verdict);
 
 /* The sum of the counts. */
 uint64_t ta_request_ranks(const struct ta_request *request);
+
+/* Is it an order that was made with no profile? */
+static inline bool ta_answer_lacks_profile(const struct ta_answer *answer)
+{
+    return answer->no_profile && *answer->no_profile;
+}
 
 /* Why only whole nodes could move, or NULL if single ranks could. */
 const char *ta_answer_whole_nodes_why(const struct ta_answer *answer,

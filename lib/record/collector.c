@@ -22,6 +22,7 @@ struct ta_collector {
     uint32_t nodes; /* the dumps that had a rank */
     uint32_t reported;
     uint32_t finished;
+    uint32_t sketched;
     double run_s; /* these two are sums over ranks */
     double mpi_s;
     double outside_bytes;
@@ -158,6 +159,8 @@ static int add_tally(struct ta_collector *collector, uint32_t rank,
     collector->run_s += (double)tally->run_ns * 1e-9;
     collector->mpi_s += (double)tally->mpi_ns * 1e-9;
     collector->outside_bytes += (double)tally->outside_bytes;
+    collector->sketched += tally->sketch.known;
+    ta_sketch_add(&profile->about.sketch, &tally->sketch);
     if (add_sizes(profile, tally, err))
         return -1;
     for (size_t i = 0; i < tally->peers.capacity; i++)
@@ -309,6 +312,29 @@ static int finish_traffic(struct ta_collector *collector,
     return 0;
 }
 
+/* expected is the count of ranks that should have reported. */
+static void describe_run(struct ta_collector *collector, uint32_t expected)
+{
+    struct ta_about *about = &collector->profile->about;
+
+    about->partial = collector->finished < expected;
+    about->run_s = collector->run_s / collector->reported;
+    if (collector->run_s > 0)
+        about->mpi_share = collector->mpi_s / collector->run_s;
+    if (collector->sketched != ta_sketch_sample_size(collector->profile->ranks))
+        about->sketch = (struct ta_sketch){0};
+}
+
+int ta_collector_finish_sample(struct ta_collector *collector,
+                               struct ta_about *about, struct ta_error *err)
+{
+    if (!collector->reported)
+        return TA_FAIL(err, TA_ENOTFOUND, "no rank left a sample");
+    describe_run(collector, ta_sketch_sample_size(collector->profile->ranks));
+    *about = collector->profile->about;
+    return 0;
+}
+
 struct ta_profile *ta_collector_finish(struct ta_collector *collector,
                                        struct ta_warnings *warnings,
                                        struct ta_error *err)
@@ -324,10 +350,7 @@ struct ta_profile *ta_collector_finish(struct ta_collector *collector,
         about->identity = (struct ta_identity){
             .place = ta_hash_of(&collector->command_sum,
                                 sizeof(collector->command_sum))};
-    about->partial = collector->finished < profile->ranks;
-    about->run_s = collector->run_s / collector->reported;
-    if (collector->run_s > 0)
-        about->mpi_share = collector->mpi_s / collector->run_s;
+    describe_run(collector, profile->ranks);
     snprintf(about->origin, sizeof(about->origin), "recorded%s",
              profile->kind[TA_KIND_COLLECTIVE].matrix && !profile->phases.count
                  ? ", with the messages of collectives modelled"

@@ -33,4 +33,9 @@ struct ta_profile *ta_collector_finish(struct ta_collector *collector,
                                        struct ta_warnings *warnings,
                                        struct ta_error *err);
 
+/* In its place, for a run that was only checked. The sketch is known only if
+ * all of the sample left theirs. */
+int ta_collector_finish_sample(struct ta_collector *collector,
+                               struct ta_about *about, struct ta_error *err);
+
 #endif

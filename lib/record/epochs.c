@@ -132,9 +132,7 @@ int ta_epochs_call(struct ta_epochs *epochs, struct ta_group *group,
     bool own_share = operation == TA_OP_ALLTOALLV;
     uint64_t key = 1ULL << CALL_SHIFT | (uint64_t)group->id << GROUP_SHIFT |
                    (uint64_t)operation << WHAT_SHIFT;
-    double blocks =
-        ta_operation_has_blocks(operation) && !own_share ? group->size : 1;
-    double weight = TA_MESSAGE_WEIGHT + blocks * (double)bytes;
+    double weight = TA_MESSAGE_WEIGHT + ta_call_bytes(group, operation, bytes);
 
     if (group->epoch != epochs->open.name)
         group->epoch_operations = 0;

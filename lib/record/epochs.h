@@ -72,6 +72,16 @@ int ta_epochs_call(struct ta_epochs *epochs, struct ta_group *group,
                    enum ta_operation operation, uint32_t root, uint64_t bytes,
                    struct ta_error *err);
 
+/* The bytes that one member has in such a call. */
+static inline double ta_call_bytes(const struct ta_group *group,
+                                   enum ta_operation operation, uint64_t bytes)
+{
+    bool each =
+        ta_operation_has_blocks(operation) && operation != TA_OP_ALLTOALLV;
+
+    return (double)bytes * (each ? group->size : 1);
+}
+
 static inline void ta_epochs_post_receive(struct ta_epochs *epochs)
 {
     epochs->posted++;

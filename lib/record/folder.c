@@ -262,6 +262,29 @@ int ta_recording_read(const char *folder, struct ta_recording *recording,
     return recording->profile ? 0 : -1;
 }
 
+int ta_recording_check_whole(const struct ta_recording *recording,
+                             struct ta_error *err)
+{
+    if (recording->missing)
+        return TA_FAIL(err, TA_EINPUT,
+                       "%u of %u ranks left no recording, rank %u first (can "
+                       "every node write to the folder?)",
+                       recording->missing, recording->profile->ranks,
+                       recording->first_missing);
+    return 0;
+}
+
+int ta_recording_read_sample(const char *folder, struct ta_about *about,
+                             struct ta_error *err)
+{
+    struct ta_collector *collector = ta_collector_create(err);
+    bool failed = !collector || add_dumps(collector, folder, err) ||
+                  ta_collector_finish_sample(collector, about, err);
+
+    ta_collector_destroy(collector);
+    return failed ? -1 : 0;
+}
+
 void ta_recording_remove(const char *folder)
 {
     DIR *listing = opendir(folder);

@@ -33,6 +33,14 @@ struct ta_recording {
 int ta_recording_read(const char *folder, struct ta_recording *recording,
                       struct ta_warnings *warnings, struct ta_error *err);
 
+/* Fail if a rank is missing. */
+int ta_recording_check_whole(const struct ta_recording *recording,
+                             struct ta_error *err);
+
+/* What the sample of a checked run tells; see collector.h. */
+int ta_recording_read_sample(const char *folder, struct ta_about *about,
+                             struct ta_error *err);
+
 /* Might the folder hold what a rank has saved? */
 bool ta_recording_has_counts(const char *folder);
 

@@ -2,6 +2,9 @@
 #ifndef TA_RECORD_SETTINGS_H
 #define TA_RECORD_SETTINGS_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 #include "lib/base/environment.h"
 #include "lib/base/error.h"
 
@@ -27,5 +30,30 @@
  * environment is this process's own. Doing it twice changes nothing more. */
 int ta_recording_switch_on(const struct ta_environment *environment,
                            const char *folder, struct ta_error *err);
+
+/* Has this process been started to be recorded under a name? */
+bool ta_recording_is_on(void);
+
+/* How learning watches a run. */
+enum ta_watch {
+    TA_WATCH_NOTHING,
+    TA_WATCH_TIME,  /* its length alone, with no recorder */
+    TA_WATCH_CHECK, /* a sample of the ranks sketch their traffic */
+    TA_WATCH_RECORD,
+};
+
+/* Such a run's folder is named WATCH.RANKS.OVER.XXXXXX. So the one variable
+ * tells the recorder all, with no file to read. */
+struct ta_watched {
+    enum ta_watch watch; /* nothing for any other folder */
+    uint32_t ranks;      /* an MPI job of another size is not this run */
+    uint64_t over_s;     /* it has ended by then, since 1970 */
+};
+
+const char *ta_watch_name(enum ta_watch watch);
+struct ta_watched ta_watched_in(const char *folder);
+
+/* How long a run that has taken so long may be kept waiting for the home. */
+double ta_watch_patience_s(double elapsed_s);
 
 #endif

@@ -23,6 +23,7 @@ enum {
     TAG_LOAD = 5,
     TAG_GROUPS = 6,
     TAG_EPOCHS = 7,
+    TAG_SKETCH = 16,
     TAG_SPELLS = 8,
 };
 
@@ -69,11 +70,40 @@ struct ta_group *ta_tally_group(struct ta_tally *tally,
     return ta_group_set_hold(&tally->groups, view, &tally->fault);
 }
 
+/* What follows the nodes has other partners in each order, so it names none.
+ * A partner is a rank, or a group's key. */
+static void sketch(struct ta_tally *tally, enum ta_sketch_sort sort,
+                   const struct ta_group *group, unsigned what,
+                   uint64_t partner, double bytes)
+{
+    if (group && group->follows_nodes)
+        partner = UINT32_MAX;
+    ta_sketcher_add(&tally->sketcher, sort,
+                    partner ^ (uint64_t)tally->rank << 32 ^
+                        (uint64_t)what << 58,
+                    TA_MESSAGE_WEIGHT + bytes);
+}
+
+void ta_tally_call(struct ta_tally *tally, struct ta_group *group,
+                   enum ta_operation operation, uint32_t root, uint64_t bytes)
+{
+    if (tally->sampled)
+        sketch(tally, TA_SKETCH_CALLS, group, operation, group->key,
+               ta_call_bytes(group, operation, bytes));
+    if (!tally->sketch_only)
+        ta_epochs_call(&tally->epochs, group, operation, root, bytes,
+                       &tally->fault);
+}
+
 void ta_tally_message(struct ta_tally *tally, struct ta_group *group,
                       enum ta_channel channel, uint32_t rank, uint64_t bytes)
 {
     struct ta_peer *peer;
 
+    if (tally->sampled && rank != tally->rank)
+        sketch(tally, TA_SKETCH_MESSAGES, group, channel, rank, (double)bytes);
+    if (tally->sketch_only)
+        return;
     if (channel != TA_CHANNEL_ORDERED) {
         ta_epochs_message(&tally->epochs, channel, rank, bytes, &tally->fault);
     } else if ((peer = ta_tally_peer(tally, rank))) {
@@ -94,7 +124,7 @@ struct ta_extents *ta_tally_file(struct ta_tally *tally, uint64_t key,
 {
     struct ta_extents *file = ta_table_find(&tally->files, key);
 
-    if (file)
+    if (file || tally->sketch_only)
         return file;
     if (tally->files.count >= TA_MAX_TALLY_FILES) {
         tally->files_dropped = true;
@@ -203,6 +233,14 @@ static void encode_tagged(const struct ta_tally *tally, struct ta_buffer *out)
     ta_wire_put_varint(&field, tally->peak_bytes);
     ta_wire_put_varint(&field, tally->file_bytes);
     put_field(out, TAG_LOAD, &field);
+    if (tally->sampled) {
+        struct ta_sketch finished = ta_sketcher_finish(&tally->sketcher);
+
+        ta_sketch_encode(&finished, &field);
+        put_field(out, TAG_SKETCH, &field);
+    }
+    if (tally->sketch_only)
+        return;
     ta_group_set_encode(&tally->groups, &field);
     put_field(out, TAG_GROUPS, &field);
     ta_epochs_encode(&tally->epochs, &field);
@@ -312,6 +350,8 @@ static void decode_tagged(struct ta_tally *tally, struct ta_wire *in)
             tally->encoded_groups = field;
         else if (tag == TAG_EPOCHS)
             tally->encoded_epochs = field;
+        else if (tag == TAG_SKETCH)
+            ta_sketch_decode(&tally->sketch, field);
         else if (tag == TAG_SPELLS)
             tally->encoded_spells = field;
 }

@@ -66,7 +66,13 @@ struct ta_tally {
     uint64_t file_bytes;
     struct ta_group_set groups;
     struct ta_epochs epochs;
-    /* Decoding leaves those two empty, and points these at their fields. */
+    /* A rank of the sample counts in the first, and decoding fills the second.
+     */
+    bool sampled;
+    struct ta_sketcher sketcher;
+    struct ta_sketch sketch;
+    bool sketch_only; /* for a check: nothing else is counted, or encoded */
+    /* Decoding leaves groups and epochs empty, and points these at them. */
     struct ta_wire encoded_groups;
     struct ta_wire encoded_epochs;
     struct ta_wire encoded_spells;
@@ -87,6 +93,10 @@ struct ta_group *ta_tally_group(struct ta_tally *tally,
 /* Count one message with a rank of the world. group may be NULL. */
 void ta_tally_message(struct ta_tally *tally, struct ta_group *group,
                       enum ta_channel channel, uint32_t rank, uint64_t bytes);
+
+/* As ta_epochs_call(). */
+void ta_tally_call(struct ta_tally *tally, struct ta_group *group,
+                   enum ta_operation operation, uint32_t root, uint64_t bytes);
 
 /* Note an access. Those that continue a regular pattern take no memory. */
 void ta_tally_access(struct ta_tally *tally, struct ta_extents *file,

@@ -7,6 +7,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/cost/saving.h"
+#include "lib/launch/verdict.h"
 #include "lib/protocol/client.h"
 #include "slurm_plugin/child/alone.h"
 
@@ -19,33 +21,56 @@ static double deadline_of(const struct ta_request *request)
     return ta_clock_now_s() + limit_s - (limit_s < 2.5 ? limit_s / 10 : 0.25);
 }
 
-static int find_profile(const struct ta_request *request,
-                        struct consultation *result)
+/* A profile that is named, or given for a program, is used as it is. So is one
+ * that has no sketch to check a run by. */
+static bool is_given(const struct ta_request *request,
+                     const struct ta_source *source)
 {
+    return *request->profile ||
+           (*source->name &&
+            (source->about.by_name || !source->about.sketch.known));
+}
+
+static int choose(const struct ta_request *request,
+                  const struct ta_command *command, struct consultation *result)
+{
+    struct ta_learner *learner = &result->learner;
+    struct ta_source *source = &result->source;
+    struct ta_error *err = &result->failure;
     uint32_t ranks = (uint32_t)ta_request_ranks(request);
+    bool learns = request->learn && !request->coupled && ranks > 1;
+    int status = ta_source_find(source, request->profile, ranks, command, err);
+
+    if (status && (*request->profile || err->code != TA_ENOTFOUND))
+        return PROFILE_REFUSED;
+    ta_learner_open(learner, request, command);
+    if (learns && is_given(request, source))
+        learner->plan.watch = TA_WATCH_TIME;
+    else if (learns)
+        status = ta_learner_choose(learner, source, err);
+    if (status)
+        return err->code == TA_ENOTFOUND ? PROFILE_NONE : PROFILE_REFUSED;
+    return !request->trial && ta_learner_check_trial(learner, source, err)
+               ? PROFILE_REFUSED
+               : PROFILE_FOUND;
+}
+
+static void find_profile(const struct ta_request *request,
+                         struct consultation *result)
+{
     struct ta_command command;
     char **argv =
         ta_alloc(request->argv.count + 1UL, sizeof(*argv), &result->failure);
 
+    result->profile = PROFILE_REFUSED;
     if (!argv)
-        return -1;
+        return;
     for (uint32_t i = 0; i < request->argv.count; i++)
         argv[i] = (char *)request->argv.at[i];
     ta_command_resolve(&command, argv, request->folder);
     command.coupled = request->coupled;
-    int status = ta_source_find(&result->source, request->profile, ranks,
-                                &command, &result->failure);
-
+    result->profile = choose(request, &command, result);
     free(argv);
-    if (status)
-        result->source = (struct ta_source){0};
-    else if (*request->profile)
-        snprintf(result->why, sizeof(result->why), "named for this step");
-    else
-        snprintf(result->why, sizeof(result->why),
-                 "registered for %s at %u ranks",
-                 result->source.about.executable, ranks);
-    return status;
 }
 
 static const struct ta_buffer *read_profile(void *context, struct ta_error *err)
@@ -84,10 +109,30 @@ static enum ta_cause ask_mapd(const struct ta_request *request,
     return err->code == TA_ETIMEOUT ? TA_CAUSE_TIMEOUT : TA_CAUSE_DAEMON;
 }
 
+static void explain_choice(const struct ta_request *request,
+                           struct consultation *result)
+{
+    if (*request->profile)
+        snprintf(result->why, sizeof(result->why), "named for this step");
+    else
+        snprintf(result->why, sizeof(result->why), "%s for %s at %u ranks",
+                 *result->learner.path ? "learnt" : "registered",
+                 result->source.about.executable,
+                 (unsigned)ta_request_ranks(request));
+    snprintf(result->suits, sizeof(result->suits), "judged by %u recordings",
+             result->learner.recordings);
+}
+
 static void describe_profile(struct consultation *result)
 {
     struct ta_answer *answer = &result->answer;
     uint32_t count = 0;
+
+    /* mapd gets the traffic alone, which says nothing of the run's length. */
+    if (answer->after.forecast.priced)
+        ta_saving_set_run(&answer->after.forecast, &result->source.about);
+    if (result->learner.recordings > 1)
+        result->notes[count++] = result->suits;
 
     if (result->source.arguments_differ)
         result->notes[count++] = "the arguments differ from the recorded ones";
@@ -100,22 +145,51 @@ static void describe_profile(struct consultation *result)
     answer->notes = (struct ta_strings){result->notes, count};
     answer->profile = result->source.name;
     answer->profile_why = result->why;
+    answer->profile_path = result->learner.path;
     answer->profile_hash = result->source.hash;
+}
+
+/* With no profile, a step gets topology order if that is another order. What
+ * mapd holds against it is not worth the user's line. */
+static enum ta_cause ask_for_topology(const struct ta_request *request,
+                                      double deadline_s,
+                                      struct consultation *result)
+{
+    struct ta_answer *answer = &result->answer;
+    const struct ta_error why = result->failure;
+    struct ta_request asked = *request;
+
+    asked.algorithm = "topology";
+    asked.objective = "hops";
+    bool moves = request->counts.count > 2 &&
+                 !ta_source_blank(&result->source,
+                                  (uint32_t)ta_request_ranks(request), NULL) &&
+                 !ask_mapd(&asked, deadline_s, result) && !answer->cause &&
+                 !answer->fitted && !answer->advisory &&
+                 !ta_verdict_is_block(answer);
+
+    result->failure = why;
+    if (!moves) {
+        ta_answer_clear(answer);
+        return TA_CAUSE_PROFILE;
+    }
+    answer->no_profile = result->failure.message;
+    answer->by_locality = (struct ta_numbers){0};
+    return TA_CAUSE_NONE;
 }
 
 void consult(const struct ta_request *request, struct consultation *result)
 {
     double deadline_s = deadline_of(request);
-    enum ta_cause cause;
+    enum ta_cause cause = TA_CAUSE_PROFILE;
 
-    if (request->record_only) {
-        cause = TA_CAUSE_REQUEST;
-        ta_error_set(&result->failure, TA_OK, "no order was asked for");
-    } else if (find_profile(request, result)) {
-        cause = TA_CAUSE_PROFILE;
-    } else {
+    find_profile(request, result);
+    if (result->profile == PROFILE_FOUND) {
         cause = ask_mapd(request, deadline_s, result);
+        explain_choice(request, result);
         describe_profile(result);
+    } else if (result->profile == PROFILE_NONE) {
+        cause = ask_for_topology(request, deadline_s, result);
     }
     if (cause) {
         result->answer.cause = cause;
@@ -123,8 +197,18 @@ void consult(const struct ta_request *request, struct consultation *result)
     }
 }
 
+void consult_watch(const struct ta_request *request,
+                   struct consultation *result, struct ta_answer *answer)
+{
+    if (result->profile == PROFILE_NOT_SOUGHT)
+        find_profile(request, result);
+    ta_learner_watch(&result->learner, request, !ta_verdict_judge(answer, NULL),
+                     answer);
+}
+
 void consultation_clear(struct consultation *consultation)
 {
     ta_answer_clear(&consultation->answer);
     ta_source_clear(&consultation->source);
+    ta_learner_clear(&consultation->learner);
 }

@@ -1,16 +1,15 @@
 #include "slurm_plugin/child/first.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/profile/store.h"
+#include "slurm_plugin/child/errand.h"
 
 /* The wait for the home: this share of the time that is left, at most. */
 #define HOME_SHARE 0.25
@@ -96,17 +95,6 @@ static void *run_errand(void *context)
     return NULL;
 }
 
-static bool ends_within(pthread_t thread, double wait_s)
-{
-    struct timespec until;
-
-    clock_gettime(CLOCK_REALTIME, &until);
-    wait_s += 1e-9 * (double)until.tv_nsec;
-    until.tv_sec += (time_t)wait_s;
-    until.tv_nsec = (long)(1e9 * (wait_s - floor(wait_s)));
-    return pthread_timedjoin_np(thread, NULL, &until) == 0;
-}
-
 /* Look the stored answer up if frame is empty; otherwise try to store frame as
  * the first answer. A failure leaves frame as it is. */
 static bool visit_home(struct first *first, struct ta_buffer *frame)
@@ -114,15 +102,13 @@ static bool visit_home(struct first *first, struct ta_buffer *frame)
     double wait_s = HOME_SHARE * 1e-3 * ta_clock_left_ms(first->deadline_s);
     struct errand *errand =
         *first->home.path ? ta_alloc(1, sizeof(*errand), NULL) : NULL;
-    pthread_t thread;
 
     if (!errand)
         return false;
     errand->shelf = first->home;
     if (frame->size)
         ta_buffer_add(&errand->frame, frame->data, frame->size);
-    if (!pthread_create(&thread, NULL, run_errand, errand) &&
-        !ends_within(thread, fmin(wait_s, HOME_WAIT_S))) {
+    if (!errand_run(run_errand, errand, fmin(wait_s, HOME_WAIT_S))) {
         first->home.path[0] = '\0';
         return false;
     }

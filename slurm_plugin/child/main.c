@@ -1,5 +1,6 @@
 /* The plugin's child: everything that may stall, in a process that srun can
  * abandon. lib/protocol/message.h describes its talk with the plugin. */
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,14 +15,19 @@
 #include "lib/mpi/linkage.h"
 #include "lib/profile/store.h"
 #include "slurm_plugin/child/consult.h"
+#include "slurm_plugin/child/errand.h"
 #include "slurm_plugin/child/first.h"
 
 #define PLUGIN_FD 0
+#define END_RUN_WORDS 5
 
 /* The plugin judges the components of a step together, so the verdict on one
  * can wait for all the others. */
 #define VERDICT_WAIT_S 600
 #define RECORD_WAIT_S 60
+#define WATCH_WAIT_S 2.0
+/* For a recording of the largest job. */
+#define SETTLE_WAIT_S 3600
 
 static int read_request(struct ta_request *request, struct ta_error *err)
 {
@@ -92,6 +98,40 @@ static const struct ta_answer *answer_for(const struct ta_request *request,
     return first_settle(first, &fresh->answer);
 }
 
+struct watching {
+    const struct ta_request *request;
+    struct consultation *consultation;
+    struct ta_answer answer;
+};
+
+static void *begin_watching(void *context)
+{
+    struct watching *watching = context;
+
+    consult_watch(watching->request, watching->consultation, &watching->answer);
+    return NULL;
+}
+
+/* The step has its answer, which must not wait for a stalled home. False if
+ * that has kept a thread, and with it the consultation. */
+static bool watch(struct watching *watching, const struct first *first,
+                  struct ta_answer *answer)
+{
+    const struct ta_request *request = watching->request;
+    double left_s = 1e-3 * ta_clock_left_ms(first->deadline_s);
+
+    if (!request->learn || request->trial || request->record_only ||
+        request->advisory || answer->advisory)
+        return true;
+    watching->answer = *answer;
+    if (!errand_run(begin_watching, watching, fmin(left_s / 2, WATCH_WAIT_S))) {
+        answer->learning = "not watched, as your home does not answer";
+        return false;
+    }
+    *answer = watching->answer;
+    return true;
+}
+
 /* Best effort: nobody is left to hear of a failure. */
 static void record_step(const struct ta_request *request,
                         const struct ta_answer *answer)
@@ -125,6 +165,16 @@ static void leave_srun_behind(void)
     ta_close_from(STDERR_FILENO + 1);
 }
 
+/* As lib/launch/watch.c starts it. */
+static int end_run(char **argv)
+{
+    alarm(SETTLE_WAIT_S);
+    return ta_pending_end(argv[1], (unsigned)strtoul(argv[2], NULL, 10),
+                          1e-6 * strtod(argv[3], NULL), *argv[4] == '1', NULL)
+               ? EXIT_FAILURE
+               : EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     struct ta_request request = {0};
@@ -133,12 +183,15 @@ int main(int argc, char **argv)
     struct stat input;
     struct ta_error err;
 
-    if (argc != 1 || fstat(PLUGIN_FD, &input) || !S_ISSOCK(input.st_mode)) {
+    if ((argc != 1 && argc != END_RUN_WORDS) || fstat(PLUGIN_FD, &input) ||
+        !S_ISSOCK(input.st_mode)) {
         fprintf(stderr, "%s: only topoaware and its Slurm plugin run this\n",
                 argv[0]);
         return 2;
     }
     leave_srun_behind();
+    if (argc == END_RUN_WORDS)
+        return end_run(argv);
     ta_alloc_keep_freed();
     if (read_request(&request, &err)) {
         send_answer(&(struct ta_answer){.cause = TA_CAUSE_REQUEST,
@@ -147,16 +200,24 @@ int main(int argc, char **argv)
     }
     if (request.time_limit_s == 0)
         request.time_limit_s = TA_DEFAULT_TIME_LIMIT_S;
+    request.keep &= !request.trial;
     first_init(&first, &request);
 
-    const struct ta_answer *answer =
-        answer_for(&request, &first, &consultation);
+    struct ta_answer answer = *answer_for(&request, &first, &consultation);
+    struct watching watching = {.request = &request,
+                                .consultation = &consultation};
+    bool stalled = !watch(&watching, &first, &answer);
 
-    if (send_answer(answer) == 0 && fork() == 0) {
-        record_step(&request, answer);
+    if (send_answer(&answer) == 0 && fork() == 0) {
+        record_step(&request, &answer);
         alarm(RECORD_WAIT_S);
         first_sweep(&first);
+        alarm(SETTLE_WAIT_S);
+        if (!stalled && request.learn)
+            ta_learner_tidy(&consultation.learner);
     }
+    if (stalled)
+        _exit(EXIT_SUCCESS);
     first_clear(&first);
     consultation_clear(&consultation);
     ta_request_clear(&request);

@@ -41,6 +41,13 @@ UNIT_TESTS += %D%/test_history
 	%D%/history/journal.c \
 	%D%/history/steps.c
 
+UNIT_TESTS += %D%/test_learn
+%C%_test_learn_LDADD = $(UNIT_LIBS)
+%C%_test_learn_SOURCES = \
+	%D%/learn/folders.c \
+	%D%/learn/lesson.c \
+	%D%/learn/sketch.c
+
 # It has its own rca.c, built against the test double of rca_lib.h.
 UNIT_TESTS += %D%/test_machine
 %C%_test_machine_LDADD = $(UNIT_LIBS)

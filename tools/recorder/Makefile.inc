@@ -21,6 +21,7 @@ if HAVE_MPI
 noinst_LTLIBRARIES += libpreload.la
 libpreload_la_CFLAGS = $(PLAIN_CFLAGS) -ffunction-sections
 libpreload_la_SOURCES = \
+	lib/application/sketch.c lib/record/settings.c \
 	lib/base/alloc.c lib/base/buffer.c lib/base/clock.c lib/base/error.c \
 	lib/base/file.c lib/base/span.c lib/base/wire.c lib/mpi/linkage.c \
 	lib/mpi/symbols.c \

@@ -210,6 +210,9 @@ static void refuse(const char *folder, const struct attachment *attachment,
 {
     char path[PATH_MAX];
 
+    /* A run that is only watched must not wait for a stalled home. */
+    if (ta_watched_in(folder).watch)
+        return;
     snprintf(path, sizeof(path), "%s/" TA_REFUSAL_FILE, folder);
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 

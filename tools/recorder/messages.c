@@ -34,8 +34,7 @@ static void take(struct ta_group *group, struct step step)
     if (step.type == RECEIVE)
         ta_epochs_post_receive(&tally->epochs);
     else if (step.type == COLLECTIVE)
-        ta_epochs_call(&tally->epochs, group, step.what, step.rank, step.bytes,
-                       &tally->fault);
+        ta_tally_call(tally, group, step.what, step.rank, step.bytes);
     else if (step.rank == TA_OUTSIDE)
         tally->outside_bytes += step.bytes;
     else if (step.rank != TA_NOBODY)

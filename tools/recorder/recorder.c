@@ -120,7 +120,7 @@ __attribute__((noinline)) static bool is_main_thread(void)
 
 static void open_gap(const void *caller)
 {
-    if (!any_thread || is_main_thread())
+    if (!ta_recorder_tally.sketch_only && (!any_thread || is_main_thread()))
         ta_gap_open(caller);
 }
 
@@ -233,6 +233,17 @@ static void note_command(struct ta_tally *tally, bool in_full)
         ta_buffer_puts(&tally->folder, path);
 }
 
+static bool takes_part(struct ta_watched watched, uint32_t rank, uint32_t ranks)
+{
+    struct ta_tally *tally = &ta_recorder_tally;
+
+    tally->rank = rank;
+    tally->sampled = ta_sketch_samples(rank, ranks);
+    tally->sketch_only = watched.watch == TA_WATCH_CHECK;
+    return !watched.watch ||
+           (watched.ranks == ranks && (tally->sampled || !tally->sketch_only));
+}
+
 void ta_recorder_start(void)
 {
     const char *folder = getenv(TA_ENV_RECORD_FOLDER);
@@ -252,14 +263,16 @@ void ta_recorder_start(void)
         return;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    if (!takes_part(ta_watched_in(folder), (uint32_t)rank, (uint32_t)ranks))
+        return;
     PMPI_Query_thread(&level);
     threaded = level == MPI_THREAD_MULTIPLE;
     any_thread = level >= MPI_THREAD_SERIALIZED;
     main_thread = pthread_self();
-    ta_recorder_tally.rank = (uint32_t)rank;
     if (rank == 0)
         note_library(ta_recorder_tally.mpi_library);
-    note_command(&ta_recorder_tally, rank == 0);
+    note_command(&ta_recorder_tally,
+                 rank == 0 && !ta_recorder_tally.sketch_only);
     read_window();
     ta_usage_start();
     ta_writer_start(folder, rank, ranks, encode, sample);

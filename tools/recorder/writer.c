@@ -19,6 +19,8 @@
 /* Snapshots grow rarer with the run's age: a kill loses at most its last
  * fifth, and a day's run writes about fifty times. */
 #define AGE_PER_INTERVAL 4
+/* A run that nobody asked to record writes when its age has doubled. */
+#define FIRST_WATCHED_S 5
 /* The whole job writes about this many snapshots a second, at most. */
 #define SNAPSHOTS_PER_S 2000
 /* Samples grow rarer too: 50 a second at first, and 10 after 100 seconds. */
@@ -32,6 +34,8 @@ static struct {
     struct ta_dump_places places;
     void (*encode)(struct ta_buffer *out);
     void (*sample)(double weight_s);
+    double started_s;
+    bool watched; /* by learning, which must not be noticed */
     bool has_thread;
     bool complained;
     sem_t wake;
@@ -52,7 +56,7 @@ static void save(void)
     writer.snapshot.tally_bytes = tally.size;
     if ((ta_buffer_check(&tally, &err) ||
          ta_dump_write(writer.path, &writer.places, &writer.snapshot, &err)) &&
-        writer.snapshot.rank == 0 && !writer.complained) {
+        writer.snapshot.rank == 0 && !writer.complained && !writer.watched) {
         /* Other ranks that fail are found missing when the job is over. */
         dprintf(STDERR_FILENO, "topoaware: recorder: %s\n", err.message);
         writer.complained = true;
@@ -75,8 +79,9 @@ static bool nap(double seconds)
 
 static void *keep_saving(void *unused)
 {
-    double started_s = ta_clock_now_s();
-    double least_s = 1 + (double)writer.snapshot.ranks / SNAPSHOTS_PER_S;
+    double started_s = writer.started_s;
+    double least_s = (writer.watched ? FIRST_WATCHED_S : 1) +
+                     (double)writer.snapshot.ranks / SNAPSHOTS_PER_S;
     double due_s = least_s;
 
     for (double age_s = 0;;) {
@@ -93,7 +98,7 @@ static void *keep_saving(void *unused)
         if (!woken && age_s < due_s)
             continue;
         unsigned long asked = writer.asked;
-        double interval_s = age_s / AGE_PER_INTERVAL;
+        double interval_s = writer.watched ? age_s : age_s / AGE_PER_INTERVAL;
 
         save();
         writer.served = asked;
@@ -126,6 +131,8 @@ void ta_writer_start(const char *folder, uint32_t rank, uint32_t ranks,
     pthread_t thread;
 
     name_dump(folder);
+    writer.started_s = ta_clock_now_s();
+    writer.watched = ta_watched_in(folder).watch;
     writer.encode = encode;
     writer.sample = sample;
     writer.snapshot = (struct ta_snapshot){
@@ -146,11 +153,16 @@ void ta_writer_start(const char *folder, uint32_t rank, uint32_t ranks,
 void ta_writer_flush(void)
 {
     if (!writer.has_thread) {
-        save();
+        /* Nothing could time this out. */
+        if (!writer.watched)
+            save();
         return;
     }
     unsigned long ticket = ++writer.asked;
-    double deadline_s = ta_clock_now_s() + PATIENCE_S;
+    double now_s = ta_clock_now_s();
+    double deadline_s =
+        now_s + (writer.watched ? ta_watch_patience_s(now_s - writer.started_s)
+                                : PATIENCE_S);
 
     sem_post(&writer.wake);
     while (writer.served < ticket && !writer.stalled) {

@@ -28,19 +28,6 @@ struct request {
     bool quiet;
 };
 
-/* What only --recover overrides. */
-static int check_recording(const struct ta_recording *recording,
-                           struct ta_error *err)
-{
-    if (recording->missing)
-        return TA_FAIL(err, TA_EINPUT,
-                       "%u of %u ranks left no recording, rank %u first (can "
-                       "every node write to the folder?)",
-                       recording->missing, recording->profile->ranks,
-                       recording->first_missing);
-    return 0;
-}
-
 static void add_message(void *sum, uint32_t from, uint32_t to, uint64_t bytes)
 {
     (void)from;
@@ -96,7 +83,7 @@ static int add_profile(const struct request *request,
 {
     struct ta_about *about = &recording->profile->about;
 
-    if (check_recording(recording, err)) {
+    if (ta_recording_check_whole(recording, err)) {
         if (!request->recover)
             return -1;
         cli_note("warning: %s", err->message);
