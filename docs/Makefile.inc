@@ -26,6 +26,7 @@ SCD_PAGES += \
 	%D%/man/topoaware-doctor.1.scd \
 	%D%/man/topoaware-explain.1.scd \
 	%D%/man/topoaware-fit.1.scd \
+	%D%/man/topoaware-history.1.scd \
 	%D%/man/topoaware-machine.1.scd \
 	%D%/man/topoaware-machine.5.scd \
 	%D%/man/topoaware-map.1.scd \
@@ -42,6 +43,7 @@ SCD_PAGES += \
 	%D%/man/topoaware-status.1.scd \
 	%D%/man/topoaware-step.5.scd \
 	%D%/man/topoaware-times.5.scd \
+	%D%/man/topoaware-trial.1.scd \
 	%D%/man/topoaware.1.scd
 
 codeexampledir = $(docdir)/examples

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/launch/move.h"
+#include "lib/launch/trial.h"
 #include "slurm_plugin/distribution.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/marker.h"
@@ -126,6 +127,10 @@ struct ta_component ta_choose_for_step(spank_t spank)
         component.choice = inherited.group[in_het_job ? segment.group : 0];
     if (wish.answer != TA_UNSAID)
         component.choice.distribution = wish.distribution;
+    /* A distribution of the user's own may have lower levels. */
+    if (!component.choice.distribution && ta_trial_role())
+        component.choice.distribution =
+            wish.answer == TA_UNWANTED ? "block:*" : "block";
     ta_plugin_options_collect(spank, &component.choice);
 
     if (wish.answer == TA_UNWANTED)

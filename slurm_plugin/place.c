@@ -8,6 +8,7 @@
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
 #include "lib/launch/ask.h"
+#include "lib/launch/trial.h"
 #include "lib/launch/verdict.h"
 #include "lib/protocol/self_test.h"
 #include "lib/record/settings.h"
@@ -215,7 +216,8 @@ static int reorder(struct attempt *attempt, struct ta_error *why_not)
         return -1;
     }
     attempt->checked = !get_answer(attempt, why_not);
-    if (!attempt->checked || ta_verdict_judge(answer, why_not))
+    if (!attempt->checked || ta_verdict_judge(answer, why_not) ||
+        ta_trial_allows(why_not))
         return -1;
     if (attempt->for_cray)
         return ta_cray_send(request, answer->node_of.at, why_not);
@@ -295,10 +297,12 @@ void ta_place(struct ta_step *step, unsigned component)
     if (verdict.applied && attempt.for_cray)
         ta_buffer_puts(&line, "; through MPICH_RANK_REORDER_FILE");
     verdict.line = ta_buffer_check(&line, NULL) ? "out of memory" : line.data;
-    say(step, component, verdict.line);
+    if (!ta_trial_is_timed())
+        say(step, component, verdict.line);
     order_cores(&attempt, verdict.applied);
     ta_record_watch(attempt.answer.watch, verdict.applied);
     ta_ask_finish(&attempt.ask, &verdict);
+    ta_trial_report(&attempt.request, &attempt.answer, &verdict);
     step->waited_s += seconds;
 
     ta_buffer_clear(&line);

@@ -13,6 +13,8 @@ topoaware-explain - tell what was done for a job step, and why
 For one of your steps with *--distribution=topoaware*, running or ended, prints
 the profile and why it was chosen, the expected saving or the reason for keeping
 block order, the command that reproduces the order, and the ranks on each node.
+Once the step has ended, it adds what *topoaware-history*(1) knows of it, and the
+last trial on as many ranks.
 
 _JOB_ alone means all its steps, and no operand your latest step. A task of a job
 array is named as in *squeue*(1), such as *34_1*, or by its own job id.
@@ -27,7 +29,8 @@ array is named as in *squeue*(1), such as *34_1*, or by its own job id.
 	_reason_, _argv_, _profile_, _profile_why_, _notes_ and _nodes_. A step for
 	which an order was found also has the mapper's settings, _move_ (*ranks* or
 	*nodes*), _move_why_, _before_, _after_, _reproduce_, and _saving_ as in
-	*topoaware-score*(1).
+	*topoaware-score*(1). _run_ and _trial_ are as in *topoaware-history*(1), or
+	null.
 
 # FILES
 

@@ -8,6 +8,8 @@ topoaware-report - show what a placement gains, as a web page
 
 *topoaware report* *--profile* _P_ *--machine* _FILE_ *--nodes* _LIST_ [_OPTION_...]
 
+*topoaware report* *--step* _JOB_._STEP_ [_OPTION_...]
+
 # DESCRIPTION
 
 Finds a placement as *topoaware-map*(1) does, and takes the same options for the
@@ -19,6 +21,14 @@ The verdict is that of the rule by which srun takes an order. But a gain of unde
 1% of the recorded run is called negligible, and is *none* in JSON.
 
 # OPTIONS
+
+*--step* _JOB_._STEP_
+	Show one of your steps, named as for *topoaware-explain*(1): its nodes, its
+	order, its application's history and the times of its trial. Those decide the
+	verdict if the trial had the same nodes and order. A step that kept block
+	order is set against the order that it was offered, or else one found now.
+	*--profile* and *--machine* stand in for the step's, where those are gone.
+	JSON gains _run_ and _trial_.
 
 *--placement* _FILE_
 	Show this placement instead of finding one.

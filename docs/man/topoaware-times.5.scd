@@ -24,7 +24,8 @@ file holds at most 64 MiB and 10,000 placements.
 Each placement also has _median_seconds_, _q1_seconds_, _q3_seconds_,
 _min_seconds_, _max_seconds_, _ratio_, _p_value_ and _verdict_ (baseline, faster,
 slower, within noise or too few rounds). Readers work those out again, and skip
-keys that they do not know.
+keys that they do not know. A _level_ below 0.05, as *topoaware-trial*(1) writes,
+is the p-value that a difference must be under.
 
 # CSV
 

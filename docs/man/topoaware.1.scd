@@ -38,8 +38,9 @@ Each has *--help*, and a page named *topoaware-*_COMMAND_(1).
 *cores*
 	Count the bytes that cross sockets, NUMA nodes and caches inside a node.
 
-*explain*
-	Tell what was done for a job step, and why.
+*trial*, *history*, *explain*
+	Time a program in both orders, list its past runs, and tell what was done for
+	one job step.
 
 *replay*, *probe*, *fit*
 	Time a profile's traffic, measure the network, and fit a time model.

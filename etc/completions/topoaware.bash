@@ -26,6 +26,10 @@ _topoaware_values() {
     --effort) printf '%s\n' fast normal best ;;
     --format) printf '%s\n' hostfile cray rankfile taskmap json ;;
     --routing) printf '%s\n' direct indirect adaptive ;;
+    history)
+        "$1" history --json 2>/dev/null |
+            sed -n 's/^ *"application": "\(.*\)",$/\1/p' | sort -u
+        ;;
     --profile)
         "$1" profile list --json 2>/dev/null |
             sed -n 's/^ *"name": "\(.*\)",$/\1/p'

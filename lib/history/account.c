@@ -98,6 +98,13 @@ static void put_ranks(struct ta_buffer *out, const uint32_t *ranks,
     }
 }
 
+/* The answer's name for a file lacks its folder. */
+const char *ta_account_profile(const struct ta_step_record *record)
+{
+    return *record->request.profile ? record->request.profile
+                                    : record->answer.profile;
+}
+
 static void put_map_command(struct ta_buffer *out,
                             const struct ta_step_record *record)
 {
@@ -105,9 +112,7 @@ static void put_map_command(struct ta_buffer *out,
     const struct ta_answer *answer = &record->answer;
 
     ta_buffer_puts(out, "topoaware map");
-    /* The answer's name for a file lacks its folder. */
-    put_option(out, "profile",
-               *request->profile ? request->profile : answer->profile, "");
+    put_option(out, "profile", ta_account_profile(record), "");
     put_option(out, "machine", answer->machine, "");
     put_option(out, "topology", answer->topology, "");
     put_option(out, "routing", answer->routing, "");
@@ -228,8 +233,33 @@ static void put_heading(struct ta_buffer *out,
     }
 }
 
+static void put_past(struct ta_buffer *out, const struct ta_past *past)
+{
+    struct ta_run_row titles = ta_runs_row(NULL);
+    struct ta_run_row row;
+    char path[PATH_MAX];
+
+    if (past->run) {
+        row = ta_runs_row(past->run);
+        for (unsigned c = TA_CELL_ELAPSED; c <= TA_CELL_IN_MPI; c++)
+            put_line(out, titles.cell[c], strcmp(row.cell[c], "-") ? row.cell[c] : "");
+        put_line(out, "Traffic", row.cell[TA_CELL_FIT]);
+        put_line(out, "Note", row.remark);
+    }
+    if (past->run && ta_runs_recording(past->folder, past->run, path)) {
+        ta_buffer_printf(out, TITLE, "Recording");
+        ta_text_put_word(out, path);
+        ta_buffer_puts(out, "\n");
+    }
+    if (past->trial) {
+        row = ta_runs_row(past->trial);
+        ta_buffer_printf(out, TITLE "%s, on %s, by a %s\n", "Measured", row.cell[TA_CELL_WHEN],
+                         past->tried ? "these nodes" : "other nodes or in another order", row.remark);
+    }
+}
+
 int ta_account_text(const struct ta_step_entry *entry,
-                    const struct ta_step_record *record, struct ta_buffer *out,
+                    const struct ta_step_record *record, const struct ta_past *past, struct ta_buffer *out,
                     struct ta_error *err)
 {
     const struct ta_answer *answer = &record->answer;
@@ -244,6 +274,7 @@ int ta_account_text(const struct ta_step_entry *entry,
         put_line(out, "Note", answer->notes.at[i]);
     if (has_order(record))
         put_order(out, record);
+    put_past(out, past);
     if (!status && seats.nodes)
         ta_buffer_printf(out, TITLE "%u on %u node%s:\n", "Ranks",
                          seats.placement->ranks, seats.nodes,
@@ -300,7 +331,7 @@ static int put_order_json(struct ta_json *json,
 }
 
 int ta_account_json(const struct ta_step_entry *entry,
-                    const struct ta_step_record *record, struct ta_json *json,
+                    const struct ta_step_record *record, const struct ta_past *past, struct ta_json *json,
                     struct ta_error *err)
 {
     const struct ta_answer *answer = &record->answer;
@@ -323,6 +354,8 @@ int ta_account_json(const struct ta_step_entry *entry,
     put_strings(json, "notes", answer->notes);
     if (!status && has_order(record))
         status = put_order_json(json, record, err);
+    ta_runs_json(json, "run", past->folder, past->run);
+    ta_runs_json(json, "trial", past->folder, past->trial);
     ta_json_open_array(json, "nodes");
     for (uint32_t n = 0; !status && n < seats.nodes; n++) {
         ta_json_open_object(json, NULL);

@@ -40,6 +40,7 @@ static const struct ta_field fields[] = {
     FIELD(21, U64, recording),    FIELD(22, U32, verdict),
     FIELD(23, U32, rounds),       FIELD(24, DOUBLE, ratio),
     FIELD(25, DOUBLE, ratio_low), FIELD(26, DOUBLE, ratio_high),
+    FIELD(27, NUMBERS, times_ms), FIELD(28, U64, placement),
 };
 static const struct ta_schema schema = {fields, TA_COUNT(fields)};
 

@@ -74,6 +74,8 @@ struct ta_journal_entry {
     double ratio;
     double ratio_low;
     double ratio_high;
+    struct ta_numbers times_ms; /* of its timed runs, in turn; see trials.h */
+    uint64_t placement;         /* the nodes and the order that it tried */
 
     void *storage; /* of one that was read */
 };

@@ -136,6 +136,14 @@ static int prune(const char *home, uint32_t family, struct ta_error *err)
     return 0;
 }
 
+void ta_step_record_encode(struct ta_buffer *out, const struct ta_step_record *record)
+{
+    ta_request_encode(out, &record->request);
+    ta_answer_encode(out, &record->answer);
+    ta_verdict_encode(out, &record->verdict);
+    ta_frames_set_version(out, RECORD_VERSION);
+}
+
 int ta_steps_write(const char *home, const struct ta_step_record *record,
                    struct ta_error *err)
 {
@@ -148,10 +156,7 @@ int ta_steps_write(const char *home, const struct ta_step_record *record,
     struct ta_buffer bytes = {0};
     char path[PATH_MAX];
 
-    ta_request_encode(&bytes, request);
-    ta_answer_encode(&bytes, &record->answer);
-    ta_verdict_encode(&bytes, &record->verdict);
-    ta_frames_set_version(&bytes, RECORD_VERSION);
+    ta_step_record_encode(&bytes, record);
     bool failed = ta_buffer_check(&bytes, err) ||
                   path_of(path, home, NULL, err) ||
                   ta_file_make_folders(path, 0700, err) ||

@@ -1,11 +1,13 @@
 #include "lib/replay/timings.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "lib/base/alloc.h"
+#include "lib/text/units.h"
 
 struct ta_timed *ta_timings_add(struct ta_timings *timings, const char *name,
                                 struct ta_error *err)
@@ -72,16 +74,19 @@ bool ta_timings_lead(struct ta_timings *timings, const char *name)
 }
 
 static enum ta_outcome outcome_of(const struct ta_timed *timed,
-                                  const struct ta_timed *first, size_t tests)
+                                  const struct ta_timings *timings)
 {
+    const struct ta_timed *first = timings->placements;
+    size_t tests = timings->count - 1;
+
     if (timed == first)
         return TA_OUTCOME_BASELINE;
-    if (timed->p_value < TA_TIMINGS_LEVEL && timed->ratio != 1)
+    if (timed->p_value < timings->level && timed->ratio != 1)
         return timed->ratio < 1 ? TA_OUTCOME_FASTER : TA_OUTCOME_SLOWER;
 
     double least_p = ta_stats_least_p(timed->rounds, first->rounds);
 
-    return least_p * (double)tests < TA_TIMINGS_LEVEL ? TA_OUTCOME_NOISE
+    return least_p * (double)tests < timings->level ? TA_OUTCOME_NOISE
                                                       : TA_OUTCOME_TOO_FEW;
 }
 
@@ -93,6 +98,8 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
     int status = !p_values || ta_control_init(&reference, first->seconds,
                                               first->rounds, err);
 
+    if (!(timings->level > 0 && timings->level < TA_TIMINGS_LEVEL))
+        timings->level = TA_TIMINGS_LEVEL;
     for (size_t i = 0; !status && i < timings->count; i++) {
         struct ta_timed *timed = &timings->placements[i];
 
@@ -108,7 +115,7 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
 
         timed->ratio = timed->summary.median / first->summary.median;
         timed->p_value = p_values[i];
-        timed->outcome = outcome_of(timed, first, timings->count - 1);
+        timed->outcome = outcome_of(timed, timings);
     }
     free(reference.sorted);
     free(p_values);
@@ -122,6 +129,33 @@ const char *ta_outcome_name(enum ta_outcome outcome)
 
     return names[outcome];
 }
+
+void ta_timings_table(const struct ta_timings *timings, struct ta_buffer *out)
+{
+    int width = 16;
+
+    for (size_t i = 0; i < timings->count; i++)
+        width = (int)fmax(width, (double)strlen(timings->placements[i].name));
+    ta_buffer_printf(out, "%-*s %9s %20s %6s %7s  %s\n", width, "placement",
+                     "median", "range", "ratio", "p", "verdict");
+    for (size_t i = 0; i < timings->count; i++) {
+        const struct ta_timed *timed = &timings->placements[i];
+
+        ta_buffer_printf(out, "%-*s %9s %9s - %-8s %6.2f ", width, timed->name,
+                         ta_units_seconds(timed->summary.median).text,
+                         ta_units_seconds(timed->summary.min).text,
+                         ta_units_seconds(timed->summary.max).text,
+                         timed->ratio);
+        if (i == 0)
+            ta_buffer_printf(out, "%7s", "");
+        else if (timed->p_value < 0.001)
+            ta_buffer_printf(out, "%7s", "<0.001");
+        else
+            ta_buffer_printf(out, "%7.3f", timed->p_value);
+        ta_buffer_printf(out, "  %s\n", ta_outcome_name(timed->outcome));
+    }
+}
+
 
 static void put_placement(const struct ta_timed *timed, struct ta_json *json)
 {
@@ -156,6 +190,7 @@ void ta_timings_json(const struct ta_timings *timings, struct ta_json *json)
     ta_json_put_u64(json, "ranks", timings->ranks);
     ta_json_put_u64(json, "nodes", timings->nodes);
     ta_json_put_double(json, "scale", timings->scale);
+    ta_json_put_double(json, "level", timings->level);
     ta_json_open_array(json, "placements");
     for (size_t i = 0; i < timings->count; i++)
         put_placement(&timings->placements[i], json);

@@ -45,6 +45,7 @@ struct ta_timings {
     uint64_t ranks;
     uint64_t nodes;
     double scale;
+    double level; /* TA_TIMINGS_LEVEL unless it is set lower */
     size_t count;
     size_t capacity;
     struct ta_timed *placements;
@@ -70,6 +71,9 @@ int ta_timings_judge(struct ta_timings *timings, struct ta_error *err);
 /* "baseline", "faster", "slower", "within noise" or "too few rounds". */
 const char *ta_outcome_name(enum ta_outcome outcome);
 
+/* A line for each placement, for people. */
+void ta_timings_table(const struct ta_timings *timings, struct ta_buffer *out);
+/* It leaves the object open. */
 void ta_timings_json(const struct ta_timings *timings, struct ta_json *json);
 /* A row for each round of each placement. */
 void ta_timings_csv(const struct ta_timings *timings, struct ta_buffer *out);

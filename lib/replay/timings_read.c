@@ -82,6 +82,7 @@ static int read_document(const struct ta_json_value *root,
     ta_json_u64(ta_json_member(root, "ranks"), &timings->ranks);
     ta_json_u64(ta_json_member(root, "nodes"), &timings->nodes);
     ta_json_double(ta_json_member(root, "scale"), &timings->scale);
+    ta_json_double(ta_json_member(root, "level"), &timings->level);
     for (size_t i = 0; i < ta_json_length(list); i++) {
         if (read_placement(ta_json_item(list, i), timings, err)) {
             ta_error_prefix(err, "placement %zu", i + 1);

@@ -9,6 +9,8 @@
 #include "lib/report/verdict.h"
 #include "lib/text/units.h"
 
+#define RUNS_SHOWN 16
+
 static const struct section {
     const char *name;
     const char *heading;
@@ -40,7 +42,8 @@ static const char style[] =
     "table{border-collapse:collapse;width:100%;font-size:.9em}\n"
     "th,td{padding:.3em .6em;text-align:right;border-bottom:1px solid #e3e6e9}"
     "\nthead th{border-bottom-color:#222}td{white-space:nowrap}\n"
-    "th:first-child{text-align:left}tbody th{font-weight:normal}\n";
+    "th:first-child{text-align:left}tbody th{font-weight:normal}\n"
+    "#history *{text-align:left;white-space:normal}.this{font-weight:bold}\n";
 
 static void put_element(struct ta_buffer *out, const char *open,
                         const char *text, const char *close)
@@ -74,6 +77,8 @@ static void put_head(const struct ta_report *report, struct ta_buffer *out)
                      ranks == 1 ? "" : "s", nodes, nodes == 1 ? "" : "s",
                      ta_units_bytes(report->before->value[TA_METRIC_TV]).text);
     put_element(out, " Network: ", report->machine, ".</p>\n");
+    if (report->step)
+        put_element(out, "<p>", report->step, "</p>\n");
 }
 
 static void put_row(struct ta_buffer *out, const char *title,
@@ -139,6 +144,41 @@ static void put_caveats(const struct ta_report *report, struct ta_buffer *out)
     ta_buffer_puts(out, "</p>\n");
 }
 
+static void put_run(struct ta_buffer *out, const struct ta_journal_entry *entry, bool marked)
+{
+    struct ta_run_row row = ta_runs_row(entry);
+
+    ta_buffer_puts(out, marked ? "<tr class=\"this\">" : "<tr>");
+    for (unsigned c = 0; c < row.cells; c++) {
+        put_element(out, entry ? "<td>" : "<th>", row.cell[c], "");
+        if (c + 1 == TA_RUN_CELLS && *row.remark)
+            put_element(out, ": ", row.remark, "");
+        ta_buffer_puts(out, entry ? "</td>" : "</th>");
+    }
+    if (row.cells < TA_RUN_CELLS) {
+        ta_buffer_printf(out, "<td colspan=\"%u\">", TA_RUN_CELLS - row.cells);
+        put_element(out, "", row.remark, "</td>");
+    }
+    ta_buffer_puts(out, "</tr>\n");
+}
+
+/* The latest entries, and the step's own however old they are. */
+static void put_history(const struct ta_past *past, struct ta_buffer *out)
+{
+    const struct ta_journal *journal = &past->journal;
+
+    ta_buffer_puts(out, "<h2>History</h2>\n<table id=\"history\">\n<thead>");
+    put_run(out, NULL, false);
+    ta_buffer_puts(out, "</thead>\n<tbody>\n");
+    for (size_t i = 0; i < journal->count; i++) {
+        const struct ta_journal_entry *entry = &journal->entry[i];
+
+        if (entry == past->run || entry == past->trial || i + RUNS_SHOWN >= journal->count)
+            put_run(out, entry, entry == past->run);
+    }
+    ta_buffer_puts(out, "</tbody>\n</table>\n<p class=\"note\">" TA_RUNS_CAVEAT "</p>\n");
+}
+
 static int put_section(const struct ta_report *report,
                        const struct section *section, struct ta_buffer *out,
                        struct ta_error *err)
@@ -164,6 +204,8 @@ int ta_report_html(const struct ta_report *report, struct ta_buffer *out,
     put_head(report, out);
     put_table(report, out);
     put_caveats(report, out);
+    if (report->past && report->past->journal.count)
+        put_history(report->past, out);
     for (size_t i = 0; i < TA_COUNT(sections); i++)
         if ((report->problem->judge || !sections[i].needs_forecast) &&
             put_section(report, &sections[i], out, err))
@@ -227,6 +269,10 @@ void ta_report_json(const struct ta_report *report, struct ta_json *json)
     ta_json_put_string(json, "headline", verdict.headline);
     ta_json_put_string(json, "detail", verdict.detail);
     ta_json_put_string(json, "algorithm", report->method);
+    if (report->past) {
+        ta_runs_json(json, "run", report->past->folder, report->past->run);
+        ta_runs_json(json, "trial", report->past->folder, report->past->trial);
+    }
     put_metrics(json, "before", report->before);
     put_metrics(json, "after", report->after);
     ta_saving_json(json, &report->score_before, &report->score_after);

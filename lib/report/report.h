@@ -10,6 +10,7 @@
 #include "lib/mapping/compare.h"
 #include "lib/replay/timings.h"
 #include "lib/text/json.h"
+#include "lib/history/runs.h"
 
 /* Everything is borrowed. Strings may hold any bytes. */
 struct ta_report {
@@ -31,6 +32,10 @@ struct ta_report {
     size_t method_count;
     const struct ta_method *methods;
     const struct ta_timings *timings; /* judged; may be NULL */
+    /* For a step that really ran: a sentence on how, and what else is known.
+     * The timings are then those of past->trial. */
+    const char *step;
+    const struct ta_past *past;
 };
 
 /* Append one page that needs no other file. Its size does not grow with the

@@ -103,6 +103,8 @@ static const char *objection_to(const struct ta_report *report,
     if (!strcasecmp(baseline->name, "block") &&
         strcmp(report->baseline, "block") != 0)
         return "but the order given here was not timed";
+    if (report->past && !report->past->tried)
+        return "but that trial had other nodes or another order";
     if (!metrics_agree(report, timed, baseline))
         return "but their metrics show other placements than these, or "
                "another machine";
@@ -223,7 +225,7 @@ struct ta_report_verdict ta_report_judge(const struct ta_report *report)
     bool gains = !strcmp(verdict.key, "gain");
 
     if (gains && !verdict.measured)
-        say(&verdict, " That is a prediction: topoaware replay measures it.");
+        say(&verdict, " That is a prediction: topoaware %s measures it.", report->step ? "trial" : "replay");
     if (report->mpi_share > 0 && (gains || report->score_after.forecast.priced))
         say(&verdict,
             " The recorded run spent %.0f%% of its time in MPI, and only that "

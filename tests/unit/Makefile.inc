@@ -39,7 +39,8 @@ UNIT_TESTS += %D%/test_history
 %C%_test_history_SOURCES = \
 	%D%/history/account.c \
 	%D%/history/journal.c \
-	%D%/history/steps.c
+	%D%/history/steps.c \
+	%D%/history/trials.c
 
 UNIT_TESTS += %D%/test_learn
 %C%_test_learn_LDADD = $(UNIT_LIBS)

@@ -53,32 +53,6 @@ static void run_rounds(struct player *player, unsigned rounds,
     free(order);
 }
 
-static void write_table(const struct ta_timings *timings, struct ta_buffer *out)
-{
-    int width = 16;
-
-    for (size_t i = 0; i < timings->count; i++)
-        width = (int)fmax(width, (double)strlen(timings->placements[i].name));
-    ta_buffer_printf(out, "%-*s %9s %20s %6s %7s  %s\n", width, "placement",
-                     "median", "range", "ratio", "p", "verdict");
-    for (size_t i = 0; i < timings->count; i++) {
-        const struct ta_timed *timed = &timings->placements[i];
-
-        ta_buffer_printf(out, "%-*s %9s %9s - %-8s %6.2f ", width, timed->name,
-                         ta_units_seconds(timed->summary.median).text,
-                         ta_units_seconds(timed->summary.min).text,
-                         ta_units_seconds(timed->summary.max).text,
-                         timed->ratio);
-        if (i == 0)
-            ta_buffer_printf(out, "%7s", "");
-        else if (timed->p_value < 0.001)
-            ta_buffer_printf(out, "%7s", "<0.001");
-        else
-            ta_buffer_printf(out, "%7.3f", timed->p_value);
-        ta_buffer_printf(out, "  %s\n", ta_outcome_name(timed->outcome));
-    }
-}
-
 static int write_results(const struct replay_args *args,
                          struct ta_timings *timings)
 {
@@ -99,7 +73,7 @@ static int write_results(const struct replay_args *args,
     } else if (args->csv) {
         ta_timings_csv(timings, &out);
     } else {
-        write_table(timings, &out);
+        ta_timings_table(timings, &out);
     }
 
     int status = measuring_output(&out, args->output);
@@ -107,7 +81,7 @@ static int write_results(const struct replay_args *args,
     /* With the data in a file, the terminal is free for the table. */
     if (status == CLI_OK && (args->json || args->csv) && args->output &&
         strcmp(args->output, "-") != 0) {
-        write_table(timings, &out);
+        ta_timings_table(timings, &out);
         status = cli_output(&out, NULL);
     }
     return status;

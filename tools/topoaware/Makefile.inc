@@ -4,6 +4,7 @@ topoaware_SOURCES += \
 	%D%/cmd_doctor.c \
 	%D%/cmd_explain.c \
 	%D%/cmd_fit.c \
+	%D%/cmd_history.c \
 	%D%/cmd_machine.c \
 	%D%/cmd_map.c \
 	%D%/cmd_probe.c \
@@ -13,6 +14,7 @@ topoaware_SOURCES += \
 	%D%/cmd_report.c \
 	%D%/cmd_score.c \
 	%D%/cmd_status.c \
+	%D%/cmd_trial.c \
 	%D%/commands.h \
 	%D%/launcher.c %D%/launcher.h \
 	%D%/main.c \
@@ -22,6 +24,10 @@ topoaware_SOURCES += \
 	%D%/profile_phases.c \
 	%D%/profile_place.c \
 	%D%/profile_show.c \
+	%D%/report_step.c %D%/report_step.h \
+	%D%/step_query.c %D%/step_query.h \
+	%D%/trial_input.c %D%/trial_input.h \
+	%D%/trial_run.c %D%/trial_run.h \
 	%D%/doctor/findings.c %D%/doctor/findings.h \
 	%D%/doctor/srun.c %D%/doctor/srun.h \
 	%D%/doctor/trial.c %D%/doctor/trial.h

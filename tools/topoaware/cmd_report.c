@@ -12,6 +12,8 @@
 #include "lib/report/verdict.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"
+#include "lib/history/trials.h"
+#include "tools/topoaware/report_step.h"
 
 /* A partitioner, the best of two papers, and Slurm's other order. */
 static const char *const usual_rivals[] = {"auto",      "scotch", "greedy-wh",
@@ -26,6 +28,8 @@ struct request {
     const char *replay;
     const char *figure;
     const char *output;
+    const char *operand;      /* of --step */
+    struct report_step *step; /* or NULL */
     bool json;
 };
 
@@ -122,7 +126,7 @@ static int choose(const struct request *request, struct material *material)
     struct ta_error err;
 
     snprintf(chosen->name, sizeof(chosen->name), "%s",
-             request->placement
+             request->step ? TA_TRIAL_ORDER : request->placement
                  ? timed_name(&material->timings, request->placement)
                  : request->options.algorithm);
     chosen->node_of =
@@ -130,10 +134,15 @@ static int choose(const struct request *request, struct material *material)
     if (!chosen->node_of)
         return cli_fail(&err);
 
-    int status = request->placement
-                     ? read_placement(request->placement, problem, chosen)
-                     : find_placement(request, problem, chosen);
+    struct ta_numbers order = request->step ? request->step->order : (struct ta_numbers){0};
+    int status = CLI_OK;
 
+    if (order.count)
+        memcpy(chosen->node_of, order.at, order.count * sizeof(*order.at));
+    else if (request->placement)
+        status = read_placement(request->placement, problem, chosen);
+    else
+        status = find_placement(request, problem, chosen);
     if (status != CLI_OK)
         return status;
     chosen->metrics =
@@ -179,7 +188,7 @@ static int publish(const struct request *request,
     struct ta_error err;
     int status;
 
-    if (report->timings && !request->figure &&
+    if (request->replay && !request->figure &&
         !ta_report_judge(report).measured)
         cli_note("warning: the times in %s do not decide the verdict, which "
                  "says why",
@@ -204,6 +213,7 @@ static int compose(const struct request *request,
 {
     const struct problem *problem = &material->problem;
     const struct ta_comparison *rivals = material->rivals;
+    const struct report_step *step = request->step;
     bool given = has_given_order(rivals);
     struct ta_error err;
     struct ta_method *rows = ta_alloc(rivals->count + 1, sizeof(*rows), &err);
@@ -219,7 +229,7 @@ static int compose(const struct request *request,
             rows[count++] = rivals->methods[i];
 
     struct ta_report report = {
-        .profile = basename(problem->profile_name),
+        .profile = step && step->title ? step->title : basename(problem->profile_name),
         .machine = problem->machine ? ta_machine_summary(problem->machine)
                                     : "no known topology",
         .baseline = rows[0].name,
@@ -239,7 +249,9 @@ static int compose(const struct request *request,
         .time_model = ta_machine_time_model(problem->machine),
         .method_count = count,
         .methods = rows,
-        .timings = request->replay ? &material->timings : NULL};
+        .timings = material->timings.count ? &material->timings : NULL,
+.step = step ? step->story.data : NULL,
+.past = step ? &step->past : NULL};
     int status = publish(request, &report);
 
     free(rows);
@@ -258,6 +270,8 @@ static int run(struct request *request)
                                  &request->options);
     if (status == CLI_OK && request->replay)
         status = load_timings(request->replay, &material);
+    if (status == CLI_OK && request->step)
+        status = report_step_timings(request->step, &material.timings);
     if (status == CLI_OK)
         status = choose(request, &material);
     if (status == CLI_OK)
@@ -274,11 +288,30 @@ static int run(struct request *request)
     return status;
 }
 
+static int run_for_step(struct request *request)
+{
+    const struct problem_args *problem = &request->problem;
+    struct report_step step = {0};
+
+    if (problem->nodes || problem->tasks_per_node || problem->hostfile ||
+        request->placement || request->replay || request->mapping.algorithm)
+        return cli_usage("--step brings its own nodes, order and times");
+    int status = report_step_load(&step, request->operand, &request->problem, &request->mapping);
+
+    request->step = &step;
+    if (status == CLI_OK)
+        status = run(request);
+    request->step = NULL;
+    report_step_clear(&step);
+    return status;
+}
+
 int cmd_report(int argc, char **argv)
 {
     struct request request = {0};
     struct ta_error err;
     const struct ta_option options[] = {
+        {"step", "JOB.STEP", "show a step that ran, with its history and trial", .text = &request.operand},
         PROBLEM_OPTIONS(&request.problem),
         MAPPING_OPTIONS(&request.mapping),
         {"placement", "FILE", "show this placement, and find none",
@@ -316,5 +349,5 @@ int cmd_report(int argc, char **argv)
         (request.rivals && strcmp(request.rivals, "all") != 0 &&
          ta_compare_check(request.rivals, &err)))
         return cli_usage("%s", err.message);
-    return run(&request);
+    return request.operand ? run_for_step(&request) : run(&request);
 }

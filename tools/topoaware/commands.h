@@ -15,6 +15,8 @@
     X(record, "run an MPI program and register its traffic")                   \
     X(machine, "show, query and import a machine's network")                   \
     X(explain, "tell what was done for a job step, and why")                   \
+    X(history, "list an application's runs and trials")                        \
+    X(trial, "time a program in block order and reordered")                    \
     X(replay, "replay a profile's traffic and time it (under srun)")           \
     X(probe, "measure the network (under srun)")                               \
     X(fit, "fit the machine's time model to measurements")                     \

@@ -36,7 +36,7 @@ static void check_says(const struct ta_step_record *record, const char *part)
     struct ta_buffer text = {0};
 
     ck_assert(!ta_account_text(&(struct ta_step_entry){.job = 7, .step = 1},
-                               record, &text, NULL));
+                               record, &(struct ta_past){0}, &text, NULL));
     ck_assert_msg(strstr(text.data, part), "%s", text.data);
     ta_buffer_clear(&text);
 }
