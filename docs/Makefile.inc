@@ -39,6 +39,7 @@ SCD_PAGES += \
 	%D%/man/topoaware-recording.5.scd \
 	%D%/man/topoaware-replay.1.scd \
 	%D%/man/topoaware-report.1.scd \
+	%D%/man/topoaware-run.1.scd \
 	%D%/man/topoaware-score.1.scd \
 	%D%/man/topoaware-status.1.scd \
 	%D%/man/topoaware-step.5.scd \

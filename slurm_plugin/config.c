@@ -3,21 +3,9 @@
 #include <string.h>
 
 #include "lib/base/span.h"
+#include "lib/launch/ask.h"
 #include "lib/protocol/message.h"
 #include "slurm_plugin/internals.h"
-
-int ta_time_limit_parse(const char *text, double *limit_s, struct ta_error *err)
-{
-    double value = 0;
-
-    if (!ta_span_double(ta_span_of(text), &value) || value <= 0 ||
-        value > TA_MAX_TIME_LIMIT_S)
-        return TA_FAIL(err, TA_EINPUT,
-                       "the time limit must be above 0 and at most %d seconds",
-                       TA_MAX_TIME_LIMIT_S);
-    *limit_s = value;
-    return 0;
-}
 
 static int read_switch(const char *text, bool *value, struct ta_error *err)
 {

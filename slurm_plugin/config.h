@@ -6,9 +6,6 @@
 
 #include "lib/base/error.h"
 
-/* A step's credential expires after 120 s, unless the site changed that. */
-#define TA_MAX_TIME_LIMIT_S 100
-
 enum ta_cray_mode {
     TA_CRAY_AUTO, /* for steps under --mpi=cray_shasta */
     TA_CRAY_YES,
@@ -35,8 +32,5 @@ struct ta_config {
 void ta_config_read(struct ta_config *config, int count, char *const *words);
 
 bool ta_config_trusts(const struct ta_config *config, const char *release);
-
-int ta_time_limit_parse(const char *text, double *limit_s,
-                        struct ta_error *err);
 
 #endif

@@ -25,10 +25,6 @@
 #include "slurm_plugin/sequence.h"
 #include "slurm_plugin/signals.h"
 
-/* For a child that only looks the job's first order up. It needs milliseconds,
- * and waits for a stalled home a quarter of this. */
-#define RECALL_S 1.0
-
 #define MPIRUN_REASON                                                          \
     "mpirun places its ranks itself; put 'topoaware run --' before it"
 
@@ -111,15 +107,10 @@ static int add_options(struct attempt *attempt, struct ta_error *err)
     return ta_move_check(&step->components[attempt->component], err);
 }
 
-/* Start a child that asks mapd nothing. It still writes the step's record. */
 static int excuse(struct attempt *attempt, const struct ta_error *why)
 {
-    struct ta_request request = attempt->request;
-
-    request.record_only = true;
-    request.excuse = why->message;
-    request.time_limit_s = RECALL_S;
-    return ta_ask(&attempt->ask, &request, -1, &attempt->answer, NULL);
+    return ta_ask_excuse(&attempt->ask, &attempt->request, why->message,
+                         &attempt->answer);
 }
 
 static int add_job(struct attempt *attempt, struct ta_error *err)
@@ -168,8 +159,6 @@ static int get_answer(struct attempt *attempt, struct ta_error *why_not)
             close(stop);
         if (!status)
             return 0;
-        ta_process_end(&attempt->ask.child, true);
-        ta_answer_clear(&attempt->answer);
     }
     return excuse(attempt, why_not);
 }

@@ -10,8 +10,8 @@ topoaware-explain - tell what was done for a job step, and why
 
 # DESCRIPTION
 
-For one of your steps with *--distribution=topoaware*, running or ended, prints
-the profile and why it was chosen, the expected saving or the reason for keeping
+For one of your steps with *--distribution=topoaware* or *topoaware-run*(1),
+running or ended, prints the profile and why it was chosen, the expected saving or the reason for keeping
 block order, the command that reproduces the order, and the ranks on each node.
 Once the step has ended, it adds what *topoaware-history*(1) knows of it, and the
 last trial on as many ranks.

@@ -25,6 +25,9 @@ command keeps the profiles, and does the same work by hand for any launcher.
 
 Each has *--help*, and a page named *topoaware-*_COMMAND_(1).
 
+*run*
+	Start *mpirun*, *mpiexec* or *srun* in a better order, with no plugin.
+
 *map*, *score*, *compare*, *report*
 	Find a placement, measure one, set the algorithms side by side, and show
 	a problem as a web page. They need no Slurm, daemon or root.

@@ -178,6 +178,31 @@ struct ta_hardware *ta_hardware_load(const char *node, struct ta_error *err)
     return hardware;
 }
 
+bool ta_hardware_write_own(struct ta_buffer *out)
+{
+    hwloc_bitmap_t bound = hwloc_bitmap_alloc();
+    hwloc_bitmap_t threads = hwloc_bitmap_alloc();
+    hwloc_topology_t topology = NULL;
+    hwloc_obj_t cpu = NULL;
+    char *list = NULL;
+    bool known = bound && threads && !hwloc_topology_init(&topology) &&
+                 !hwloc_topology_load(topology) &&
+                 !hwloc_get_cpubind(topology, bound, 0);
+
+    while (known && (cpu = hwloc_get_next_obj_inside_cpuset_by_type(
+                         topology, bound, HWLOC_OBJ_PU, cpu)))
+        known = !hwloc_bitmap_set(threads, cpu->logical_index);
+    known = known && hwloc_bitmap_list_asprintf(&list, threads) > 0;
+    if (known)
+        ta_buffer_puts(out, list);
+    free(list);
+    if (topology)
+        hwloc_topology_destroy(topology);
+    hwloc_bitmap_free(threads);
+    hwloc_bitmap_free(bound);
+    return known;
+}
+
 void ta_hardware_destroy(struct ta_hardware *hardware)
 {
     if (hardware)

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "lib/base/buffer.h"
 #include "lib/base/error.h"
 
 enum ta_level {
@@ -29,6 +30,10 @@ struct ta_hardware {
 /* node is hwloc XML of any version, "synthetic:" and one of hwloc's
  * descriptions, or NULL for all of this machine. */
 struct ta_hardware *ta_hardware_load(const char *node, struct ta_error *err);
+
+/* Append the hardware threads that this process is bound to, as in 0-3,8. They
+ * are numbered as hwloc counts those of its cpuset. False if that fails. */
+bool ta_hardware_write_own(struct ta_buffer *out);
 
 /* Accepts NULL. */
 void ta_hardware_destroy(struct ta_hardware *hardware);

@@ -1,6 +1,24 @@
 #include "lib/launch/ask.h"
 
 #include "lib/base/clock.h"
+#include "lib/base/span.h"
+
+/* For a child that only looks the job's first order up. It needs milliseconds,
+ * and waits for a stalled home a quarter of this. */
+#define RECALL_S 1.0
+
+int ta_time_limit_parse(const char *text, double *limit_s, struct ta_error *err)
+{
+    double value = 0;
+
+    if (!ta_span_double(ta_span_of(text), &value) || value <= 0 ||
+        value > TA_MAX_TIME_LIMIT_S)
+        return TA_FAIL(err, TA_EINPUT,
+                       "the time limit must be above 0 and at most %d seconds",
+                       TA_MAX_TIME_LIMIT_S);
+    *limit_s = value;
+    return 0;
+}
 
 static int exchange(const struct ta_ask *ask, const struct ta_request *request,
                     int stop, double deadline_s, struct ta_buffer *bytes,
@@ -47,6 +65,19 @@ int ta_ask(struct ta_ask *ask, const struct ta_request *request, int stop,
         return -1;
     }
     return 0;
+}
+
+int ta_ask_excuse(struct ta_ask *ask, const struct ta_request *request,
+                  const char *why, struct ta_answer *answer)
+{
+    struct ta_request recall = *request;
+
+    ta_process_end(&ask->child, true);
+    ta_answer_clear(answer);
+    recall.record_only = true;
+    recall.excuse = why;
+    recall.time_limit_s = RECALL_S;
+    return ta_ask(ask, &recall, -1, answer, NULL);
 }
 
 void ta_ask_finish(struct ta_ask *ask, const struct ta_verdict *verdict)

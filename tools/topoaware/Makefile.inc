@@ -12,6 +12,7 @@ topoaware_SOURCES += \
 	%D%/cmd_record.c \
 	%D%/cmd_replay.c \
 	%D%/cmd_report.c \
+	%D%/cmd_run.c \
 	%D%/cmd_score.c \
 	%D%/cmd_status.c \
 	%D%/cmd_trial.c \
@@ -31,6 +32,23 @@ topoaware_SOURCES += \
 	%D%/doctor/findings.c %D%/doctor/findings.h \
 	%D%/doctor/srun.c %D%/doctor/srun.h \
 	%D%/doctor/trial.c %D%/doctor/trial.h
+
+topoaware_SOURCES += \
+	%D%/run/command.c %D%/run/command.h \
+	%D%/run/hydra.c %D%/run/hydra.h \
+	%D%/run/job.c %D%/run/job.h \
+	%D%/run/launch.c %D%/run/launch.h \
+	%D%/run/launchers.c %D%/run/launchers.h \
+	%D%/run/layout.c %D%/run/layout.h \
+	%D%/run/openmpi.c \
+	%D%/run/run.c %D%/run/run.h \
+	%D%/run/srun.c
+
+pkglibexec_PROGRAMS += topoaware-slot topoaware-hydra-srun
+topoaware_slot_SOURCES = %D%/run/slot_main.c
+topoaware_slot_LDADD = libcore.la
+topoaware_hydra_srun_SOURCES = %D%/run/hydra_srun_main.c
+topoaware_hydra_srun_LDADD = libbare.la
 
 bin_PROGRAMS += topoaware
 topoaware_LDADD = libcli.la libcore.la

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "lib/application/application.h"
+#include "lib/base/alloc.h"
 #include "lib/profile/store.h"
 #include "lib/record/folder.h"
 #include "lib/record/settings.h"
@@ -13,6 +14,7 @@
 #include "tools/topoaware/commands.h"
 #include "tools/topoaware/launcher.h"
 #include "tools/topoaware/profile_commands.h"
+#include "tools/topoaware/run/launchers.h"
 
 struct request {
     const char *name;
@@ -160,6 +162,26 @@ static int set_window(const struct request *request, struct ta_error *err)
     return 0;
 }
 
+static int run_launcher(char **argv, struct ta_error *err)
+{
+    static const char *const variables[] = {TA_RECORD_VARIABLES};
+    struct launch launch;
+    struct ta_environment tasks = launch_tasks(&launch);
+
+    launch_init(&launch);
+    while (*argv)
+        launch_insert(&launch, NULL, *argv++);
+    /* To read a variable of the tasks is to ask that they get it. */
+    for (size_t i = 0; i < TA_COUNT(variables); i++)
+        ta_environment_get(&tasks, variables[i]);
+    launcher_forward(&launch);
+
+    int status = launch_run(&launch, NULL, NULL, err);
+
+    launch_clear(&launch);
+    return status;
+}
+
 static int record(struct request *request, char **argv)
 {
     char folder[PATH_MAX];
@@ -176,7 +198,7 @@ static int record(struct request *request, char **argv)
         return cli_fail(&err);
     if (!set_window(request, &err) &&
         !ta_recording_switch_on(NULL, folder, &err))
-        status = launcher_run(argv, &err);
+        status = run_launcher(argv, &err);
     if (status < 0) {
         ta_recording_remove(folder);
         return cli_fail(&err);

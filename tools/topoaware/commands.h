@@ -6,6 +6,7 @@
 #include "tools/common/cli.h"
 
 #define COMMANDS(X)                                                            \
+    X(run, "start a launcher with its ranks in a better order")                \
     X(map, "find a better placement of a job's ranks")                         \
     X(score, "judge a placement")                                              \
     X(compare, "set the algorithms side by side on one problem")               \

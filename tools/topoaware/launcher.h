@@ -10,8 +10,4 @@
  * those is, if it is a script, and otherwise NULL. */
 int launcher_inspect(char **words, char ***script, struct ta_error *err);
 
-/* Run argv in this process's environment, passing signals on to it. Gives its
- * exit status as a shell would, or -1 if it did not start. */
-int launcher_run(char **argv, struct ta_error *err);
-
 #endif

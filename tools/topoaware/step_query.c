@@ -122,7 +122,7 @@ int step_query(const char *text, struct step_list *list)
     if (list->count)
         return CLI_OK;
     return cli_failf("no record of %.40s in %.200s; only your own steps "
-                     "with --distribution=topoaware leave one, and the "
+                     "with --distribution=topoaware or topoaware run leave one, and the "
                      "last %d are kept",
                      text ? text : "any step", list->home, TA_STEPS_KEPT);
 }

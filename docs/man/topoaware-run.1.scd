@@ -1,0 +1,111 @@
+topoaware-run(1)
+
+# NAME
+
+topoaware-run - start a launcher with its ranks in a better order
+
+# SYNOPSIS
+
+*topoaware run* [_OPTION_...] *--* _LAUNCHER_ _ARG_...
+
+# DESCRIPTION
+
+Inside a Slurm job, does what *srun --distribution=topoaware* does, with no
+plugin, daemon or root. It finds the program's profile, gets an order, protects
+MPI, prints one line and runs the launcher. The job keeps its first order for a
+command, and *topoaware-explain*(1) describes the launch.
+
+_LAUNCHER_ is the *mpirun* or *mpiexec* of Open MPI 4 or 5, MPICH or Intel MPI,
+or *srun*. It still picks the nodes, their counts of ranks and the CPUs. A
+node's lowest rank gets the CPUs that its lowest rank would have had, and so on.
+
+To learn these, *run* first rehearses the command, with a small program of its
+own in place of yours. If there is a better order, a second rehearsal shows that
+the launcher follows it, that it binds as before, and that MPI's settings
+arrive. Each takes as long as *mpirun true*, may be a step in Slurm's accounts,
+reads no input and leaves out options that write files or run scripts.
+
+The order comes from *mapd*(8) if that answers, and else from the same search in
+a process of yours, on Slurm's topology. The plugin adds no line and no order.
+
+# WHEN IT STEPS ASIDE
+
+The command then runs as you gave it, and the line says why:
+
+- You have placed the ranks: by a rankfile, a host file, *--map-by node* or
+  *seq*, *-rr* or *--distribution*, or by their variables or Open MPI's files of
+  parameters. So it is for any other layout in which a node's ranks are not
+  consecutive.
+- The launcher, or one of its options, is unknown. Name the launcher itself, not
+  *env*, *time* or a script, and spell its options out.
+- A rehearsal fails, or does not end in time.
+- There is no job, or it is heterogeneous.
+- *srun* takes only some of the job's nodes and is not told which; or it has
+  *--mpi=cray_shasta*, or *--mpi=pmi2* before Slurm 24.05.
+
+An *srun* that is left alone is still the plugin's, if the job has the flag.
+
+# OPTIONS
+
+The first eight default to the variables of *topoaware-plugin*(8), such as
+*TOPOAWARE_PROFILE*, and then to the *--topoaware-* options of the job.
+
+*--profile* _PROFILE_
+	A registered name, a file or a pattern. By default, the profile of the
+	program. For several programs parted by colons, name one.
+
+*--algorithm* _NAME_, *--objective* _NAME_, *--effort* _LEVEL_
+	As in *topoaware-map*(1).
+
+*--pin* *first*|*none*
+	Whether rank 0 stays on its node. By default it does.
+
+*--move* *ranks*|*nodes*
+	What may move. By default ranks, but whole nodes if tasks share their node's
+	GPUs, as they do under *mpirun*, or are bound by a list. With the Hydra of
+	MPICH 4.0 or older, and with *--mca coll_han_*..., it is always whole nodes.
+
+*--time-limit* _SECONDS_
+	The longest wait for the order, and for each rehearsal. The default is 10.
+
+*--machine* _FILE_
+	The network, as in *topoaware-machine*(5). mapd is then not asked.
+
+*--socket* _PATH_
+	mapd's socket.
+
+*-q*, *--quiet*
+	Leave out the line.
+
+# SIGNALS
+
+SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1 and SIGUSR2 are passed on to
+the launcher. Before it has started, the last two wait for it, and the others
+end *run*.
+
+# EXIT STATUS
+
+The launcher's, or 128 plus the signal that ended it; 127 if it cannot be
+started; 2 for bad usage.
+
+# FILES
+
+_/tmp/topoaware-runs-UID_
+	Counts your launches. Their step records have numbers from 1000000 on, which
+	are not Slurm's.
+
+_LIBEXECDIR/topoaware/topoaware-slot_, _topoaware-hydra-srun_
+	The program of the rehearsals, and the one that keeps Slurm from sorting
+	Hydra's hosts. Every node must have them at this path.
+
+# EXAMPLE
+
+```
+#SBATCH --nodes=8 --ntasks-per-node=64
+topoaware run -- mpirun --bind-to core lmp -in melt.lmp
+```
+
+# SEE ALSO
+
+*topoaware*(1), *topoaware-plugin*(8), *topoaware-explain*(1),
+*topoaware-map*(1)
