@@ -33,5 +33,9 @@ CLEANFILES += %D%/plugstack.conf
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SED) 's|@pkglibdir[@]|$(pkglibdir)|' \
 		$(srcdir)/%D%/plugstack.conf.in >$@
 
+EXTRA_DIST += \
+	%D%/packaging/spack_repo/topoaware/packages/topoaware/package.py \
+	%D%/packaging/spack_repo/topoaware/repo.yaml
+
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = %D%/completions/topoaware.bash

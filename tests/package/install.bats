@@ -92,9 +92,10 @@ runs_main_job() {
         /topoaware/topoaware.so
 }
 
-@test "it builds without Slurm and MPI, and maps offline" {
+@test "it builds without Slurm, MPI and Scotch, and maps offline" {
     unpack
-    install_here --without-slurm --without-openmpi --without-mpich
+    install_here --without-slurm --without-openmpi --without-mpich --without-scotch
+    same "$(ldd prefix/bin/topoaware | grep -c scotch)" 0
     same "$(find prefix -name topoaware.so -o -name '*-openmpi*' \
         -o -name '*-mpich*')" ""
     same "$(field .after.internode_bytes prefix/bin/topoaware map --json --move ranks \

@@ -7,7 +7,7 @@ BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkgconf scdoc check
 CLUSTER_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 util-linux procps
     libpmix-dev libpmi2-0 openmpi-bin mpich lammps jq)
 TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd
-    patchelf python3-pip strace eztrace)
+    musl-tools patchelf python3-pip strace eztrace)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck libhypre-dev)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
 NEWER_PACKAGES=(git debootstrap debian-archive-keyring)
@@ -65,6 +65,7 @@ install_packages_for() {
     lint | format) more=("${LINT_PACKAGES[@]}") ;;
     sanitize | fuzz) more=("${SANITIZER_PACKAGES[@]}") ;;
     newer) more=("${NEWER_PACKAGES[@]}") ;;
+    enterprise) more=(git) ;;
     valgrind) more=(valgrind) ;;
     bench) more=("${testing[@]}" "${BENCH_PACKAGES[@]}") ;;
     package) more=("${testing[@]}" "${PACKAGING_PACKAGES[@]}" "${NEWER_PACKAGES[@]}") ;;

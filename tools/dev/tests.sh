@@ -95,6 +95,7 @@ stage_system() {
         return
     fi
     install_mpis
+    install_apptainer
     BATS_WRAPPER=(with_cluster_rights)
     run_bats system "$@"
 }

@@ -1,0 +1,3 @@
+repo:
+  namespace: topoaware
+  api: v2.0
