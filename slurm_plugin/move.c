@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/application/container.h"
 #include "lib/base/alloc.h"
 
 bool ta_move_is_for_mpirun(struct ta_strings command)
@@ -40,5 +41,10 @@ const char *ta_move_limit(const struct ta_component *component,
         return NULL;
     if (!can_protect)
         return "this srun does not let the plugin protect MPI";
-    return move ? NULL : ta_move_risk(gpus, component->binds_by_list);
+    if (move)
+        return NULL;
+    if (ta_container_hides_variables(component->command.at,
+                                     component->command.count))
+        return "the settings that protect MPI may not reach this container";
+    return ta_move_risk(gpus, component->binds_by_list);
 }

@@ -71,7 +71,8 @@ modelled.
 *TOPOAWARE_RECORD_FOLDER*
 	Where ranks write. It is set for the job, with *LD_PRELOAD* and
 	*ASAN_OPTIONS*. Between *--prepare* and *--finish*, set it yourself and
-	preload _LIBDIR/topoaware/recorder.so_.
+	preload _LIBDIR/topoaware/preload.so_, which loads *recorder.so* unless a
+	container's C library is too old for it.
 
 # EXIT STATUS
 

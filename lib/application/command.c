@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "lib/application/application.h"
+#include "lib/application/container.h"
 #include "lib/base/alloc.h"
 #include "lib/base/file.h"
 
@@ -62,11 +63,28 @@ static void add_name(struct ta_command *command, const char *word)
                  sizeof(command->names[0]), "%s", basename(word));
 }
 
+static char *const *enter(struct ta_shell *shell,
+                          const struct ta_container *container)
+{
+    const char *image = container->image ? *container->image : container->name;
+    char real[PATH_MAX];
+
+    if (!container->command || strstr(image, TA_UNKNOWN))
+        return NULL;
+    shell->image = ta_shell_printf(
+        shell, "%s",
+        realpath(ta_shell_path(shell, image), real) ? real : image);
+    return container->command;
+}
+
 /* The command that a wrapper runs, or NULL. */
 static char *const *unwrap(struct ta_shell *shell, char *const *argv)
 {
     const struct wrapper *wrapper = wrappers;
+    struct ta_container container;
 
+    if (ta_container_parse(*argv, argv, &container))
+        return enter(shell, &container);
     while (strcmp(wrapper->name, basename(*argv)) != 0)
         if (++wrapper == wrappers + TA_COUNT(wrappers))
             return NULL;
@@ -107,6 +125,9 @@ static const char *find_program(const struct ta_shell *shell, const char *name)
                         : ta_shell_printf(shell, "%s", listed);
     const char *path;
 
+    if (shell->image && ta_container_owns(name))
+        return ta_shell_printf(shell, TA_CONTAINER_PATH, shell->image,
+                               basename(name));
     for (char *folder; (folder = strsep(&folders, ":"));) {
         if (strstr(folder, TA_UNKNOWN))
             return NULL;
@@ -259,6 +280,7 @@ void ta_command_resolve(struct ta_command *command, char *const *argv,
     struct ta_shell_memory memory = {0};
     char here[PATH_MAX];
     struct ta_shell shell = {.memory = &memory,
+                             .image = ta_container_of_step(),
                              .folder = getcwd(here, sizeof(here)) ? here
                                                                   : TA_UNKNOWN};
     struct search search = {.command = command};

@@ -24,7 +24,8 @@ struct ta_shell_memory {
 /* A copy serves as a subshell. */
 struct ta_shell {
     struct ta_shell_memory *memory;
-    const char *folder;                        /* the working one */
+    const char *folder; /* the working one */
+    const char *image;  /* of the container that it is in, or NULL */
     const char *variables[TA_SHELL_VARIABLES]; /* NAME=VALUE, newest last */
     unsigned count;
 };

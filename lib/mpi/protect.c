@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/application/container.h"
 #include "lib/base/alloc.h"
 #include "lib/base/span.h"
 
@@ -120,23 +121,40 @@ static bool intel_is_safe(const struct ta_environment *environment)
     return value && *value >= '1' && *value <= '4' && !value[1];
 }
 
-int ta_protect_apply(const struct ta_environment *environment,
-                     struct ta_error *err)
+/* A safe value is set again, as it may come from another layer of names. */
+static int apply(const struct ta_environment *environment)
 {
     const char *stand_in = is_left_out(environment, "tuned") ? BASIC : TUNED;
+    char algorithm[] = GATHER_THEN_BCAST;
+
+    if (intel_is_safe(environment))
+        *algorithm = *get(environment, "", INTEL_ALLGATHER);
     /* Every rank would warn of a file that is named but not used. */
     bool failed = set(environment, USE_RULES, "0") ||
                   set(environment, RULES_FILE, "") ||
                   set(environment, BCAST_SEGMENT, "0") ||
                   put(environment, MPICH_DEVICE_REDUCE, "0") ||
-                  (!intel_is_safe(environment) &&
-                   put(environment, INTEL_ALLGATHER, GATHER_THEN_BCAST));
+                  put(environment, INTEL_ALLGATHER, algorithm);
 
-    for (size_t i = 0; !failed && i < TA_COUNT(choices); i++)
-        if (!is_stand_in(value_of(environment, choices[i])))
-            failed = set(environment, choices[i], stand_in);
-    return failed ? TA_FAIL(err, TA_ESYSTEM, "cannot set the job's environment")
-                  : 0;
+    for (size_t i = 0; !failed && i < TA_COUNT(choices); i++) {
+        const char *value = value_of(environment, choices[i]);
+
+        failed = set(environment, choices[i],
+                     is(value, BASIC)   ? BASIC
+                     : is(value, TUNED) ? TUNED
+                                        : stand_in);
+    }
+    return failed ? -1 : 0;
+}
+
+int ta_protect_apply(const struct ta_environment *environment,
+                     struct ta_error *err)
+{
+    struct ta_environment inside = ta_container_environment(environment);
+
+    if (apply(environment) || apply(&inside))
+        return TA_FAIL(err, TA_ESYSTEM, "cannot set the job's environment");
+    return 0;
 }
 
 static bool han_is_safe(const struct ta_environment *environment)

@@ -50,7 +50,8 @@ const char *ta_protect_command(enum ta_mpi_fault fault);
 
 /* Add the settings against all faults. A user's own value for one of them stays
  * if it is safe. The environment outranks Open MPI's mca-params.conf files.
- * Doing it twice changes nothing more. */
+ * They are also handed on to Apptainer's containers, which may drop or override
+ * the host's variables. Doing it twice changes nothing more. */
 int ta_protect_apply(const struct ta_environment *environment,
                      struct ta_error *err);
 

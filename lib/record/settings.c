@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/application/container.h"
 #include "lib/base/buffer.h"
 
 #define PATIENCE_SHARE 0.02
@@ -71,10 +72,12 @@ int ta_recording_switch_on(const struct ta_environment *environment,
             err, TA_EUNSUPPORTED,
             "%s: LD_PRELOAD cannot name a path with a space or colon",
             TA_RECORDER_PATH);
-    /* A program built with AddressSanitizer would refuse any preloading. */
-    if (prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0") ||
-        prepend(environment, "LD_PRELOAD", TA_RECORDER_PATH) ||
-        ta_environment_set(environment, TA_ENV_RECORD_FOLDER, folder))
+    const char *image = ta_container_of_step();
+
+    if (prepend(environment, "ASAN_OPTIONS", TA_ASAN_OPTION) ||
+        prepend(environment, "LD_PRELOAD", TA_PRELOAD_PATH) ||
+        ta_environment_set(environment, TA_ENV_RECORD_FOLDER, folder) ||
+        (image && ta_environment_set(environment, TA_ENV_RECORD_IMAGE, image)))
         return TA_FAIL(err, TA_ESYSTEM, "cannot set the job's environment");
     return 0;
 }

@@ -8,7 +8,13 @@
 #include "lib/base/environment.h"
 #include "lib/base/error.h"
 
-#define TA_RECORDER_PATH TA_PKGLIBDIR "/recorder.so"
+#define TA_RECORDER_FILE "recorder.so"
+#define TA_RECORDER_PATH TA_PKGLIBDIR "/" TA_RECORDER_FILE
+/* It loads the recorder wherever the C library is new enough. */
+#define TA_PRELOAD_FILE "preload.so"
+#define TA_PRELOAD_PATH TA_PKGLIBDIR "/" TA_PRELOAD_FILE
+/* A program built with AddressSanitizer would refuse any preloading. */
+#define TA_ASAN_OPTION "verify_asan_link_order=0"
 
 /* The folder to write to. Without it, the recorder only passes calls on. */
 #define TA_ENV_RECORD_FOLDER "TOPOAWARE_RECORD_FOLDER"
@@ -16,6 +22,8 @@
 #define TA_ENV_RECORD_SKIP "TOPOAWARE_RECORD_SKIP"
 /* 1 leaves out everything before MPI_Pcontrol(1). */
 #define TA_ENV_RECORD_PAUSED "TOPOAWARE_RECORD_PAUSED"
+/* The image that a rank runs in. */
+#define TA_ENV_RECORD_IMAGE "TOPOAWARE_RECORD_IMAGE"
 
 /* In the folder: a dump for each node, and why a program was not recorded. */
 #define TA_DUMP_SUFFIX ".dump"

@@ -122,6 +122,7 @@ UNIT_TESTS += %D%/test_profile
 %C%_test_profile_LDADD = $(UNIT_LIBS)
 %C%_test_profile_SOURCES = \
 	%D%/profile/collective.c \
+	%D%/profile/containers.c \
 	%D%/profile/formats.c \
 	%D%/profile/headers.c \
 	%D%/profile/helpers.h \

@@ -21,6 +21,7 @@ if HAVE_MPI
 noinst_LTLIBRARIES += libpreload.la
 libpreload_la_CFLAGS = $(PLAIN_CFLAGS) -ffunction-sections
 libpreload_la_SOURCES = \
+	lib/application/container.c lib/application/shell.c \
 	lib/application/sketch.c lib/record/settings.c \
 	lib/base/alloc.c lib/base/buffer.c lib/base/clock.c lib/base/error.c \
 	lib/base/file.c lib/base/span.c lib/base/wire.c lib/mpi/linkage.c \
@@ -33,10 +34,19 @@ libpreload_la_SOURCES = \
 pkglib_LTLIBRARIES += recorder.la
 recorder_la_SOURCES = \
 	%D%/entry.c %D%/entry.h \
-	%D%/image.c %D%/image.h
+	%D%/image.c %D%/image.h \
+	%D%/runtime.c
 recorder_la_CFLAGS = $(PLAIN_CFLAGS)
 recorder_la_LDFLAGS = $(RECORDER_LDFLAGS)
 recorder_la_LIBADD = libpreload.la -ldl
+
+# Linked without the C library, it gets no versions of symbols. Before glibc
+# 2.34, dlopen() is in libdl.
+pkglib_LTLIBRARIES += preload.la
+preload_la_SOURCES = %D%/preload.c
+preload_la_CFLAGS = $(PLAIN_CFLAGS)
+preload_la_LDFLAGS = $(RECORDER_LDFLAGS) -Wc,-nodefaultlibs \
+	-Wl,--no-as-needed,-l:libdl.so.2
 endif
 
 RECORDER_FILES = \

@@ -84,7 +84,9 @@ static int load_wrappers(struct attachment *attachment)
 {
     Dl_info own;
 
-    if (!dladdr(&ta_entry_complete, &own))
+    /* They refer to this library, which preload.c has kept out of sight. */
+    if (!dladdr(&ta_entry_complete, &own) ||
+        !dlopen(own.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL))
         return TA_FAIL(&attachment->err, TA_ESYSTEM, "it cannot find itself");
     snprintf(attachment->wrappers_path, PATH_MAX, "%.*srecorder-%s.so",
              (int)(basename(own.dli_fname) - own.dli_fname), own.dli_fname,

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/application/container.h"
 #include "lib/base/buffer.h"
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
@@ -225,9 +226,13 @@ static void note_command(struct ta_tally *tally, bool in_full)
         ta_buffer_clear(&tally->argv);
         return;
     }
+    const char *image = getenv(TA_ENV_RECORD_IMAGE);
     ssize_t size = readlink("/proc/self/exe", path, sizeof(path));
 
-    if (size > 0)
+    if (image && ta_container_owns(command))
+        ta_buffer_printf(&tally->executable, TA_CONTAINER_PATH, image,
+                         basename(command));
+    else if (size > 0)
         ta_buffer_add(&tally->executable, path, (size_t)size);
     if (getcwd(path, sizeof(path)))
         ta_buffer_puts(&tally->folder, path);

@@ -137,7 +137,8 @@ static int register_folder(const struct request *request, const char *folder)
         cli_note("%s was not registered: %s", request->name, err.message);
     if (!added && !readable && err.code == TA_ENOTFOUND)
         cli_note("the program must call MPI_Init in a shared library, keep "
-                 "LD_PRELOAD, and be able to write to %s",
+                 "LD_PRELOAD, have a glibc as new as the host's, and be able "
+                 "to write to %s",
                  folder);
     if (!keep)
         ta_recording_remove(folder);

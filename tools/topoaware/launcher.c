@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "lib/application/container.h"
 #include "lib/mpi/linkage.h"
 #include "lib/record/settings.h"
 
@@ -37,10 +38,16 @@ int launcher_inspect(char **words, char ***script, struct ta_error *err)
         return TA_FAIL(err, TA_EUNSUPPORTED,
                        "%s is missing: topoaware was built without MPI",
                        TA_RECORDER_PATH);
-    for (; *words; words++) {
+    if (ta_container_check_mount(TA_PKGLIBDIR, err))
+        return -1;
+    for (; *words && !ta_container_of_step(); words++) {
+        struct ta_container container;
         enum ta_linkage linkage;
         char path[PATH_MAX];
 
+        /* The host's program of that name is not the one that runs. */
+        if (ta_container_parse(*words, words, &container))
+            return 0;
         if (ta_linkage_find_program(*words, path, NULL) ||
             ta_linkage_of_program(path, &linkage, NULL))
             continue;
