@@ -11,6 +11,8 @@ install_enterprise() {
     install_from_conda enterprise "${ENTERPRISE_PACKAGES[@]}"
     install_from_conda enterprise-openmpi openmpi=4.1.1
     install_from_conda enterprise-mpich mpich=3.4.3
+    # It came with hwloc, and would hide the C library's.
+    rm -f "$ENTERPRISE/include/iconv.h"
 }
 
 # The older autotools get a copy of the source, so that they write nothing into

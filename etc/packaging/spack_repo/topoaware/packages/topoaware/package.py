@@ -22,15 +22,15 @@ class Topoaware(AutotoolsPackage):
     variant("mpi", default=True, description="Build the recorder and the MPI tools")
     variant("scotch", default=True, description="Link Scotch, which is under CeCILL-C")
 
+    # Spack lacks scdoc, so there are man pages only where the system has it.
     depends_on("c", type="build")
     depends_on("pkgconfig", type="build")
-    depends_on("scdoc", type="build")
     depends_on("check", type="test")
     depends_on("hwloc@2:")
     depends_on("jansson@2.11:")
     depends_on("libseccomp@2.4:")
     depends_on("libyaml")
-    depends_on("nettle")
+    depends_on("nettle@:3")
     depends_on("zlib-api")
     depends_on("mpi@3:", when="+mpi")
     depends_on("scotch@6.0.5:", when="+scotch")
