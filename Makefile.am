@@ -63,6 +63,7 @@ include lib/mapping/Makefile.inc
 include lib/mapping/auto/Makefile.inc
 include lib/mapping/initial/Makefile.inc
 include lib/mapping/papers/Makefile.inc
+include lib/mapping/pmi/Makefile.inc
 include lib/mapping/refine/Makefile.inc
 include lib/mapping/target/Makefile.inc
 include lib/mpi/Makefile.inc

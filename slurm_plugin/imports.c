@@ -115,7 +115,7 @@ static bool redirect_in(const struct executable *program,
 struct redirection {
     const char *name;
     void (*stand_in)(void);
-    bool in_libraries;
+    const char *library; /* a part of its path; NULL for the executable */
     bool done;
 };
 
@@ -125,6 +125,8 @@ static int visit(struct dl_phdr_info *object, size_t size, void *context)
     struct executable program = {0};
 
     (void)size;
+    if (wish->library && !strstr(object->dlpi_name, wish->library))
+        return 0;
     /* The plugin's own import must go on leading to the real function. */
     if (!read_headers(object, (uintptr_t)wish->stand_in, &program) &&
         program.dynamic)
@@ -136,7 +138,7 @@ static int visit(struct dl_phdr_info *object, size_t size, void *context)
         wish->done |=
             redirect_in(&program, program.data, wish->name, wish->stand_in);
     }
-    return !wish->in_libraries; /* The executable comes first. */
+    return !wish->library; /* The executable comes first. */
 }
 
 static bool redirect(struct redirection wish)
@@ -147,10 +149,16 @@ static bool redirect(struct redirection wish)
 
 bool ta_imports_redirect(const char *name, void (*stand_in)(void))
 {
-    return redirect((struct redirection){name, stand_in, false, false});
+    return redirect((struct redirection){name, stand_in, NULL, false});
 }
 
 bool ta_imports_redirect_all(const char *name, void (*stand_in)(void))
 {
-    return redirect((struct redirection){name, stand_in, true, false});
+    return ta_imports_redirect_in("", name, stand_in);
+}
+
+bool ta_imports_redirect_in(const char *library, const char *name,
+                            void (*stand_in)(void))
+{
+    return redirect((struct redirection){name, stand_in, library, false});
 }

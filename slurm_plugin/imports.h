@@ -14,4 +14,8 @@ bool ta_imports_redirect(const char *name, void (*stand_in)(void));
 /* The same for the executable and every library that it has loaded. */
 bool ta_imports_redirect_all(const char *name, void (*stand_in)(void));
 
+/* The same for the loaded library whose path contains `library`. */
+bool ta_imports_redirect_in(const char *library, const char *name,
+                            void (*stand_in)(void));
+
 #endif

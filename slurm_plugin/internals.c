@@ -1,6 +1,7 @@
 #include "slurm_plugin/internals.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,8 @@ int slurm_job_step_create(void *request, struct create_reply **reply)
     __attribute__((weak));
 int slurm_get_log_level(void) __attribute__((weak));
 char *slurm_xstrdup(const char *text) __attribute__((weak));
+int slurm_env_array_overwrite_fmt(char ***list, const char *name,
+                                  const char *format, ...) __attribute__((weak));
 
 /* In src/srun/signals.c, from 26.05 on. */
 extern int srun_destroy_sig __attribute__((weak));
@@ -59,7 +62,11 @@ extern int srun_sig_eventfd __attribute__((weak));
 
 #define LOG_LEVEL_INFO 3
 
+/* In src/plugins/mpi/pmi2/pmi.h. */
+#define PMI2_MAP "SLURM_PMI2_PROC_MAPPING"
+
 static ta_created_fn *on_created;
+static char *pmi2_map;
 
 const char *ta_internals_release(void)
 {
@@ -147,6 +154,41 @@ bool ta_internals_watch_steps(ta_created_fn *created)
     return slurm_job_step_create &&
            ta_imports_redirect("slurm_job_step_create",
                                TA_ANY_FUNCTION(create_step));
+}
+
+/* Like Slurm's, it returns 1 for success. */
+__attribute__((format(printf, 3, 4))) static int
+set_variable(char ***list, const char *name, const char *format, ...)
+{
+    char *value = NULL;
+    va_list arguments;
+
+    if (pmi2_map && strcmp(name, PMI2_MAP) == 0)
+        return slurm_env_array_overwrite_fmt(list, name, "%s", pmi2_map);
+    va_start(arguments, format);
+    int size = vasprintf(&value, format, arguments);
+
+    va_end(arguments);
+    if (size < 0)
+        return 0;
+    int done = slurm_env_array_overwrite_fmt(list, name, "%s", value);
+
+    free(value);
+    return done;
+}
+
+/* srun has loaded mpi/pmi2 by the time that it names it in SLURM_MPI_TYPE. */
+bool ta_internals_watch_pmi2_map(void)
+{
+    return slurm_env_array_overwrite_fmt &&
+           ta_imports_redirect_in("/mpi_pmi2.so", "slurm_env_array_overwrite_fmt",
+                                  TA_ANY_FUNCTION(set_variable));
+}
+
+void ta_internals_replace_pmi2_map(char *map)
+{
+    free(pmi2_map);
+    pmi2_map = map;
 }
 
 bool ta_internals_quiet(void)

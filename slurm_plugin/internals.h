@@ -27,6 +27,14 @@ slurm_step_layout_t *ta_internals_layout(spank_t spank, struct ta_error *err);
 typedef void ta_created_fn(slurm_step_layout_t *layout, uint32_t step);
 bool ta_internals_watch_steps(ta_created_fn *created);
 
+/* Before the launch: can the map that mpi/pmi2 sends to the nodes be replaced?
+ */
+bool ta_internals_watch_pmi2_map(void);
+
+/* After a yes: have it send this map, which is taken over, or its own for NULL.
+ */
+void ta_internals_replace_pmi2_map(char *map);
+
 /* Was srun given -Q? */
 bool ta_internals_quiet(void);
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "lib/base/alloc.h"
-#include "lib/slurm/pmi_map.h"
 #include "slurm_plugin/env.h"
 #include "slurm_plugin/internals.h"
 #include "slurm_plugin/layout.h"
@@ -16,14 +15,14 @@ struct ta_pmi ta_pmi_of_step(slurm_step_layout_t *const *layouts,
                              unsigned count, bool long_pmix_map)
 {
     const char *type = getenv("SLURM_MPI_TYPE");
-    /* srun always sets it. Should that change, assume the tightest limit. */
-    struct ta_pmi pmi = {type ? type : "pmi2", 0, false, layouts, count};
 
-    if (strcmp(pmi.type, "pmi2") == 0) {
-        pmi.limit = TA_PMI2_MAP_BYTES;
-    } else if (strncmp(pmi.type, "pmix", strlen("pmix")) == 0) {
-        pmi.send_long = long_pmix_map && count == 1;
-        pmi.limit = pmi.send_long ? 0 : TA_PMIX_MAP_BYTES;
+    /* srun always sets it. Should that change, assume the tightest limit. */
+    type = type ? type : "pmi2";
+    struct ta_pmi pmi = {type, ta_pmi_budget_of(type), false, layouts, count};
+
+    if (pmi.budget.bytes == TA_PMIX_MAP_BYTES && long_pmix_map && count == 1) {
+        pmi.send_long = true;
+        pmi.budget.bytes = 0;
     }
     return pmi;
 }
@@ -58,9 +57,17 @@ static void number_nodes(const struct ta_pmi *pmi, uint32_t nodes,
     slurm_hostlist_destroy(sorted);
 }
 
-/* The length of the step's map, if one component had this order. */
-static int measure(const struct ta_pmi *pmi, unsigned component,
-                   const uint32_t *order, size_t *length, struct ta_error *err)
+/* The ranks of all components, and their nodes as srun numbers them. */
+struct whole_step {
+    size_t ranks;
+    uint32_t nodes;
+    uint32_t *node_of; /* for free() */
+};
+
+/* The step, if one component had this order. */
+static int join(const struct ta_pmi *pmi, unsigned component,
+                const uint32_t *order, struct whole_step *step,
+                struct ta_error *err)
 {
     size_t ranks = 0;
     uint32_t nodes = 0;
@@ -72,6 +79,7 @@ static int measure(const struct ta_pmi *pmi, unsigned component,
 
     uint32_t *node_of = ta_alloc(ranks + nodes, sizeof(*node_of), err);
 
+    *step = (struct whole_step){ranks, nodes, node_of};
     if (!node_of)
         return -1;
 
@@ -91,61 +99,79 @@ static int measure(const struct ta_pmi *pmi, unsigned component,
         part += layout->task_cnt;
         number += layout->node_cnt;
     }
-    *length = ta_pmi_map_length(node_of, ranks);
-    free(node_of);
     return 0;
 }
 
 uint32_t ta_pmi_budget(const struct ta_pmi *pmi, unsigned component)
 {
+    size_t limit = pmi->budget.bytes;
+    struct whole_step step = {0};
     size_t used = 0;
+    bool shared = limit && pmi->count > 1 &&
+                  !join(pmi, component, NULL, &step, NULL) &&
+                  !ta_pmi_map_measure(pmi->budget, step.node_of, step.ranks,
+                                      step.nodes, &used, NULL);
 
-    if (pmi->limit == 0 || pmi->count == 1 ||
-        measure(pmi, component, NULL, &used, NULL))
-        return pmi->limit;
+    free(step.node_of);
+    if (!shared)
+        return limit;
     /* Leave the later components their share, and room for node numbers that
      * have more digits in the whole step than in this component. */
-    return used + 2 < pmi->limit
-               ? 1 + (pmi->limit - used) / (pmi->count - component) * 3 / 4
+    return used + 2 < limit
+               ? 1 + (limit - used) / (pmi->count - component) * 3 / 4
                : 1;
 }
 
-static int send_long_map(const slurm_step_layout_t *layout,
-                         const uint32_t *node_of, struct ta_error *err)
+/* Write the map that must take the place of Slurm's own, if any must. */
+static int write_map(const struct ta_pmi *pmi, struct whole_step *step,
+                     struct ta_buffer *map, struct ta_error *err)
 {
-    struct ta_buffer map = {0};
+    size_t limit = pmi->send_long ? TA_PMIX_MAP_BYTES : pmi->budget.bytes;
+    size_t length = ta_pmi_map_length(step->node_of, step->ranks);
 
-    ta_pmi_map_write(node_of, layout->task_cnt, &map);
-
-    bool sent = !ta_buffer_check(&map, NULL) && ta_env_send(LONG_MAP, map.data);
-
-    ta_buffer_clear(&map);
-    return sent ? 0 : TA_FAIL(err, TA_ENOMEM, "no memory for the PMI map");
+    if (!limit || length <= limit)
+        return 0;
+    if (pmi->budget.renumbers && ta_internals_watch_pmi2_map()) {
+        if (ta_pmi_map_renumber(step->node_of, step->ranks, step->nodes, err))
+            return -1;
+        length = ta_pmi_map_length(step->node_of, step->ranks);
+    }
+    if (length > limit && !pmi->send_long)
+        return TA_FAIL(err, TA_ELIMIT,
+                       "the order needs a PMI map of %zu bytes, and %s takes "
+                       "%zu; %s",
+                       length, pmi->type, limit,
+                       limit == TA_PMI2_MAP_BYTES
+                           ? "try --mpi=pmix"
+                           : "see long_pmix_map in topoaware-plugin(8)");
+    ta_pmi_map_write(step->node_of, step->ranks, map);
+    return ta_buffer_check(map, err);
 }
 
 int ta_pmi_apply(const struct ta_pmi *pmi, unsigned component,
                  const uint32_t *node_of, struct ta_error *err)
 {
-    slurm_step_layout_t *layout = pmi->layouts[component];
-    size_t length = 0;
+    struct whole_step step;
+    struct ta_buffer map = {0};
+    bool failed = join(pmi, component, node_of, &step, err) ||
+                  write_map(pmi, &step, &map, err);
 
-    if (measure(pmi, component, node_of, &length, err))
-        return -1;
-    if (pmi->limit && length > pmi->limit)
-        return TA_FAIL(err, TA_ELIMIT,
-                       "the order needs a PMI map of %zu bytes, and %s takes "
-                       "%zu; %s",
-                       length, pmi->type, pmi->limit,
-                       pmi->limit == TA_PMI2_MAP_BYTES
-                           ? "try --mpi=pmix"
-                           : "see long_pmix_map in topoaware-plugin(8)");
-    if (pmi->send_long && length > TA_PMIX_MAP_BYTES &&
-        send_long_map(layout, node_of, err))
-        return -1;
-    if (ta_layout_write(layout, node_of, err)) {
+    if (!failed && map.size && pmi->send_long &&
+        !ta_env_send(LONG_MAP, map.data))
+        failed = TA_FAIL(err, TA_ENOMEM, "no memory for the PMI map");
+    if (!failed && ta_layout_write(pmi->layouts[component], node_of, err)) {
         ta_env_unset_all(LONG_MAP);
-        return -1;
+        failed = true;
     }
+    /* This also drops the map that an earlier component's order needed. */
+    if (!failed && pmi->budget.renumbers) {
+        ta_internals_replace_pmi2_map(map.size ? map.data : NULL);
+        map = (struct ta_buffer){0};
+    }
+    ta_buffer_clear(&map);
+    free(step.node_of);
+    if (failed)
+        return -1;
     /* Any one component's layout may pick the encoder for the whole step. */
     for (unsigned i = 0; i < pmi->count; i++)
         ta_layout_mark_irregular(pmi->layouts[i]);

@@ -9,11 +9,11 @@
 #include <slurm/spank.h>
 #include <stdbool.h>
 
-#include "lib/base/error.h"
+#include "lib/slurm/pmi_map.h"
 
 struct ta_pmi {
     const char *type; /* the value of --mpi */
-    size_t limit;     /* of the map in bytes, or 0 for none */
+    struct ta_pmi_budget budget;
     bool send_long;   /* a map past pmix's limit goes to the nodes in pieces */
     slurm_step_layout_t *const *layouts; /* of each component */
     unsigned count;
@@ -25,8 +25,8 @@ struct ta_pmi ta_pmi_of_step(slurm_step_layout_t *const *layouts,
 /* How long one component's own map may become; 0 for any length. */
 uint32_t ta_pmi_budget(const struct ta_pmi *pmi, unsigned component);
 
-/* Give one component this order, if the step's map then still fits. A failure
- * changes nothing. */
+/* Give one component this order, if the step's map then still fits, if need be
+ * with its nodes renumbered. A failure changes nothing. */
 int ta_pmi_apply(const struct ta_pmi *pmi, unsigned component,
                  const uint32_t *node_of, struct ta_error *err);
 

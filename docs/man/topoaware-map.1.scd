@@ -95,8 +95,15 @@ its progress if standard error is a terminal.
 	Ranks that stay on their node, such as _0,8-15_, beside those that the
 	profile pins.
 
+*--pmi* *pmi2*|*pmix*
+	Give the order that the plugin gets under that *--mpi*: one whose PMI rank
+	map fits 990 bytes once its nodes are renumbered, or 128 KiB. Only the
+	plugin renumbers them, so for a hostfile under pmi2 use *--pmi-bytes* 990
+	alone.
+
 *--pmi-bytes* _N_
-	Accept only an order whose PMI rank map fits _N_ bytes, as the plugin does.
+	Accept only an order whose PMI rank map fits _N_ bytes: as Slurm writes it,
+	or as *--pmi* says.
 
 # OUTPUT
 

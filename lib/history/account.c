@@ -10,6 +10,7 @@
 #include "lib/slurm/hostlist.h"
 #include "lib/text/text.h"
 #include "lib/text/units.h"
+#include "lib/slurm/pmi_map.h"
 
 /* A line's title takes this many columns. */
 #define TITLE "  %-14s "
@@ -130,7 +131,12 @@ static void put_map_command(struct ta_buffer *out,
         ta_buffer_puts(out, " --pin ");
         put_ranks(out, answer->pins.at, answer->pins.count);
     }
-    if (answer->fitted)
+    /* A heterogeneous step's components each get a part of the budget. */
+    size_t budget = ta_pmi_budget_of(request->pmi).bytes;
+
+    if (answer->fitted && budget)
+        put_option(out, "pmi", request->pmi, "");
+    if (answer->fitted && budget != request->pmi_bytes)
         ta_buffer_printf(out, " --pmi-bytes %u", request->pmi_bytes);
 }
 

@@ -68,4 +68,9 @@ TA_ALGORITHMS(TA_DECLARE)
 /* Has the deadline passed? A yes marks the run as cut short. */
 bool ta_run_expired(struct ta_run *run);
 
+/* 1 if a placement's PMI map is within the run's budget, 0 if not, and -1 on
+ * failure. */
+int ta_run_fits(const struct ta_run *run, const uint32_t *node_of,
+                struct ta_error *err);
+
 #endif

@@ -55,7 +55,10 @@ static int consider(struct search *search, const uint32_t *node_of,
     const struct ta_problem *problem = run->problem;
     struct ta_score score = {0};
     struct ta_error why;
+    int fits = ta_run_fits(run, node_of, err);
 
+    if (fits <= 0)
+        return fits;
     if (ta_judge_forecast(search->judge, node_of, run->options->deadline_s,
                           &score.forecast, price, &why)) {
         if (price)

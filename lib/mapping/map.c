@@ -9,6 +9,7 @@
 #include "lib/mapping/algorithm.h"
 #include "lib/mapping/candidates.h"
 #include "lib/mapping/pins.h"
+#include "lib/mapping/pmi/search.h"
 #include "lib/mapping/settings.h"
 #include "lib/mapping/whole_nodes.h"
 
@@ -118,6 +119,21 @@ enum ta_move ta_map_move(const struct ta_problem *problem,
                                                         : options->move;
 }
 
+static int run_plain(const struct ta_algorithm *algorithm, struct ta_run *run,
+                     struct ta_error *err)
+{
+    const struct ta_map_options *options = run->options;
+
+    /* auto has moves of its own for whole nodes. */
+    if (algorithm != &ta_algorithm_auto)
+        return options->move == TA_MOVE_NODES ? ta_whole_nodes_run(run, err)
+                                              : algorithm->run(run, err);
+    /* The objective time searches by way of the other objectives. */
+    return options->within.bytes && options->objective != TA_OBJECTIVE_TIME
+               ? ta_pmi_search_run(run, err)
+               : algorithm->run(run, err);
+}
+
 /* An algorithm sees only the traffic, and its answer is priced afterwards. */
 static int run_algorithm(const struct ta_algorithm *algorithm,
                          struct ta_run *run, struct ta_error *err)
@@ -133,10 +149,7 @@ static int run_algorithm(const struct ta_algorithm *algorithm,
                    : ta_candidates_run(run, err);
     plain.judge = NULL;
     run->problem = &plain;
-    /* auto has moves of its own for whole nodes. */
-    bool failed = (run->options->move == TA_MOVE_NODES && !is_auto
-                       ? ta_whole_nodes_run(run, err)
-                       : algorithm->run(run, err)) ||
+    bool failed = run_plain(algorithm, run, err) ||
                   check_counts(run, err) ||
                   (!run->scored && ta_pins_restore(run, err));
 
@@ -182,4 +195,17 @@ bool ta_run_expired(struct ta_run *run)
     if (ta_clock_passed(run->options->deadline_s))
         run->cut_short = true;
     return run->cut_short;
+}
+
+int ta_run_fits(const struct ta_run *run, const uint32_t *node_of,
+                struct ta_error *err)
+{
+    struct ta_pmi_budget budget = run->options->within;
+    size_t bytes = 0;
+
+    if (budget.bytes &&
+        ta_pmi_map_measure(budget, node_of, run->problem->traffic->ranks,
+                           run->problem->allocation->nodes, &bytes, err))
+        return -1;
+    return bytes <= budget.bytes;
 }

@@ -8,6 +8,7 @@
 
 #include "lib/cost/accept.h"
 #include "lib/mapping/problem.h"
+#include "lib/slurm/pmi_map.h"
 
 enum ta_effort {
     TA_EFFORT_NORMAL,
@@ -37,6 +38,9 @@ struct ta_map_options {
      * program that soon exits can afford. */
     bool abandon_scotch;
     enum ta_move move;
+    /* With bytes, auto searches only among orders with so short a map. That is
+     * a poorer search, so leave this to ta_map_pmi_limited(). */
+    struct ta_pmi_budget within;
     const struct ta_time_model *time_model; /* for TA_OBJECTIVE_TIME */
     /* Settings of a named algorithm, as "KEY=VALUE,KEY=VALUE", or NULL. */
     const char *settings;

@@ -25,15 +25,17 @@ struct search {
     double best[TA_METRICS];
 };
 
-/* Keep the trial if it is faster, and overloads no node. */
+/* Keep the trial if it is faster, fits, and overloads no node. */
 static int consider(struct search *search, struct ta_error *err)
 {
     const struct ta_problem *problem = search->run->problem;
+    /* The first trial is the baseline. */
+    int fits = isinf(search->best_s) ? 1 : ta_run_fits(search->run, search->trial, err);
     bool overloads;
 
-    if (ta_problem_overloads(problem, search->trial, &overloads, err))
+    if (fits < 0 || ta_problem_overloads(problem, search->trial, &overloads, err))
         return -1;
-    if (overloads)
+    if (overloads || !fits)
         return 0;
     struct ta_metrics *metrics = ta_metrics_create(
         problem->traffic, problem->allocation, search->trial, err);

@@ -1,7 +1,10 @@
 #include "lib/slurm/pmi_map.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "lib/base/alloc.h"
 
 struct triple {
     uint32_t first_node;
@@ -68,4 +71,47 @@ void ta_pmi_map_write(const uint32_t *node_of, size_t ranks,
                          triple.nodes, triple.ranks_each);
     }
     ta_buffer_puts(out, ")");
+}
+
+struct ta_pmi_budget ta_pmi_budget_of(const char *type)
+{
+    if (strcmp(type, "pmi2") == 0)
+        return (struct ta_pmi_budget){TA_PMI2_MAP_BYTES, true};
+    if (strncmp(type, "pmix", strlen("pmix")) == 0)
+        return (struct ta_pmi_budget){TA_PMIX_MAP_BYTES, false};
+    return (struct ta_pmi_budget){0, false};
+}
+
+int ta_pmi_map_renumber(uint32_t *node_of, size_t ranks, uint32_t nodes,
+                        struct ta_error *err)
+{
+    uint32_t *number = ta_alloc(nodes, sizeof(*number), err); /* from 1 */
+    uint32_t seen = 0;
+
+    if (!number)
+        return -1;
+    for (size_t rank = 0; rank < ranks; rank++) {
+        if (!number[node_of[rank]])
+            number[node_of[rank]] = ++seen;
+        node_of[rank] = number[node_of[rank]] - 1;
+    }
+    free(number);
+    return 0;
+}
+
+int ta_pmi_map_measure(struct ta_pmi_budget budget, const uint32_t *node_of,
+                       size_t ranks, uint32_t nodes, size_t *bytes,
+                       struct ta_error *err)
+{
+    *bytes = ta_pmi_map_length(node_of, ranks);
+    if (!budget.renumbers)
+        return 0;
+    uint32_t *other = ta_copy(node_of, ranks, sizeof(*other), err);
+    int status = other ? ta_pmi_map_renumber(other, ranks, nodes, err) : -1;
+    size_t length = status ? *bytes : ta_pmi_map_length(other, ranks);
+
+    if (length < *bytes)
+        *bytes = length;
+    free(other);
+    return status;
 }

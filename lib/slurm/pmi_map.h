@@ -8,6 +8,7 @@
 #ifndef TA_SLURM_PMI_MAP_H
 #define TA_SLURM_PMI_MAP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,6 +19,27 @@
  * fit one environment string of 128 KiB, with the variable's name. */
 #define TA_PMI2_MAP_BYTES 990
 #define TA_PMIX_MAP_BYTES 131046
+
+struct ta_pmi_budget {
+    size_t bytes; /* of the longest map; 0 allows any */
+    /* The map may number the nodes by their first ranks. Then exchanging whole
+     * nodes never makes it longer. */
+    bool renumbers;
+};
+
+/* What the plugin can do under a value of srun's --mpi. A client of pmi2 learns
+ * from the map only which ranks share a node, but mpi/pmix also finds the
+ * nodes' names by it. */
+struct ta_pmi_budget ta_pmi_budget_of(const char *type);
+
+/* Number the nodes, which are below `nodes`, in order of their first ranks. */
+int ta_pmi_map_renumber(uint32_t *node_of, size_t ranks, uint32_t nodes,
+                        struct ta_error *err);
+
+/* Set *bytes to the length of the shortest map that the budget allows. */
+int ta_pmi_map_measure(struct ta_pmi_budget budget, const uint32_t *node_of,
+                       size_t ranks, uint32_t nodes, size_t *bytes,
+                       struct ta_error *err);
 
 size_t ta_pmi_map_length(const uint32_t *node_of, size_t ranks);
 

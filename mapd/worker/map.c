@@ -142,11 +142,13 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     struct ta_map_options options;
     struct ta_map_result result;
     struct ta_pmi_limit pmi_limit;
+    struct ta_pmi_budget budget = ta_pmi_budget_of(work->request->pmi);
 
+    budget.bytes = work->request->pmi_bytes;
     work->node_of = ta_alloc(ranks, sizeof(*work->node_of), err);
     if (!work->node_of || set_options(work, &options, err) ||
         ta_map_pmi_limited(work->inputs.problem, &options,
-                           work->request->pmi_bytes, work->node_of, &result,
+                           budget, work->node_of, &result,
                            &pmi_limit, err))
         return err->code == TA_ETIMEOUT  ? TA_CAUSE_TIMEOUT
                : err->code == TA_ESYSTEM ? TA_CAUSE_WORKER

@@ -5,6 +5,7 @@ EXTRA_DIST += \
 	%D%/launch \
 	%D%/mapd \
 	%D%/mapper \
+	%D%/pmi \
 	%D%/recorder \
 	%D%/emulated/applications.sh \
 	%D%/emulated/melt.lmp \
@@ -32,6 +33,10 @@ bench: $(BENCH_TOOLS)
 
 bench-fabric: $(BENCH_TOOLS)
 	$(srcdir)/%D%/fabric $(BENCH_TOOLS) $(PARTS)
+
+.PHONY: bench-pmi
+bench-pmi: $(BENCH_TOOLS)
+	$(srcdir)/%D%/pmi $(BENCH_TOOLS) $(PARTS)
 
 EXTRA_PROGRAMS += %D%/papers/inputs
 CLEANFILES += %D%/papers/inputs$(EXEEXT)

@@ -61,6 +61,46 @@ irregular() {
     echo "irregular-$1x$2.mtx"
 }
 
+# scattered NODES: a hostlist of runs of 1 to 13 nodes, with gaps between.
+scattered() {
+    awk -v left="$1" 'BEGIN {
+        for (i = 1; left > 0; i++) {
+            run = 1 + i * i * 7 % 13
+            if (run > left) run = left
+            left -= run
+            printf "n[%d-%d]%s", at, at + run - 1, left ? "," : "\n"
+            at += run + i * 5 % 11
+        }
+    }'
+}
+
+# on_tree NODES: set `where` to some nodes of a tapered tree.
+on_tree() {
+    local pods=$(($1 / 128 + 2))
+    cat >tree.yaml <<EOF
+network: tree
+fanout: [24, 16, $pods]
+bandwidth: [150, 800]
+node_bandwidth: 12.5
+nodes: n[0-$((384 * pods - 1))]
+EOF
+    where=(--machine tree.yaml --nodes "$(scattered "$1")")
+}
+
+on_dragonfly() {
+    cat >dragonfly.yaml <<EOF
+network: dragonfly
+groups: 24
+routers_per_group: 16
+nodes_per_router: 4
+routing: direct
+bandwidth: {local: 25, global: 50}
+node_bandwidth: 25
+nodes: n[0-1535]
+EOF
+    where=(--machine dragonfly.yaml --nodes "$(scattered "$1")")
+}
+
 # on_torus X Y Z NODES SEED: set `where` to some free nodes of a Cray torus.
 on_torus() {
     cat >torus.yaml <<EOF

@@ -129,6 +129,15 @@ counts() {
     same "$(xargs <hosts)" "n1 n1 n2 n2"
 }
 
+@test "--pmi pmi2 lets whole nodes move freely, and --pmi-bytes alone does not" {
+    set -- --profile stencil:20x20,shuffle=1 --nodes 'n[1-400]' --effort fast --json
+    printf '%s\n' 'network: tree' 'fanout: [20, 21]' 'nodes: n[1-420]' >tree.yaml
+    hops() { field .after.hop_bytes map --machine tree.yaml "$@"; }
+    same "$(hops "$@" --pmi pmi2)" "$(hops "$@")"
+    [ "$(hops "$@" --pmi-bytes 990)" != "$(hops "$@")" ]
+    refuses 2 "--pmi takes pmi2 or pmix, not 'pmi1'" map "$@" --pmi pmi1
+}
+
 @test "the surrounding job gives the nodes and their counts" {
     export SLURM_JOB_NODELIST='n[2,1]' SLURM_TASKS_PER_NODE=3,1 SLURM_NTASKS=4
     TOPOAWARE_PROFILE=pairs.mtx map --algorithm block -o hosts

@@ -25,7 +25,12 @@ static void put_numbers(struct ta_json *json, const char *key,
 static int print_answer(const struct ta_answer *answer, double took_s)
 {
     struct ta_json json = {0};
+    size_t map_bytes = 0;
 
+    if (ta_pmi_map_measure(ta_pmi_budget_of("pmi2"), answer->node_of.at,
+                           answer->node_of.count, answer->node_of.count,
+                           &map_bytes, NULL))
+        return 1;
     ta_json_open_object(&json, NULL);
     ta_json_put_string(&json, "cause", ta_cause_name(answer->cause));
     ta_json_put_string(&json, "refusal", answer->refusal);
@@ -42,9 +47,7 @@ static int print_answer(const struct ta_answer *answer, double took_s)
     ta_json_put_double(&json, "before", answer->before.hop_bytes);
     ta_json_put_double(&json, "after", answer->after.hop_bytes);
     ta_json_put_double(&json, "seconds", took_s);
-    ta_json_put_u64(
-        &json, "map_bytes",
-        ta_pmi_map_length(answer->node_of.at, answer->node_of.count));
+    ta_json_put_u64(&json, "map_bytes", map_bytes);
     put_numbers(&json, "node_of", answer->node_of);
     put_numbers(&json, "by_locality", answer->by_locality);
     put_numbers(&json, "pins", answer->pins);

@@ -8,12 +8,15 @@ setup_file() {
     plugin_cluster_up --cores 64
     alice cp "$FILES/ask-pmi2" .
     alice mpicc.openmpi -o openmpi "$FILES/neighbours.c"
-    alice mpicc.mpich -o mpich "$FILES/neighbours.c"
+    with_mpi mpich mpicc -o mpich "$FILES/neighbours.c"
+    ! with_mpi intel true 2>/dev/null ||
+        with_mpi intel mpicc -o intel "$FILES/neighbours.c"
 }
 
 teardown_file() { cluster_down; }
 
 MPI_SRUN=$BATS_TEST_DIRNAME/../cluster/mpi-srun
+WITH_MPI=$BATS_TEST_DIRNAME/../cluster/with-mpi
 PAIRS=(-m topoaware --topoaware-profile=pairs)
 
 @test "Open MPI under pmix" {
@@ -33,11 +36,18 @@ PAIRS=(-m topoaware --topoaware-profile=pairs)
     ran_on "$PAIRED n3"
 }
 
-# The hosts that the last launch's map gives, by rank.
-hosts_in_map() {
-    grep '^map' <<<"$output" | grep -Eo '[0-9]+,[0-9]+,[0-9]+' |
-        awk -F, '{ for (n = $1; n < $1 + $2; n++) for (r = 0; r < $3; r++) print "n" n + 1 }' |
-        paste -sd' '
+# Number the lines' words in order of first appearance.
+by_first_rank() {
+    awk '!($1 in number) { number[$1] = count++ } { print number[$1] }' | paste -sd' '
+}
+
+# The last launch's map fits, and says which ranks shared a host.
+map_is_true() {
+    [ "$(grep '^map' <<<"$output" | wc -c)" -le 995 ]
+    same "$(grep '^map' <<<"$output" | grep -Eo '[0-9]+,[0-9]+,[0-9]+' |
+        awk -F, '{ for (n = $1; n < $1 + $2; n++) for (r = 0; r < $3; r++) print n }' |
+        by_first_rank)" \
+        "$(grep '^step' <<<"$output" | sort -k2n | cut -d' ' -f3 | by_first_rank)"
 }
 
 @test "under pmi2 an order whose map is too long gives way to one that fits" {
@@ -51,8 +61,48 @@ hosts_in_map() {
     launch srun --mpi=pmi2 -N4 -n256 -m topoaware --topoaware-profile=wide.mtx ./ask-pmi2
     said 'wide.mtx: hop-bytes -'
     said pmi2
-    ran_on "$(hosts_in_map)"
-    [ "$(grep '^map' <<<"$output" | wc -c)" -lt 1000 ]
+    map_is_true
+}
+
+# Ranks take turns on n1, n3, n2 and n4, so Slurm's own map has a triple for each
+# and 1,000 bytes. With the nodes renumbered, it has one for every four.
+TURNS=(-N4 -n124 --ntasks-per-node=31 -m topoaware --topoaware-profile=turns)
+
+add_turns() {
+    local pairs=(0:1 2:3) rank
+    for ((rank = 0; rank < 120; rank++)); do
+        pairs+=("$rank:$((rank + 4))" "$rank:$(((rank + 8) % 124))")
+    done
+    profile 124 "${pairs[@]}" | put alice turns.mtx
+    alice topoaware profile add turns turns.mtx --pin 34
+}
+
+took_turns() {
+    ran_on "$(yes 'n1 n3 n2 n4' | head -31 | xargs)${1:-}"
+}
+
+@test "under pmi2 a map that is too long is sent with its nodes renumbered" {
+    add_turns
+    launch srun --mpi=pmi2 "${TURNS[@]}" ./ask-pmi2
+    took_turns
+    contains "$output" 'map (vector,(0,4,1),(0,4,1),'
+    map_is_true
+    launch srun --mpi=pmi2 "${TURNS[@]}" ./ask-pmi2 : -w n1 -n1 ./ask-pmi2
+    took_turns ' n1'
+    contains "$output" '(0,4,1),(0,5,1))'
+}
+
+@test "MPICH reads a renumbered map" {
+    add_turns
+    launch "$WITH_MPI" mpich srun "${TURNS[@]}" ./mpich
+    took_turns
+}
+
+@test "Intel MPI reads a renumbered map" {
+    need_mpi intel
+    add_turns
+    launch "$WITH_MPI" intel srun "${TURNS[@]}" ./intel
+    took_turns
 }
 
 @test "under pmi2 a named algorithm whose map is too long points to pmix" {

@@ -17,7 +17,7 @@ struct request {
     struct problem_args problem;
     struct mapping_args mapping;
     struct ta_map_options options;
-    unsigned pmi_bytes;
+    struct ta_pmi_budget budget;
     enum ta_placement_format format;
     const char *output;
     bool quiet;
@@ -95,7 +95,7 @@ static int search(const struct request *request, const struct problem *problem,
     struct ta_pmi_limit pmi_limit;
 
     mapping_watch(&progress, &options);
-    int status = ta_map_pmi_limited(problem->view, &options, request->pmi_bytes,
+    int status = ta_map_pmi_limited(problem->view, &options, request->budget,
                                     node_of, result, &pmi_limit, err);
 
     mapping_unwatch(&progress);
@@ -153,19 +153,34 @@ static int run(struct request *request)
     return status;
 }
 
+static int choose_budget(const char *pmi, unsigned bytes,
+                         struct ta_pmi_budget *budget)
+{
+    *budget = ta_pmi_budget_of(pmi ? pmi : "");
+    if (pmi && !budget->bytes)
+        return cli_usage("--pmi takes pmi2 or pmix, not '%.60s'", pmi);
+    if (bytes)
+        budget->bytes = bytes;
+    return CLI_OK;
+}
+
 int cmd_map(int argc, char **argv)
 {
     struct request request = {0};
     const char *format = NULL;
+    const char *pmi = NULL;
+    unsigned pmi_bytes = 0;
     bool json = false;
     bool list = false;
     struct ta_error err;
     const struct ta_option options[] = {
         PROBLEM_OPTIONS(&request.problem),
         MAPPING_OPTIONS(&request.mapping),
+        {"pmi", "NAME", "keep the PMI rank map as short as the plugin must under pmi2 or pmix",
+         .text = &pmi},
         {"pmi-bytes", "N",
          "accept only an order whose PMI rank map fits N bytes",
-         .count = &request.pmi_bytes},
+         .count = &pmi_bytes},
         {"format", "NAME",
          "hostfile (default), cray, rankfile, taskmap or json",
          .text = &format},
@@ -200,5 +215,5 @@ int cmd_map(int argc, char **argv)
                          format);
     if (json)
         request.format = TA_FORMAT_JSON;
-    return run(&request);
+    return choose_budget(pmi, pmi_bytes, &request.budget) ? CLI_USAGE : run(&request);
 }

@@ -15,7 +15,8 @@ static struct ta_step_record reordered(void)
                     .counts = {counts, 2},
                     .argv = {argv, 3},
                     .profile = "runs/$(a b).mtx",
-                    .pmi_bytes = 1024},
+                    .pmi = "pmi2",
+                    .pmi_bytes = 400},
         .answer = {.refusal = "",
                    .node_of = {node_of, 5},
                    .before = {.hop_bytes = 1000},
@@ -50,7 +51,7 @@ START_TEST(an_applied_order_is_listed_and_can_be_reproduced)
     check_says(&record, "topoaware map --profile 'runs/$(a b).mtx' --machine "
                         "slurm --nodes 'n[1-2]' --tasks-per-node '3,2' "
                         "--objective hops --move ranks --pin 0 "
-                        "--pmi-bytes 1024\n");
+                        "--pmi pmi2 --pmi-bytes 400\n");
     check_says(&record, "./app 'it'\\''s' $'\\033[2J'\n");
 }
 END_TEST

@@ -266,7 +266,8 @@ START_TEST(every_algorithm_keeps_nodes_whole)
         options.move = TA_MOVE_NODES;
         options.better = check_nodes_whole;
         options.context = &fixture.problem;
-        if (ta_map_pmi_limited(&fixture.problem, &options, budget,
+        if (ta_map_pmi_limited(&fixture.problem, &options,
+                               (struct ta_pmi_budget){budget, false},
                                fixture.node_of, &result, &pmi_limit, &err)) {
             ck_assert_msg(round % 2 && err.code == TA_EUNSUPPORTED, "%s",
                           err.message);

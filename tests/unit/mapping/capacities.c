@@ -64,7 +64,8 @@ static struct ta_map_result map(struct ta_map_options options, size_t map_bytes)
     struct ta_pmi_limit pmi_limit;
 
     options.better = check;
-    ck_assert(!ta_map_pmi_limited(&fixture.problem, &options, map_bytes,
+    ck_assert(!ta_map_pmi_limited(&fixture.problem, &options,
+                                  (struct ta_pmi_budget){map_bytes, false},
                                   fixture.node_of, &result, &pmi_limit, NULL));
     check(NULL, fixture.node_of, NULL);
     return result;
@@ -246,7 +247,7 @@ START_TEST(nothing_that_is_offered_overloads_a_node)
         options.objective = (enum ta_objective)(round % 4);
         options.time_model = &model;
         options.effort = round % 29 ? TA_EFFORT_FAST : TA_EFFORT_NORMAL;
-        /* With so short a PMI map, ranks move in blocks. */
+        /* So short a PMI map needs a search of its own. */
         struct ta_map_result result = map(options, even ? 210 : 0);
 
         gains += !even && result.after.hop_bytes < result.before.hop_bytes;
