@@ -79,6 +79,8 @@ static int add_call(struct ta_phasing *phasing, struct ta_named_class *own,
                 sizeof(call), err))
         return -1;
     phasing->call[phasing->calls++] = call;
+    call.group->call_bytes +=
+        (double)call.bytes * (call.operation == TA_OP_ALLTOALLV ? 1 : members);
     if (call.operation == TA_OP_ALLTOALLV)
         weight = weight * members + (double)call.bytes;
     else if (call.operation == TA_OP_ALLTOALL ||

@@ -3,11 +3,14 @@
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
+#include "lib/base/random.h"
 #include "lib/base/sort.h"
 #include "lib/record/dump.h"
 
 /* The part of the exact bytes that may follow the nodes unnoticed. */
 #define NEGLIGIBLE_PART 0.05
+/* A chore has less than this part of its team's bytes a member. */
+#define CHORE_PART 0.01
 
 int ta_roster_init(struct ta_roster *roster, uint32_t ranks,
                    struct ta_error *err)
@@ -144,6 +147,12 @@ struct node {
     const struct ta_roster_group *visitor;
 };
 
+/* Any sum of these stands for a set of nodes. */
+static uint64_t key_of(uint32_t node)
+{
+    return ta_random_next(&(struct ta_random){node});
+}
+
 static void compare_with_nodes(const struct ta_roster *roster,
                                struct ta_roster_group *group,
                                struct node *nodes)
@@ -156,43 +165,68 @@ static void compare_with_nodes(const struct ta_roster *roster,
         node = roster->rank[communicator->member[i]].node;
         if (!node)
             return;
-        touched += nodes[node].visitor != group;
+        if (nodes[node].visitor != group) {
+            touched++;
+            group->nodes_key += key_of(node);
+        }
         nodes[node].visitor = group;
     }
     group->is_node = touched == 1 && communicator->size == nodes[node].ranks;
-    group->spans_nodes =
-        touched == roster->nodes && touched == communicator->size;
+    group->one_a_node = touched == communicator->size;
 }
 
-static int find_followers(struct ta_roster *roster, struct ta_error *err)
+/* For a table that is a set. */
+static int add_key(struct ta_table *set, uint64_t key, struct ta_error *err)
 {
-    const struct ta_table *groups = &roster->groups;
-    struct node *nodes = ta_alloc(roster->nodes + 1, sizeof(*nodes), err);
-    bool has_node_groups = roster->splits_by_node;
+    return ta_table_find(set, key) ? 0 : ta_table_put(set, key, set, err);
+}
 
-    if (!nodes)
-        return -1;
-    for (uint32_t r = 0; r < roster->ranks; r++)
+/* Put the nodes of the whole job in parts, and those of each group that could
+ * choose leaders among its members. */
+static int find_parts(struct ta_roster *roster, struct ta_table *parts,
+                      bool *has_node_groups, struct ta_error *err)
+{
+    struct node *nodes = ta_alloc(roster->nodes + 1, sizeof(*nodes), err);
+    uint64_t all = 0;
+
+    for (uint32_t n = 1; n <= roster->nodes; n++)
+        all += key_of(n);
+    int status = nodes ? add_key(parts, all, err) : -1;
+
+    for (uint32_t r = 0; !status && r < roster->ranks; r++)
         nodes[roster->rank[r].node].ranks++;
-    for (size_t i = 0; i < groups->capacity; i++) {
-        struct ta_roster_group *group = groups->slots[i].value;
+    for (size_t i = 0; !status && i < roster->groups.capacity; i++) {
+        struct ta_roster_group *group = roster->groups.slots[i].value;
 
         /* All ranks are a group wherever they run. */
         if (!group || !group->communicator.member || roster->nodes < 2 ||
             group->communicator.size == roster->ranks)
             continue;
         compare_with_nodes(roster, group, nodes);
-        has_node_groups |= group->is_node;
-    }
-    for (size_t i = 0; i < groups->capacity; i++) {
-        struct ta_roster_group *group = groups->slots[i].value;
-
-        if (group && group->communicator.membership == TA_MEMBERS_FIXED &&
-            (group->is_node || (group->spans_nodes && has_node_groups)))
-            group->communicator.membership = TA_MEMBERS_MAY_FOLLOW;
+        *has_node_groups |= group->is_node;
+        if (!group->one_a_node)
+            status = add_key(parts, group->nodes_key, err);
     }
     free(nodes);
-    return 0;
+    return status;
+}
+
+static int find_followers(struct ta_roster *roster, struct ta_error *err)
+{
+    struct ta_table parts = {0};
+    bool has_node_groups = roster->splits_by_node;
+    int status = find_parts(roster, &parts, &has_node_groups, err);
+
+    for (size_t i = 0; !status && i < roster->groups.capacity; i++) {
+        struct ta_roster_group *group = roster->groups.slots[i].value;
+
+        if (group && group->communicator.membership == TA_MEMBERS_FIXED &&
+            (group->is_node || (has_node_groups && group->one_a_node &&
+                                ta_table_find(&parts, group->nodes_key))))
+            group->communicator.membership = TA_MEMBERS_MAY_FOLLOW;
+    }
+    ta_table_clear(&parts, NULL);
+    return status;
 }
 
 static bool messages_follow_nodes(const struct ta_roster *roster,
@@ -226,10 +260,85 @@ struct role {
     uint64_t signature;
 };
 
-/* Where some rows of a grid coincide with nodes and others do not, all must be
- * passed over alike. So it is the size that marks a group as doubtful. */
+static double bytes_each(const struct ta_roster_group *group)
+{
+    return group ? (group->exact_bytes + group->call_bytes) /
+                       group->communicator.size
+                 : 0;
+}
+
+static void find_teams(struct ta_roster *roster)
+{
+    for (uint32_t r = 0; r < roster->ranks; r++) {
+        struct ta_roster_rank *rank = &roster->rank[r];
+
+        for (size_t i = 0; i < rank->uses; i++) {
+            const struct ta_roster_group *group =
+                roster->use[rank->first_use + i].group;
+
+            if (group->communicator.size < roster->ranks &&
+                bytes_each(group) > bytes_each(rank->team))
+                rank->team = group;
+        }
+    }
+}
+
+/* Some members of one team do a little more than the others, as when they
+ * collect its timings. */
+static bool is_chore(const struct ta_roster *roster,
+                     const struct ta_roster_group *group)
+{
+    const uint32_t *member = group->communicator.member;
+    const struct ta_roster_group *team =
+        member ? roster->rank[*member].team : NULL;
+
+    if (!team || bytes_each(group) >= CHORE_PART * bytes_each(team) ||
+        group->communicator.size >= team->communicator.size)
+        return false;
+    for (uint32_t i = 1; i < group->communicator.size; i++)
+        if (roster->rank[member[i]].team != team)
+            return false;
+    return true;
+}
+
+static uint64_t sort_of(const struct ta_roster_use *use)
+{
+    return (uint64_t)use->group->communicator.size << 32 | use->kinds;
+}
+
+/* Put the sorts of use that tell of a role in a table. Where some rows of a
+ * grid coincide with nodes, or are light, and others are not, all must count
+ * alike. So groups are judged by their size and kinds of call. */
+static int find_telling(struct ta_roster *roster, struct ta_table *telling,
+                        struct ta_error *err)
+{
+    bool *doubtful = ta_alloc(roster->ranks + 1, sizeof(*doubtful), err);
+    int status = doubtful ? 0 : -1;
+
+    find_teams(roster);
+    for (size_t i = 0; !status && i < roster->groups.capacity; i++) {
+        struct ta_roster_group *group = roster->groups.slots[i].value;
+
+        if (!group)
+            continue;
+        doubtful[group->communicator.size] |=
+            group->communicator.membership == TA_MEMBERS_MAY_FOLLOW;
+        group->is_chore = is_chore(roster, group);
+    }
+    for (size_t i = 0; !status && i < roster->use_count; i++) {
+        const struct ta_roster_use *use = &roster->use[i];
+
+        if (use->kinds && !use->group->is_chore &&
+            !doubtful[use->group->communicator.size])
+            status = add_key(telling, sort_of(use), err);
+    }
+    free(doubtful);
+    return status;
+}
+
 static uint64_t role_signature(const struct ta_roster *roster, uint32_t r,
-                               const bool *doubtful, uint64_t *scratch)
+                               const struct ta_table *telling,
+                               uint64_t *scratch)
 {
     const struct ta_roster_rank *rank = &roster->rank[r];
     size_t count = 0;
@@ -237,11 +346,10 @@ static uint64_t role_signature(const struct ta_roster *roster, uint32_t r,
 
     for (size_t i = 0; i < rank->uses; i++) {
         const struct ta_roster_use *use = &roster->use[rank->first_use + i];
-        const struct ta_communicator *group = &use->group->communicator;
 
-        if (use->kinds && group->membership == TA_MEMBERS_FIXED &&
-            !doubtful[group->size])
-            scratch[count++] = (uint64_t)group->size << 32 | use->kinds;
+        if (use->group->communicator.membership == TA_MEMBERS_FIXED &&
+            ta_table_find(telling, sort_of(use)))
+            scratch[count++] = sort_of(use);
     }
     ta_sort_u64(scratch, count);
     for (size_t i = 0; i < count; i++)
@@ -292,25 +400,20 @@ static int number_roles(const struct ta_roster *roster,
     return status;
 }
 
-static int find_roles(const struct ta_roster *roster, uint8_t *role_of,
+static int find_roles(struct ta_roster *roster, uint8_t *role_of,
                       struct ta_error *err)
 {
-    bool *doubtful = ta_alloc(roster->ranks + 1, sizeof(*doubtful), err);
+    struct ta_table telling = {0};
     uint64_t *scratch = ta_alloc(roster->use_count, sizeof(*scratch), err);
     uint64_t *signature = ta_alloc(roster->ranks, sizeof(*signature), err);
-    int status = doubtful && scratch && signature ? 0 : -1;
+    int status =
+        scratch && signature ? find_telling(roster, &telling, err) : -1;
 
-    for (size_t i = 0; !status && i < roster->groups.capacity; i++) {
-        const struct ta_roster_group *group = roster->groups.slots[i].value;
-
-        if (group && group->communicator.membership == TA_MEMBERS_MAY_FOLLOW)
-            doubtful[group->communicator.size] = true;
-    }
     for (uint32_t r = 0; !status && r < roster->ranks; r++)
-        signature[r] = role_signature(roster, r, doubtful, scratch);
+        signature[r] = role_signature(roster, r, &telling, scratch);
     if (!status)
         status = number_roles(roster, signature, role_of, err);
-    free(doubtful);
+    ta_table_clear(&telling, NULL);
     free(scratch);
     free(signature);
     return status;

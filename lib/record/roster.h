@@ -9,10 +9,13 @@ struct ta_roster_group {
     /* Its members are NULL if the leader told of none. */
     struct ta_communicator communicator;
     double exact_bytes;
+    double call_bytes; /* of all members; for phasing.h to add up */
+    bool is_chore;
     bool is_node;
-    bool spans_nodes; /* with one member on each */
-    uint64_t order;   /* the same in every reading of a recording */
-    uint32_t number;  /* in the profile, plus 1; 0 until it is there */
+    bool one_a_node;
+    uint64_t nodes_key; /* of the set that it has members on */
+    uint64_t order;     /* the same in every reading of a recording */
+    uint32_t number;    /* in the profile, plus 1; 0 until it is there */
 };
 
 struct ta_roster {
@@ -23,6 +26,8 @@ struct ta_roster {
         uint32_t node; /* from 1; 0 if the rank is missing */
         bool uses_mpi_io;
         uint64_t listed_in; /* the last group, to find a repeated member */
+        /* Its group with the most bytes a member, short of all ranks. */
+        const struct ta_roster_group *team;
         size_t first_use;
         size_t uses;
     } * rank;

@@ -451,6 +451,50 @@ START_TEST(groups_that_coincide_with_nodes_may_follow_them)
 }
 END_TEST
 
+/* As GROMACS does with its PME ranks last. */
+START_TEST(the_leaders_of_a_part_of_the_job_are_no_role)
+{
+    start_job(32);
+    for (uint32_t node = 0; node < 8; node++)
+        call(line(4 * node, 1, 4), TA_OP_REDUCE, 0, 8);
+    call(line(0, 1, 24), TA_OP_BCAST, 0, 8);
+    call(line(24, 1, 8), TA_OP_ALLTOALL, 0, 8);
+    call(line(0, 4, 6), TA_OP_ALLREDUCE, 0, 8);
+    call(line(24, 4, 2), TA_OP_ALLREDUCE, 0, 8);
+    /* No group has just the nodes of this one. */
+    call(line(1, 8, 3), TA_OP_SCAN, 0, 8);
+    const struct ta_phases *phases = collect(4);
+
+    for (uint32_t i = 0; i < phases->communicator_count; i++) {
+        struct ta_communicator group = phases->communicator[i];
+
+        ck_assert_int_eq(group.membership == TA_MEMBERS_MAY_FOLLOW,
+                         group.size <= 6 && group.size != 3);
+    }
+    for (uint32_t r = 0; r < ranks; r++)
+        ck_assert_uint_eq(profile->loads.role[r], r >= 24      ? 1
+                                                  : r % 8 == 1 ? 2
+                                                               : 0);
+    end_job();
+}
+END_TEST
+
+START_TEST(a_chore_inside_a_team_is_no_role_but_one_across_teams_is)
+{
+    start_job(32);
+    call(line(0, 1, 16), TA_OP_ALLREDUCE, 0, 1 << 20);
+    call(line(16, 1, 16), TA_OP_ALLREDUCE, 0, 1 << 20);
+    call(line(0, 3, 5), TA_OP_GATHER, 0, 8);
+    call(line(15, 16, 2), TA_OP_GATHER, 0, 8);
+    call(line(20, 1, 3), TA_OP_GATHER, 0, 1 << 18);
+    collect(ranks);
+    for (uint32_t r = 0; r < ranks; r++)
+        ck_assert_uint_eq(profile->loads.role[r],
+                          r % 16 == 15 ? 2 : r >= 20 && r < 23);
+    end_job();
+}
+END_TEST
+
 START_TEST(roles_are_few_and_the_commonest_is_first)
 {
     start_job(MOST_RANKS);
@@ -476,4 +520,6 @@ TEST_CASE(collector, any_run_keeps_every_byte_and_call_within_the_bounds,
           all_to_all_grows_with_the_ranks_and_a_hub_stays_pairs,
           groups_that_differ_between_the_samples_stay_apart,
           groups_that_coincide_with_nodes_may_follow_them,
+          the_leaders_of_a_part_of_the_job_are_no_role,
+          a_chore_inside_a_team_is_no_role_but_one_across_teams_is,
           roles_are_few_and_the_commonest_is_first)
