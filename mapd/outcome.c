@@ -1,11 +1,12 @@
 #include "mapd/outcome.h"
 
+#include "lib/cost/saving.h"
 #include "lib/text/units.h"
 #include "mapd/log.h"
 
-static double gain(double before, double after)
+static double gain(const double change[2])
 {
-    return before > 0 ? 1 - after / before : 0;
+    return change[0] > 0 ? 1 - change[1] / change[0] : 0;
 }
 
 static void count(const struct outcome *outcome, struct ta_status *totals)
@@ -19,14 +20,15 @@ static void count(const struct outcome *outcome, struct ta_status *totals)
         totals->refusals[answer->cause < TA_CAUSES ? answer->cause
                                                    : TA_CAUSE_WORKER]++;
     } else {
+        struct ta_credit credit =
+            ta_saving_credit(&answer->before, &answer->after);
+
         totals->answers++;
         totals->answer_hits += answer->cached;
         totals->shared += outcome->shared;
         totals->cut_short += answer->cut_short;
-        totals->hop_bytes_gain +=
-            gain(answer->before.hop_bytes, answer->after.hop_bytes);
-        totals->congestion_gain +=
-            gain(answer->before.max_congestion, answer->after.max_congestion);
+        totals->hop_bytes_gain += gain(credit.hop_bytes);
+        totals->congestion_gain += gain(credit.busiest_s);
     }
 }
 

@@ -52,7 +52,8 @@ so they name no user, job or profile.
 
 *mean_hop_bytes_gain*, *mean_congestion_gain*
 	The predicted part saved, as a mean over all answers: 0.4 is 40% less. It
-	includes orders that the plugin did not apply.
+	includes orders that the plugin did not apply. As in a step's line, the
+	guessed pairs of collectives earn nothing.
 
 *connections*, *queued*, *workers*, *cache_entries*, *cache_bytes*
 	At this moment.

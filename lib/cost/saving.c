@@ -97,15 +97,21 @@ struct ta_words ta_saving_time(const struct ta_score *before,
     return words;
 }
 
-static struct ta_words word_bytes(double hop_bytes_before, double hop_bytes,
-                                  double busiest_before_s, double busiest_s)
+static struct ta_words word_bytes(struct ta_credit credit)
 {
     struct ta_words words = {""};
 
     add(&words, "hop-bytes %s, busiest link %s",
-        ta_units_change(hop_bytes_before, hop_bytes).text,
-        ta_units_change(busiest_before_s, busiest_s).text);
+        ta_units_change(credit.hop_bytes[0], credit.hop_bytes[1]).text,
+        ta_units_change(credit.busiest_s[0], credit.busiest_s[1]).text);
     return words;
+}
+
+static struct ta_credit of_all_pairs(const struct ta_score *before,
+                                     const struct ta_score *after)
+{
+    return (struct ta_credit){{before->hop_bytes, after->hop_bytes},
+                              {before->max_congestion, after->max_congestion}};
 }
 
 /* Where guessed pairs gain nothing, leaving them out could only flatter. */
@@ -124,20 +130,24 @@ static bool owes_to_guess(const struct ta_score *before,
                     UNSEEN * before->max_congestion);
 }
 
-struct ta_words ta_saving_line(const struct ta_score *before,
-                               const struct ta_score *after)
+struct ta_credit ta_saving_credit(const struct ta_score *before,
+                                  const struct ta_score *after)
 {
     const struct ta_forecast *old = &before->forecast;
     const struct ta_forecast *new = &after->forecast;
+
+    if (!owes_to_guess(before, after))
+        return of_all_pairs(before, after);
+    return (struct ta_credit){{old->exact_hop_bytes, new->exact_hop_bytes},
+                              {old->exact_congestion, new->exact_congestion}};
+}
+
+struct ta_words ta_saving_line(const struct ta_score *before,
+                               const struct ta_score *after)
+{
     struct ta_words words = ta_saving_time(before, after);
-    struct ta_words all =
-        word_bytes(before->hop_bytes, after->hop_bytes, before->max_congestion,
-                   after->max_congestion);
-    struct ta_words exact =
-        owes_to_guess(before, after)
-            ? word_bytes(old->exact_hop_bytes, new->exact_hop_bytes,
-                         old->exact_congestion, new->exact_congestion)
-            : all;
+    struct ta_words all = word_bytes(of_all_pairs(before, after));
+    struct ta_words exact = word_bytes(ta_saving_credit(before, after));
 
     add(&words, "%s%s%s", *words.text ? ", " : "", exact.text,
         strcmp(exact.text, all.text) != 0 ? " outside collectives" : "");

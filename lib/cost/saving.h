@@ -24,6 +24,18 @@ struct ta_about;
 void ta_saving_set_run(struct ta_forecast *forecast,
                        const struct ta_about *recorded);
 
+/* Hop-bytes and the busiest link's seconds, in the baseline and then in the new
+ * order. */
+struct ta_credit {
+    double hop_bytes[2];
+    double busiest_s[2];
+};
+
+/* Those of the scores, but without the pairs that are a guess if these would
+ * add to the gain. */
+struct ta_credit ta_saving_credit(const struct ta_score *before,
+                                  const struct ta_score *after);
+
 struct ta_words {
     char text[320];
 };
@@ -33,8 +45,8 @@ struct ta_words {
 struct ta_words ta_saving_time(const struct ta_score *before,
                                const struct ta_score *after);
 
-/* That, and then "hop-bytes -37%, busiest link -50%". These two leave out the
- * pairs that are a guess if those would add to the gain, and then say so. */
+/* That, and then "hop-bytes -37%, busiest link -50%". These two are as
+ * credited, and say so if that leaves pairs out. */
 struct ta_words ta_saving_line(const struct ta_score *before,
                                const struct ta_score *after);
 
