@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
 	%D%/judge.c %D%/judge.h \
 	%D%/link_loads.c %D%/link_loads.h \
 	%D%/lower.c %D%/lower.h \
+	%D%/maximum.h \
 	%D%/metrics.c %D%/metrics.h \
 	%D%/price.c %D%/price.h \
 	%D%/score.c %D%/score.h \

@@ -6,13 +6,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/cost/link_loads.h"
+#include "lib/cost/maximum.h"
 #include "lib/graph/builder.h"
-
-static void keep_max(double *most, double value)
-{
-    if (value > *most)
-        *most = value;
-}
 
 /* Add what each rank sends in the cliques to sent. */
 static int measure_cliques(const struct ta_cliques *cliques,
@@ -68,8 +63,8 @@ static int measure_ranks(const struct ta_traffic *traffic,
         }
         value[TA_METRIC_TV] += bytes;
         value[TA_METRIC_TM] += messages;
-        keep_max(&value[TA_METRIC_MSV], bytes);
-        keep_max(&value[TA_METRIC_MSM], messages);
+        ta_keep_max(&value[TA_METRIC_MSV], bytes);
+        ta_keep_max(&value[TA_METRIC_MSM], messages);
         value[TA_METRIC_BOB] +=
             within_node *
             ta_bandwidths_seconds_per_byte(bandwidths, node_of[r], node_of[r]);
@@ -99,8 +94,8 @@ static int measure_flows(const struct ta_link_loads *loads,
                 messages * ta_allocation_distance(allocation, a, b);
             value[TA_METRIC_ICM] += messages;
             value[TA_METRIC_BOB] += bytes * loads->seconds_per_byte[e];
-            keep_max(&value[TA_METRIC_MNRV], into[b].bytes += bytes);
-            keep_max(&value[TA_METRIC_MNRM], into[b].messages += messages);
+            ta_keep_max(&value[TA_METRIC_MNRV], into[b].bytes += bytes);
+            ta_keep_max(&value[TA_METRIC_MNRM], into[b].messages += messages);
         }
     }
     free(into);
@@ -114,9 +109,9 @@ static void add_to_class(struct ta_class_load *load, double bytes,
         load->min_bytes = bytes;
     load->bytes[load->links++] = bytes;
     load->mean_bytes += (bytes - load->mean_bytes) / (double)load->links;
-    keep_max(&load->max_bytes, bytes);
-    keep_max(&load->max_messages, messages);
-    keep_max(&load->max_seconds, seconds);
+    ta_keep_max(&load->max_bytes, bytes);
+    ta_keep_max(&load->max_messages, messages);
+    ta_keep_max(&load->max_seconds, seconds);
 }
 
 static void add_to_metrics(double *value, bool at_node, double bytes,
@@ -124,13 +119,13 @@ static void add_to_metrics(double *value, bool at_node, double bytes,
 {
     value[TA_METRIC_AC] += seconds;
     value[TA_METRIC_AMC] += messages;
-    keep_max(&value[TA_METRIC_MC], seconds);
-    keep_max(&value[TA_METRIC_MMC], messages);
+    ta_keep_max(&value[TA_METRIC_MC], seconds);
+    ta_keep_max(&value[TA_METRIC_MMC], messages);
     if (at_node)
         return;
     value[TA_METRIC_FWH] += bytes;
-    keep_max(&value[TA_METRIC_FMC], seconds);
-    keep_max(&value[TA_METRIC_FMMC], messages);
+    ta_keep_max(&value[TA_METRIC_FMC], seconds);
+    ta_keep_max(&value[TA_METRIC_FMMC], messages);
 }
 
 static int name_classes(struct ta_metrics *metrics,

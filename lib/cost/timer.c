@@ -6,6 +6,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/cost/link_loads.h"
+#include "lib/cost/maximum.h"
 
 /* How much slower the conditions take things to be. */
 #define FABRIC_IF_DESCRIBED 3
@@ -106,12 +107,6 @@ void ta_timer_destroy(struct ta_timer *timer)
     free(timer);
 }
 
-static void keep_most(double *most, double value)
-{
-    if (value > *most)
-        *most = value;
-}
-
 static void add_flow(struct ta_timer *timer, uint32_t a, uint32_t b,
                      double bytes, unsigned roles)
 {
@@ -141,7 +136,7 @@ static unsigned charge(struct ta_timer *timer, uint32_t rank,
     timer->rank[rank].copied_bytes += more.copied_bytes;
     timer->rank[rank].latency_s += more.latency_s;
     timer->role[number].active = true;
-    keep_most(&timer->role[number].longest_s, longest_s);
+    ta_keep_max(&timer->role[number].longest_s, longest_s);
     return 1U << number;
 }
 
@@ -173,8 +168,8 @@ static double latency_across(const struct ta_timer *timer,
     for (uint64_t k = 0; k < 4; k++) {
         uint32_t member = clique->member[k * (clique->size - 1) / 3];
 
-        keep_most(&latency_s, ta_allocation_latency(timer->allocation, node,
-                                                    timer->node_of[member]));
+        ta_keep_max(&latency_s, ta_allocation_latency(timer->allocation, node,
+                                                      timer->node_of[member]));
     }
     return latency_s;
 }
@@ -194,8 +189,8 @@ static void send_clique(void *context, const struct ta_clique *clique)
     timer->clique[timer->cliques++] = *clique;
     for (uint32_t i = 0; i < clique->size; i++)
         if (!timer->members_on[node_of[clique->member[i]]]++)
-            keep_most(&across_s, latency_across(timer, clique,
-                                                node_of[clique->member[i]]));
+            ta_keep_max(&across_s, latency_across(timer, clique,
+                                                  node_of[clique->member[i]]));
     for (uint32_t i = 0; i < clique->size; i++) {
         uint32_t near = timer->members_on[node_of[clique->member[i]]] - 1;
         uint32_t far = clique->size - 1 - near;
@@ -253,12 +248,12 @@ static double find_busiest(struct ta_timer *timer)
             ta_allocation_link(timer->allocation, loads->used[i]);
         double seconds = loads->bytes[loads->used[i]] / link.bandwidth;
 
-        keep_most(&busiest_s, seconds);
+        ta_keep_max(&busiest_s, seconds);
         for (unsigned r = 0; r < timer->stages->roles; r++)
             if (loads->marks[loads->used[i]] >> r & 1)
-                keep_most(link.at_node ? &timer->role[r].node_link_s
-                                       : &timer->role[r].fabric_link_s,
-                          seconds);
+                ta_keep_max(link.at_node ? &timer->role[r].node_link_s
+                                         : &timer->role[r].fabric_link_s,
+                            seconds);
     }
     double crowding =
         busiest_s > 0 ? ta_link_loads_norm(loads, busiest_s) / busiest_s : 1;
@@ -272,9 +267,9 @@ static void find_slowest_ranks(struct ta_timer *timer)
     for (uint32_t r = 0; r < timer->stages->profile->ranks; r++) {
         struct role_cost *role = &timer->role[ta_stages_role(timer->stages, r)];
 
-        keep_most(&role->copy_s,
-                  timer->rank[r].copied_bytes / timer->copy_bandwidth);
-        keep_most(&role->overlapped_s, timer->rank[r].latency_s);
+        ta_keep_max(&role->copy_s,
+                    timer->rank[r].copied_bytes / timer->copy_bandwidth);
+        ta_keep_max(&role->overlapped_s, timer->rank[r].latency_s);
         timer->rank[r] = (struct rank_cost){0};
     }
 }
@@ -379,9 +374,9 @@ static void add_longest_chain(struct ta_timer *timer,
         uint32_t c = chains->chain_of[r];
 
         if (c != TA_NO_CHAIN)
-            keep_most(&longest_s[ta_stages_role(timer->stages, r)],
-                      sum[c] * chains->chain[c].length /
-                          chains->chain[c].pairs);
+            ta_keep_max(&longest_s[ta_stages_role(timer->stages, r)],
+                        sum[c] * chains->chain[c].length /
+                            chains->chain[c].pairs);
     }
     for (unsigned role = 0; role < timer->stages->roles; role++)
         timer->result[role].under[condition] += longest_s[role];

@@ -113,15 +113,3 @@ struct ta_profile *ta_profile_import(const char *spec, uint32_t ranks,
     ta_buffer_clear(&text);
     return fit(profile, spec, ranks, warnings, err);
 }
-
-struct ta_traffic *ta_profile_load_traffic(const char *spec, uint32_t ranks,
-                                           struct ta_warnings *warnings,
-                                           struct ta_error *err)
-{
-    struct ta_profile *profile = ta_profile_load(spec, ranks, warnings, err);
-    struct ta_traffic *traffic =
-        profile ? ta_profile_total(profile, err) : NULL;
-
-    ta_profile_destroy(profile);
-    return traffic;
-}

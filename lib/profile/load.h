@@ -1,4 +1,4 @@
-/* load.h - from what a user names to a profile, and on to its traffic.
+/* load.h - from what a user names to a profile.
  *
  * A spec is a pattern such as "stencil:8x8x8", a registered name, such a name
  * with a grid as in "lammps:4x6x8", or a file in any supported format.
@@ -12,7 +12,6 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
-#include "lib/graph/traffic.h"
 #include "lib/profile/profile.h"
 
 struct ta_profile *ta_profile_load(const char *spec, uint32_t ranks,
@@ -34,12 +33,6 @@ struct ta_profile *ta_profile_parse(const void *bytes, size_t size,
                                     struct ta_error *err);
 struct ta_profile *ta_profile_parse_buffer(struct ta_buffer *bytes,
                                            const char *name, uint32_t ranks,
-                                           struct ta_warnings *warnings,
-                                           struct ta_error *err);
-
-/* ta_profile_load() and ta_profile_total(), for callers that need
- * neither the pins nor the origin. */
-struct ta_traffic *ta_profile_load_traffic(const char *spec, uint32_t ranks,
                                            struct ta_warnings *warnings,
                                            struct ta_error *err);
 

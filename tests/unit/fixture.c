@@ -9,14 +9,21 @@
 #include "lib/graph/builder.h"
 #include "lib/profile/load.h"
 
-struct ta_traffic *pattern_traffic(const char *pattern)
+struct ta_traffic *pattern_traffic_for(const char *pattern, uint32_t ranks)
 {
     struct ta_error err;
+    struct ta_profile *profile = ta_profile_load(pattern, ranks, NULL, &err);
     struct ta_traffic *traffic =
-        ta_profile_load_traffic(pattern, 0, NULL, &err);
+        profile ? ta_profile_total(profile, &err) : NULL;
 
     ck_assert_msg(traffic, "%s", err.message);
+    ta_profile_destroy(profile);
     return traffic;
+}
+
+struct ta_traffic *pattern_traffic(const char *pattern)
+{
+    return pattern_traffic_for(pattern, 0);
 }
 
 struct ta_traffic *random_traffic(uint32_t ranks, size_t flows, uint64_t seed)

@@ -38,6 +38,7 @@ struct fixture {
 };
 
 struct ta_traffic *pattern_traffic(const char *pattern);
+struct ta_traffic *pattern_traffic_for(const char *pattern, uint32_t ranks);
 
 /* Flows between random pairs, with random bytes and messages. */
 struct ta_traffic *random_traffic(uint32_t ranks, size_t flows, uint64_t seed);

@@ -6,9 +6,9 @@
 #include "lib/base/random.h"
 #include "lib/mapping/pmi/weave.h"
 #include "lib/mapping/pmi_limit.h"
-#include "lib/profile/load.h"
 #include "lib/protocol/message.h"
 #include "lib/slurm/pmi_map.h"
+#include "tests/unit/fixture.h"
 #include "tests/unit/program.h"
 
 #define MAX_RANKS 8192
@@ -90,10 +90,8 @@ static void map(const char *pattern, struct ta_numbers counts, uint32_t run,
     struct ta_machine *machine = machine_of(counts.count, run);
     struct ta_allocation *allocation =
         ta_allocation_create(machine, names, counts.count, NULL, &err);
-    struct ta_traffic *traffic =
-        ta_profile_load_traffic(pattern, watch.ranks, NULL, &err);
+    struct ta_traffic *traffic = pattern_traffic_for(pattern, watch.ranks);
 
-    ck_assert_msg(traffic, "%s", err.message);
     options.effort = TA_EFFORT_FAST;
     options.better = check_better;
     options.context = &watch;

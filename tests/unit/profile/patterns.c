@@ -7,6 +7,7 @@
 #include "lib/graph/hidden_grid.h"
 #include "lib/profile/load.h"
 #include "lib/profile/shape.h"
+#include "tests/unit/fixture.h"
 #include "tests/unit/profile/helpers.h"
 
 /* Each with what rank 0 sends. */
@@ -160,8 +161,7 @@ START_TEST(the_printed_pattern_sends_what_was_seen)
         "stencil:4x6,weights=1x100,bytes=8", "stencil:7"};
 
     for (size_t i = 0; i < TA_COUNT(patterns); i++) {
-        struct ta_traffic *traffic =
-            ta_profile_load_traffic(patterns[i], 0, NULL, NULL);
+        struct ta_traffic *traffic = pattern_traffic(patterns[i]);
         struct ta_buffer found = {0};
         struct ta_shape shape;
 
