@@ -6,6 +6,10 @@ libunit_la_SOURCES = \
 	%D%/runner.c %D%/runner.h \
 	%D%/scratch.c %D%/scratch.h
 
+UNIT_TESTS += %D%/test_application
+%C%_test_application_LDADD = $(UNIT_LIBS)
+%C%_test_application_SOURCES = %D%/application/application.c
+
 UNIT_TESTS += %D%/test_base
 %C%_test_base_LDADD = $(UNIT_LIBS)
 %C%_test_base_SOURCES = \
