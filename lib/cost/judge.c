@@ -28,8 +28,8 @@ static int find_exact(struct ta_judge *judge, struct ta_error *err)
     return guesses && !judge->exact ? -1 : 0;
 }
 
-static int score_exact(const struct ta_judge *judge, const uint32_t *node_of,
-                       struct ta_forecast *forecast, struct ta_error *err)
+int ta_judge_score_exact(const struct ta_judge *judge, const uint32_t *node_of,
+                         struct ta_forecast *forecast, struct ta_error *err)
 {
     struct ta_score score = {0};
 
@@ -55,7 +55,7 @@ static int describe(struct ta_judge *judge, const uint32_t *baseline,
         .guesses_latency = guesses & TA_GUESSED_LATENCY,
         .guesses_pairs = judge->exact != NULL};
     ta_saving_set_run(&judge->forecast, about);
-    return score_exact(judge, baseline, &judge->forecast, err);
+    return ta_judge_score_exact(judge, baseline, &judge->forecast, err);
 }
 
 static struct ta_judge *create_one(const struct ta_profile *profile,
@@ -116,9 +116,9 @@ void ta_judge_destroy(struct ta_judge *judge)
     }
 }
 
-static int forecast_one(const struct ta_judge *judge, const uint32_t *node_of,
-                        double deadline_s, struct ta_forecast *forecast,
-                        struct ta_price *price, struct ta_error *err)
+static int weigh_one(const struct ta_judge *judge, const uint32_t *node_of,
+                     double deadline_s, struct ta_forecast *forecast,
+                     struct ta_price *price, struct ta_error *err)
 {
     const struct ta_capacity *exceeded = NULL;
     struct ta_price own;
@@ -133,7 +133,7 @@ static int forecast_one(const struct ta_judge *judge, const uint32_t *node_of,
                   ta_capacities_check(
                       &judge->capacities, judge->stages->profile->ranks,
                       node_of, judge->allocation->nodes, &exceeded, err) ||
-                  parted < 0 || score_exact(judge, node_of, forecast, err);
+                  parted < 0;
 
     if (!failed) {
         price->parts_nodes = parted;
@@ -153,11 +153,11 @@ static double ratio_of(const struct ta_judge *judge,
     return before_s > 0 ? forecast->seconds / before_s : 1;
 }
 
-int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
-                      double deadline_s, struct ta_forecast *forecast,
-                      struct ta_price *price, struct ta_error *err)
+int ta_judge_weigh(const struct ta_judge *judge, const uint32_t *node_of,
+                   double deadline_s, struct ta_forecast *forecast,
+                   struct ta_price *price, struct ta_error *err)
 {
-    if (forecast_one(judge, node_of, deadline_s, forecast, price, err))
+    if (weigh_one(judge, node_of, deadline_s, forecast, price, err))
         return -1;
     double ratios = ratio_of(judge, forecast);
     unsigned count = 1;
@@ -166,7 +166,7 @@ int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
          other = other->other) {
         struct ta_forecast its;
 
-        if (forecast_one(other, node_of, deadline_s, &its, NULL, err))
+        if (weigh_one(other, node_of, deadline_s, &its, NULL, err))
             return -1;
         count++;
         ratios += ratio_of(other, &its);
@@ -177,4 +177,13 @@ int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
     }
     forecast->long_run_ratio /= count;
     return 0;
+}
+
+int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
+                      double deadline_s, struct ta_forecast *forecast,
+                      struct ta_price *price, struct ta_error *err)
+{
+    if (ta_judge_weigh(judge, node_of, deadline_s, forecast, price, err))
+        return -1;
+    return ta_judge_score_exact(judge, node_of, forecast, err);
 }

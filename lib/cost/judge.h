@@ -26,9 +26,19 @@ struct ta_judge *ta_judge_create(const struct ta_profile *profile,
 /* Accepts NULL. */
 void ta_judge_destroy(struct ta_judge *judge);
 
-/* price may be NULL. Otherwise it gets the placement's, and must be cleared
- * even after a failure. Past the deadline it fails with TA_ETIMEOUT. Over a
- * profile and its others, the forecast has the mean gain and the worst loss. */
+/* The part of a forecast that decides. price may be NULL. Otherwise it gets the
+ * placement's, and must be cleared even after a failure. Past the deadline it
+ * fails with TA_ETIMEOUT. Over a profile and its others, the forecast has the
+ * mean gain and the worst loss. */
+int ta_judge_weigh(const struct ta_judge *judge, const uint32_t *node_of,
+                   double deadline_s, struct ta_forecast *forecast,
+                   struct ta_price *price, struct ta_error *err);
+
+/* Add the rest, which users are told: the score without guessed pairs. */
+int ta_judge_score_exact(const struct ta_judge *judge, const uint32_t *node_of,
+                         struct ta_forecast *forecast, struct ta_error *err);
+
+/* Both. */
 int ta_judge_forecast(const struct ta_judge *judge, const uint32_t *node_of,
                       double deadline_s, struct ta_forecast *forecast,
                       struct ta_price *price, struct ta_error *err);

@@ -59,8 +59,8 @@ static int consider(struct search *search, const uint32_t *node_of,
 
     if (fits <= 0)
         return fits;
-    if (ta_judge_forecast(search->judge, node_of, run->options->deadline_s,
-                          &score.forecast, price, &why)) {
+    if (ta_judge_weigh(search->judge, node_of, run->options->deadline_s,
+                       &score.forecast, price, &why)) {
         if (price)
             ta_price_clear(price);
         run->cut_short |= why.code == TA_ETIMEOUT;
@@ -76,7 +76,8 @@ static int consider(struct search *search, const uint32_t *node_of,
                              &run->after) >= 0)
         return 0;
     if (ta_score_placement(problem->traffic, problem->allocation, node_of,
-                           &run->after, err))
+                           &run->after, err) ||
+        ta_judge_score_exact(search->judge, node_of, &forecast, err))
         return -1;
     run->after.forecast = forecast;
     memcpy(run->node_of, node_of, search->placement_bytes);
