@@ -330,6 +330,10 @@ file.
 	Loads: _values_ for peak resident bytes, nanoseconds of CPU time outside MPI,
 	bytes of files, and roles. A role is below 8, and 0 is the commonest.
 
+*16*
+	A whole body of another recording with as many ranks, which an order must
+	suit too. There may be 8, and they have none of their own.
+
 *32768*
 	The profile is of GPUs: their u32 count, and a u32 length of the runs of
 	ranks that hold whole tensor and expert groups, or 0.

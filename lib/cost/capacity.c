@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/limits.h"
@@ -134,6 +135,24 @@ int ta_capacities_from_loads(struct ta_capacities *capacities,
             return -1;
     }
     return 0;
+}
+
+void ta_capacities_take(struct ta_capacities *capacities,
+                        struct ta_capacities *more, uint32_t ranks)
+{
+    while (more->count && capacities->count < TA_MAX_CAPACITIES) {
+        struct ta_capacity last = more->at[--more->count];
+        bool known = false;
+
+        for (unsigned c = 0; c < capacities->count && !known; c++)
+            known = capacities->at[c].limit == last.limit &&
+                    !memcmp(capacities->at[c].load, last.load,
+                            ranks * sizeof(*last.load));
+        if (known)
+            free(last.load);
+        else
+            capacities->at[capacities->count++] = last;
+    }
 }
 
 int ta_capacities_check(const struct ta_capacities *capacities, uint32_t ranks,

@@ -41,6 +41,11 @@ int ta_capacities_add(struct ta_capacities *capacities, const char *name,
                       double *load, uint32_t ranks, const uint32_t *baseline,
                       uint32_t nodes, struct ta_error *err);
 
+/* Both are held against one baseline. Move those of `more` that are new, while
+ * there is room. */
+void ta_capacities_take(struct ta_capacities *capacities,
+                        struct ta_capacities *more, uint32_t ranks);
+
 /* Set *exceeded to one that a node exceeds, or to NULL. */
 int ta_capacities_check(const struct ta_capacities *capacities, uint32_t ranks,
                         const uint32_t *node_of, uint32_t nodes,

@@ -95,6 +95,10 @@ struct ta_judge *ta_judge_create(const struct ta_profile *profile,
     while (last && (profile = profile->other)) {
         last->other = create_one(profile, allocation, baseline, err);
         last = last->other;
+        /* The search sees only the first one's. */
+        if (last)
+            ta_capacities_take(&judge->capacities, &last->capacities,
+                               profile->ranks);
     }
     if (last)
         return judge;

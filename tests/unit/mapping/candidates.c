@@ -124,6 +124,88 @@ START_TEST(a_program_that_follows_its_nodes_moves_them_whole)
 }
 END_TEST
 
+/* Block order has each row on a node. */
+static struct ta_profile *rows_and_columns(struct program *program,
+                                           uint64_t row_bytes,
+                                           uint64_t column_bytes)
+{
+    program_init(program);
+    program_lines(program, 1, 8, row_bytes, 10, false);
+    program_lines(program, 8, 8, column_bytes, 10, false);
+    return program->profile;
+}
+
+START_TEST(an_order_that_loses_under_another_recording_is_refused)
+{
+    struct program alone;
+    struct program both;
+    struct program other;
+
+    rows_and_columns(&alone, KIB, 256 * KIB);
+    program_place(&alone, "n[0-7]");
+    ck_assert_double_lt(program_map(&alone, 1).long_run_ratio, 0.5);
+
+    rows_and_columns(&both, KIB, 256 * KIB)->other =
+        rows_and_columns(&other, 32 * KIB, 16 * KIB);
+    program_place(&both, "n[0-7]");
+    memcpy(both.node_of, alone.node_of, sizeof(both.node_of));
+    ck_assert_double_gt(program_price(&both).worst_ratio, 1.5);
+    program_map(&both, 1);
+    ck_assert_mem_ne(both.node_of, alone.node_of, sizeof(both.node_of));
+
+    rows_and_columns(&other, 32 * KIB, 16 * KIB);
+    program_place(&other, "n[0-7]");
+    memcpy(other.node_of, both.node_of, sizeof(other.node_of));
+    ck_assert_double_le(program_price(&other).worst_ratio, 1 + TA_LEAST_GAIN);
+    program_clear(&alone);
+    program_clear(&both);
+    program_clear(&other);
+}
+END_TEST
+
+START_TEST(recordings_that_agree_gain_their_mean)
+{
+    static const uint64_t row_bytes[] = {KIB, 64 * KIB};
+    struct program both;
+    struct program one;
+    double mean = 0;
+
+    rows_and_columns(&both, row_bytes[0], 256 * KIB)->other =
+        rows_and_columns(&one, row_bytes[1], 256 * KIB);
+    program_place(&both, "n[0-7]");
+    double ratio = program_map(&both, 1).long_run_ratio;
+
+    for (size_t i = 0; i < TA_COUNT(row_bytes); i++) {
+        rows_and_columns(&one, row_bytes[i], 256 * KIB);
+        program_place(&one, "n[0-7]");
+        memcpy(one.node_of, both.node_of, sizeof(one.node_of));
+        mean += program_price(&one).long_run_ratio / 2;
+        program_clear(&one);
+    }
+    ck_assert_double_lt(ratio, 0.5);
+    ck_assert_double_eq_tol(ratio, mean, 1e-9);
+    program_clear(&both);
+}
+END_TEST
+
+START_TEST(another_recordings_heavy_ranks_stay_apart_too)
+{
+    struct program both;
+    struct program other;
+    uint64_t *memory = ta_alloc(PROGRAM_RANKS, sizeof(*memory), NULL);
+
+    rows_and_columns(&both, KIB, 64 * KIB)->other =
+        rows_and_columns(&other, KIB, 64 * KIB);
+    for (uint32_t r = 0; r < PROGRAM_RANKS; r++)
+        memory[r] = in_first_column(r) ? 4000000000 : 1000000000;
+    other.profile->loads.use[TA_RESOURCE_MEMORY] = memory;
+    program_place(&both, "n[0-7]");
+    ck_assert_double_lt(program_map(&both, 1).long_run_ratio, 0.6);
+    ck_assert_uint_eq(most_on_a_node(&both, in_first_column), 1);
+    program_clear(&both);
+}
+END_TEST
+
 static void add_random_part(struct program *program, struct ta_random *random)
 {
     uint32_t stride = 1U << ta_random_below(random, 6);
@@ -178,4 +260,7 @@ TEST_CASE(candidates, a_group_that_is_all_to_all_is_packed_on_a_node,
           halves_that_take_turns_are_spread_over_all_nodes,
           heavy_ranks_stay_apart_and_the_rest_still_gain,
           a_program_that_follows_its_nodes_moves_them_whole,
+          an_order_that_loses_under_another_recording_is_refused,
+          recordings_that_agree_gain_their_mean,
+          another_recordings_heavy_ranks_stay_apart_too,
           any_answer_is_block_or_a_clear_gain_on_any_threads)

@@ -149,6 +149,51 @@ START_TEST(all_of_a_profile_is_stored)
 }
 END_TEST
 
+START_TEST(other_recordings_are_stored_in_order)
+{
+    struct ta_profile *first = random_profile(40, 1);
+    struct ta_profile *last = first;
+    struct ta_buffer joined = {0};
+    struct ta_buffer whole = {0};
+
+    ck_assert(!ta_profile_encode(first, &joined, NULL));
+    for (uint64_t seed = 2; seed <= 3; seed++) {
+        struct ta_buffer one = {0};
+
+        last = last->other = random_profile(40, seed);
+        ck_assert(!ta_profile_encode(last, &one, NULL));
+        ck_assert(!ta_profile_encode_other(&joined, &one, NULL));
+        ta_buffer_clear(&one);
+    }
+    ck_assert(!ta_profile_encode(first, &whole, NULL));
+    ck_assert_uint_eq(joined.size, whole.size);
+    ck_assert_mem_eq(joined.data, whole.data, whole.size);
+    struct ta_profile *again = reopened(first);
+    const struct ta_profile *y = again;
+
+    for (const struct ta_profile *x = first; x; x = x->other, y = y->other) {
+        ck_assert_ptr_nonnull(y);
+        expect_same_phases(&x->phases, &y->phases, 40);
+        ck_assert_mem_eq(x->loads.use[0], y->loads.use[0], 40 * 8UL);
+    }
+    ck_assert_ptr_null(y);
+    ta_buffer_clear(&joined);
+    ta_buffer_clear(&whole);
+    ta_profile_destroy(first);
+    ta_profile_destroy(again);
+}
+END_TEST
+
+START_TEST(another_recording_must_have_as_many_ranks)
+{
+    struct ta_profile *profile = random_profile(40, 1);
+
+    profile->other = random_profile(41, 2);
+    ck_assert_ptr_null(reopened(profile));
+    ta_profile_destroy(profile);
+}
+END_TEST
+
 START_TEST(what_the_model_trusts_is_checked)
 {
     for (int fault = 0; fault < 11; fault++) {
@@ -243,6 +288,9 @@ START_TEST(programs_side_by_side_keep_their_own)
 }
 END_TEST
 
-TEST_CASE(phases, all_of_a_profile_is_stored, what_the_model_trusts_is_checked,
+TEST_CASE(phases, all_of_a_profile_is_stored,
+          other_recordings_are_stored_in_order,
+          another_recording_must_have_as_many_ranks,
+          what_the_model_trusts_is_checked,
           a_sum_keeps_phases_and_guesses_apart,
           programs_side_by_side_keep_their_own)
