@@ -90,17 +90,25 @@ static struct outcome weigh_stage(const struct ta_price *baseline,
                                   unsigned role, enum ta_condition condition)
 {
     const struct ta_stage *stage = &price->stages->stage[s];
+    /* While nodes stay whole, a program makes the same groups of them. */
+    bool guessed = stage->guessed && (stage->exchange || price->parts_nodes);
     double before = INFINITY;
     double mean = 0;
-    double worst = stage->guessed ? 0 : -INFINITY;
+    double worst = guessed ? 0 : -INFINITY;
 
     for (unsigned v = 0; v < stage->variants; v++) {
-        double old = seconds_of(baseline, s, v)[role].under[condition];
-        unsigned then = v - (price->parts_nodes && stage->loses_leaders &&
-                             stage->variant[v].kind == TA_VARIANT_NODE_AWARE);
-        double change = seconds_of(price, s, then)[role].under[condition] - old;
+        const struct ta_seconds *old = &seconds_of(baseline, s, v)[role];
+        double old_s = old->under[condition];
+        double inside_s = old->inside[condition];
+        bool is_protected = price->parts_nodes &&
+                            stage->variant[v].kind == TA_VARIANT_NODE_AWARE;
+        unsigned then = v - (is_protected && stage->loses_leaders);
+        double change =
+            seconds_of(price, s, then)[role].under[condition] - old_s;
 
-        before = fmin(before, old);
+        if (is_protected)
+            change += stage->loses_overlap * fmin(inside_s, old_s - inside_s);
+        before = fmin(before, old_s);
         mean += change / stage->variants;
         worst = fmax(worst, change);
     }

@@ -13,6 +13,8 @@
 #define NEGLIGIBLE_PART 0.002
 /* The bytes that cost as much as one message, to tell what is negligible. */
 #define BYTES_PER_MESSAGE 4096
+/* Open MPI's coll_han_bcast_segsize, unless it is set. */
+#define BROADCAST_SEGMENT_BYTES 65536
 
 bool ta_stages_apply(const struct ta_profile *profile)
 {
@@ -253,6 +255,8 @@ static void add_schedules(struct ta_stage *stage,
     stage->loses_leaders =
         call.operation == TA_OP_ALLGATHER || call.operation == TA_OP_GATHER ||
         call.operation == TA_OP_SCATTER || call.operation == TA_OP_REDUCE;
+    if (call.operation == TA_OP_BCAST && call.bytes > BROADCAST_SEGMENT_BYTES)
+        stage->loses_overlap = 1 - BROADCAST_SEGMENT_BYTES / (double)call.bytes;
     for (size_t i = 0; (schedule = ta_schedule_at(call.operation, i)); i++) {
         if (ta_schedule_suits(schedule, &call))
             add_variant(stage, TA_VARIANT_FLAT, schedule);

@@ -46,6 +46,9 @@ struct ta_stage {
      * ranks of a node, may take these calls' node-aware algorithm away. Each
      * node-aware variant follows the flat one that would replace it. */
     bool loses_leaders;
+    /* They also keep a broadcast in one piece. Otherwise this part of its time
+     * inside the nodes, or of that between them, might overlap the other. */
+    double loses_overlap;
     struct ta_variant variant[TA_MAX_VARIANTS];
     unsigned variants;
 };

@@ -47,6 +47,7 @@ struct ta_timer {
 
     const uint32_t *node_of;
     struct ta_seconds *result;
+    bool inside_nodes; /* the round is that between members and leaders */
     struct ta_error *err;
     bool failed;
 
@@ -314,7 +315,11 @@ static void end_round(void *context, double depth)
             combine(bytes_s, MESSAGES * latency_s, depth);
         seconds[TA_CROWDED_LINKS] +=
             combine(fmax(bytes_s, crowding * link_s), latency_s, depth);
+        if (timer->inside_nodes)
+            memcpy(timer->result[r].inside, seconds,
+                   sizeof(timer->result->inside));
     }
+    timer->inside_nodes = false;
     memset(timer->role, 0, sizeof(timer->role));
     timer->cliques = 0;
     timer->clique_roles = 0;
@@ -416,6 +421,7 @@ int ta_timer_run(struct ta_timer *timer, const struct ta_stage *stage,
 
     timer->node_of = node_of;
     timer->result = of_role;
+    timer->inside_nodes = variant->kind == TA_VARIANT_NODE_AWARE;
     timer->err = err;
     memset(of_role, 0, timer->stages->roles * sizeof(*of_role));
     if (ta_variant_walk(timer->stages, stage, variant, node_of,

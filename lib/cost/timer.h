@@ -22,6 +22,8 @@ enum ta_condition {
 /* The time of a role's slowest rank. */
 struct ta_seconds {
     double under[TA_CONDITIONS];
+    /* Of a node-aware variant: the part of that spent inside the nodes. */
+    double inside[TA_CONDITIONS];
 };
 
 /* Each thread needs its own. */

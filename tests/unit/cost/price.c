@@ -138,6 +138,48 @@ START_TEST(groups_that_follow_the_nodes_neither_gain_nor_lose)
 }
 END_TEST
 
+START_TEST(groups_that_may_follow_the_nodes_gain_from_moving_them_whole)
+{
+    struct program program;
+
+    program_init(&program);
+    program_calls(&program, 8, 2, TA_OP_ALLTOALL, 64 * KIB, 10);
+    for (uint32_t c = 0; c < PROGRAM_RANKS / 2; c++)
+        program.profile->phases.communicator[c].membership =
+            TA_MEMBERS_MAY_FOLLOW;
+    /* Each pair of nodes is under two switches, and then under one. */
+    program_place(&program, "n0,n8,n1,n9,n2,n10,n3,n11");
+    for (uint32_t r = 0; r < PROGRAM_RANKS; r++)
+        program.node_of[r] = r / 32 * 4 + r / 16 % 2 + r / 8 % 2 * 2;
+    ck_assert_double_lt(program_price(&program).worst_ratio, 0.6);
+    program_clear(&program);
+}
+END_TEST
+
+/* Only the settings differ from the baseline. */
+START_TEST(parting_a_node_costs_a_large_broadcast_its_overlap)
+{
+    for (uint64_t bytes = 64 * KIB; bytes <= 1024 * KIB; bytes *= 16) {
+        struct program program;
+
+        program_init(&program);
+        program_calls(&program, 1, 32, TA_OP_BCAST, bytes, 10);
+        program_place(&program, "n[0-7]");
+        const struct ta_judge *judge = program.problem->judge;
+        struct ta_price same = judge->baseline;
+        struct ta_forecast forecast = judge->forecast;
+
+        same.parts_nodes = true;
+        ta_price_forecast(&judge->baseline, &same, &forecast, NULL);
+        if (bytes == 64 * KIB)
+            ck_assert_double_eq_tol(forecast.worst_ratio, 1, 1e-9);
+        else
+            ck_assert_double_gt(forecast.worst_ratio, 1.2);
+        program_clear(&program);
+    }
+}
+END_TEST
+
 /* A transpose gains more than the lines lose where their messages overlap, and
  * less than they lose where each waits for the last. */
 START_TEST(relayed_messages_add_up_along_their_chain)
@@ -221,6 +263,8 @@ TEST_CASE(price, bytes_take_the_time_of_the_busiest_link,
           a_collective_is_priced_under_its_worst_algorithm,
           pairs_without_their_calls_earn_nothing,
           groups_that_follow_the_nodes_neither_gain_nor_lose,
+          groups_that_may_follow_the_nodes_gain_from_moving_them_whole,
+          parting_a_node_costs_a_large_broadcast_its_overlap,
           relayed_messages_add_up_along_their_chain,
           start_up_does_not_pay_for_a_slower_main_loop,
           a_start_up_that_repeats_does_not_grow_with_the_run,
