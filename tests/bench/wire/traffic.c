@@ -71,6 +71,10 @@ static void collective(const char *name, int n)
         MPI_Allgather(out, n, t, in, n, t, WORLD);
     else if (!strcmp(name, "Alltoall"))
         MPI_Alltoall(out, n, t, in, n, t, WORLD);
+    else if (!strcmp(name, "Gatherv"))
+        MPI_Gatherv(out, n, t, in, counts, at, t, 0, WORLD);
+    else if (!strcmp(name, "Scatterv"))
+        MPI_Scatterv(out, counts, at, t, in, n, t, 0, WORLD);
     else if (!strcmp(name, "Allgatherv"))
         MPI_Allgatherv(out, n, t, in, counts, at, t, WORLD);
     else if (!strcmp(name, "Alltoallv"))
