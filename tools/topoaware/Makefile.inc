@@ -41,6 +41,8 @@ topoaware_SOURCES += \
 	%D%/run/launchers.c %D%/run/launchers.h \
 	%D%/run/layout.c %D%/run/layout.h \
 	%D%/run/openmpi.c \
+	%D%/run/options.c %D%/run/options.h \
+	%D%/run/relay.c %D%/run/relay.h \
 	%D%/run/run.c %D%/run/run.h \
 	%D%/run/srun.c
 

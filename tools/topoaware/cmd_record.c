@@ -177,7 +177,7 @@ static int run_launcher(char **argv, struct ta_error *err)
         ta_environment_get(&tasks, variables[i]);
     launcher_forward(&launch);
 
-    int status = launch_run(&launch, NULL, NULL, err);
+    int status = launch_run(&launch, NULL, err);
 
     launch_clear(&launch);
     return status;

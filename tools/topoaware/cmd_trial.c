@@ -12,6 +12,7 @@
 #include "lib/profile/store.h"
 #include "lib/text/units.h"
 #include "tools/topoaware/commands.h"
+#include "tools/topoaware/run/run.h"
 #include "tools/topoaware/trial_run.h"
 
 #define NO_BETTER "no better order"
@@ -20,6 +21,7 @@ struct trial {
     char **argv;
     unsigned rounds;
     bool json;
+    bool through_run;
     struct trial_runner runner;
     struct ta_step_record last; /* of the runs that were to be reordered */
     bool no_better;
@@ -32,6 +34,8 @@ static int launch(void *context)
 {
     const struct trial *trial = context;
 
+    if (trial->through_run)
+        return run_launch(&(struct run_options){0}, trial->argv);
     execvp(trial->argv[0], trial->argv);
     return cli_failf("cannot run %s", trial->argv[0]);
 }
@@ -39,9 +43,10 @@ static int launch(void *context)
 /* Alone, each srun would wait for nodes of its own. */
 static bool lacks_allocation(char **argv)
 {
-    if (strcmp(basename(argv[0]), "srun") != 0 || getenv("SLURM_JOB_ID") ||
-        getenv("SLURM_JOBID"))
+    if (getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID"))
         return false;
+    if (strcmp(basename(argv[0]), "srun") != 0)
+        return run_is_needed(argv);
     while (*argv && strncmp(*argv, "--jobid", strlen("--jobid")) != 0)
         argv++;
     return !*argv;
@@ -297,6 +302,7 @@ int cmd_trial(int argc, char **argv)
         return cli_failf("all runs must share one allocation: put this command "
                          "in a batch script, or run salloc -N NODES topoaware "
                          "trial -- srun ...");
+    trial.through_run = run_is_needed(argv);
     int status = run(&trial);
 
     trial_runner_clear(&trial.runner);

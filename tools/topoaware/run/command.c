@@ -5,6 +5,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/span.h"
+#include "lib/record/settings.h"
 
 bool command_among(const char *word, const char *names)
 {
@@ -140,6 +141,27 @@ static void add_all(struct launch *launch, const char *const *words,
         launch_insert(launch, NULL, words[i]);
 }
 
+/* An option that sets LD_PRELOAD would put the recorder out, so that goes first
+ * in its list. It is LD_PRELOAD=LIST within the last word, or two words. */
+static void add_option(struct launch *launch, const struct given_option *option)
+{
+    static const char key[] = "LD_PRELOAD=";
+    const char *last = option->words[option->size - 1];
+    const char *list = strstr(last, key);
+
+    if (list)
+        list += strlen(key);
+    else if (option->size == 3 && strcmp(option->value, "LD_PRELOAD") == 0)
+        list = last;
+    if (!list || !launch_get(launch, TA_ENV_RECORD_FOLDER)) {
+        add_all(launch, option->words, option->size);
+        return;
+    }
+    add_all(launch, option->words, option->size - 1);
+    launch_add(launch, "%.*s" TA_PRELOAD_PATH ":%s", (int)(list - last), last,
+               list);
+}
+
 void command_write(const struct command *command, const uint32_t *counts,
                    const char *const *stand_in, struct launch *launch)
 {
@@ -157,7 +179,7 @@ void command_write(const struct command *command, const uint32_t *counts,
 
             if (!(counts && (role == OPTION_COUNT || role == OPTION_LAYOUT)) &&
                 !(stand_in && role == OPTION_EFFECT))
-                add_all(launch, option->words, option->size);
+                add_option(launch, option);
         }
         if (counts) {
             launch_add(launch, "-n");

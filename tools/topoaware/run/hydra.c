@@ -58,8 +58,8 @@ static bool is_mpich(const char *path, const char *folder)
 /* As in -bind-to user:0,4 or I_MPI_PIN_DOMAIN=[0x3,0xc]. */
 static bool binds_by_list(const struct command *command)
 {
-    const char *binding = command_value(command, "bind-to binding cpu-bind",
-                                        "HYDRA_BINDING");
+    const char *binding =
+        command_value(command, "bind-to binding cpu-bind", "HYDRA_BINDING");
     const char *domain = command_value(command, "", "I_MPI_PIN_DOMAIN");
     const char *list = command_value(command, "", "I_MPI_PIN_PROCESSOR_LIST");
 
@@ -191,10 +191,11 @@ static void forward(const char *folder, struct launch *launch)
 
     (void)folder;
     for (char *word = NULL; (word = launch_next(&launch->words, word));)
-        all &= *word != '-' ||
-               !command_among(word + strspn(word, "-"),
-                              "genvnone genvlist envnone envlist");
-    for (char *name = NULL; !all && (name = launch_next(&launch->needed, name));) {
+        all &=
+            *word != '-' || !command_among(word + strspn(word, "-"),
+                                           "genvnone genvlist envnone envlist");
+    for (char *name = NULL;
+         !all && (name = launch_next(&launch->needed, name));) {
         if (launch_has(launch, name))
             continue;
         char *next = launch_next(&launch->words, launch->words.at);

@@ -55,9 +55,9 @@ int job_scontrol(const char *what, const char *name, double deadline_s,
         launch_capture(&launch, deadline_s, TA_MAX_MACHINE_BYTES, &result, err);
 
     if (!status && result.status)
-        status = TA_FAIL(err, TA_ESYSTEM, "%.*s",
-                         (int)strcspn(result.errors.data, "\n"),
-                         result.errors.data);
+        status =
+            TA_FAIL(err, TA_ESYSTEM, "%.*s",
+                    (int)strcspn(result.errors.data, "\n"), result.errors.data);
     if (status)
         ta_error_prefix(err, "scontrol show %s", what);
     *out = result.output;

@@ -8,16 +8,12 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/file.h"
 #include "lib/base/span.h"
-
-/* For a launcher to set up its handlers, if a signal is already waiting. */
-static const struct timespec head_start = {.tv_sec = 1};
+#include "tools/topoaware/run/relay.h"
 
 static void check(struct launch *launch, bool failed)
 {
@@ -175,47 +171,18 @@ int launch_capture(struct launch *launch, double deadline_s, uint64_t max_bytes,
     return status;
 }
 
-static int wait_for(pid_t child, const sigset_t *signals, bool *interrupted)
-{
-    sigset_t pending;
-    int status = 0;
-
-    sigpending(&pending);
-    if (sigismember(&pending, SIGUSR1) || sigismember(&pending, SIGUSR2))
-        nanosleep(&head_start, NULL);
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t info;
-
-        if (sigwaitinfo(signals, &info) < 0 || info.si_signo == SIGCHLD)
-            continue;
-        if (interrupted)
-            *interrupted = true;
-        /* What the terminal sends has reached the launcher already. */
-        if (info.si_code != SI_KERNEL)
-            kill(child, info.si_signo);
-    }
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-}
-
-int launch_run(struct launch *launch, const sigset_t *mask, bool *interrupted,
+int launch_run(struct launch *launch, const sigset_t *mask,
                struct ta_error *err)
 {
-    static const int awaited[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
-                                  SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     char **variables;
     char **words = vectors_of(launch, &variables, err);
     posix_spawnattr_t attributes;
-    sigset_t signals;
     sigset_t before;
     pid_t child;
 
     if (!words)
         return -1;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < TA_COUNT(awaited); i++)
-        sigaddset(&signals, awaited[i]);
-    signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &signals, &before);
+    relay_hold(&before);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, mask ? mask : &before);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
@@ -226,5 +193,5 @@ int launch_run(struct launch *launch, const sigset_t *mask, bool *interrupted,
     free(words);
     errno = cause;
     return cause ? TA_FAIL_SYSTEM(err, "cannot run %s", launch->words.at)
-                 : wait_for(child, &signals, interrupted);
+                 : relay_wait(child);
 }

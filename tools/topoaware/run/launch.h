@@ -55,11 +55,10 @@ int launch_capture(struct launch *launch, double deadline_s, uint64_t max_bytes,
                    struct ta_program_result *result, struct ta_error *err);
 
 /* Run it with this signal mask, or with NULL the present one, and pass signals
- * on to it. They stay blocked
- * here afterwards, so that a job that is told to end is still accounted for.
- * Gives the exit status as a shell would, or -1 if it did not start. If
- * interrupted is not NULL, it tells whether a signal came. */
-int launch_run(struct launch *launch, const sigset_t *mask, bool *interrupted,
+ * on to it. They stay blocked here afterwards, so that a job that is told to
+ * end is still accounted for. Gives the exit status as a shell would, or -1 if
+ * it did not start. */
+int launch_run(struct launch *launch, const sigset_t *mask,
                struct ta_error *err);
 
 #endif

@@ -157,6 +157,16 @@ bool layout_is_block(const struct layout *layout)
     return true;
 }
 
+bool layout_follows(const struct layout *layout,
+                    const struct ta_hostlist *job_nodes)
+{
+    for (uint32_t n = 2; n < layout->nodes; n++)
+        if (ta_hostlist_find(job_nodes, ta_span_of(layout->hosts[n])) <
+            ta_hostlist_find(job_nodes, ta_span_of(layout->hosts[n - 1])))
+            return false;
+    return true;
+}
+
 uint32_t *layout_deal(const struct layout *layout, const uint32_t *node_of,
                       struct ta_error *err)
 {

@@ -51,6 +51,10 @@ void layout_clear(struct layout *layout);
 /* Are each node's ranks consecutive? */
 bool layout_is_block(const struct layout *layout);
 
+/* Do its nodes follow the job's list, apart from the first? */
+bool layout_follows(const struct layout *layout,
+                    const struct ta_hostlist *job_nodes);
+
 /* For a block layout: each rank's slot, if it goes to node_of[rank] and a
  * node's ranks take its slots in turn. With NULL, its own. Free the result. */
 uint32_t *layout_deal(const struct layout *layout, const uint32_t *node_of,

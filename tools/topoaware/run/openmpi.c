@@ -19,8 +19,7 @@ static const struct option_row options[] = {
     {OPTION_LAYOUT, 0,
      "pernode bycore byslot bind-to-core bind-to-socket oversubscribe "
      "nooversubscribe nolocal use-hwthread-cpus"},
-    {OPTION_PLACES, 1,
-     "rf rankfile hostfile machinefile default-hostfile app"},
+    {OPTION_PLACES, 1, "rf rankfile hostfile machinefile default-hostfile app"},
     {OPTION_PLACES, 0, "bynode"},
     {OPTION_FOLDER, 1, "wd wdir"},
     {OPTION_EFFECT, 1,
@@ -75,10 +74,10 @@ static void note(struct survey *survey, struct ta_span name,
              "rmaps_default_mapping_policy rmaps_base_ranking_policy "
              "rmaps_default_ranking_policy");
 
-    if ((policy && (ta_span_starts(value, "node") ||
-                    ta_span_starts(value, "seq") ||
-                    ta_span_starts(value, "rankfile") ||
-                    ta_span_starts(value, "rank_file"))) ||
+    if ((policy &&
+         (ta_span_starts(value, "node") || ta_span_starts(value, "seq") ||
+          ta_span_starts(value, "rankfile") ||
+          ta_span_starts(value, "rank_file"))) ||
         command_among(key, "rmaps_rank_file_path orte_rankfile "
                            "orte_default_hostfile prte_default_hostfile"))
         ta_error_set(&survey->placed, TA_EINPUT,
@@ -123,6 +122,13 @@ static void survey_files(const char *folder, struct survey *survey)
     }
 }
 
+/* The parameter coll lists the components to load, or after ^ those not to. */
+static bool drops_tuned(const char *name, const char *list)
+{
+    return command_among(name, "coll ompi_coll") &&
+           (*list == '^') == (strstr(list, "tuned") != NULL);
+}
+
 static int inspect(struct command *command, const char *folder,
                    double deadline_s, struct launcher_facts *facts,
                    struct ta_error *err)
@@ -132,20 +138,23 @@ static int inspect(struct command *command, const char *folder,
     (void)deadline_s;
     survey_files(folder, &survey);
     for (char **entry = environ; *entry; entry++)
-        if (!strncmp(*entry, "OMPI_MCA_", 9) || !strncmp(*entry, "PRTE_MCA_", 9))
+        if (!strncmp(*entry, "OMPI_MCA_", 9) ||
+            !strncmp(*entry, "PRTE_MCA_", 9))
             note_assignment(&survey, ta_span_of(*entry + 9));
     for (unsigned i = 0; i < command->option_count; i++) {
         struct given_option *option = &command->options[i];
         bool sets = command_among(option->name, MCA_OPTIONS);
         const char *name = sets ? option->value : option->name;
 
-        note(&survey, ta_span_of(name),
-             ta_span_of(sets ? option->words[option->size - 1] : option->value));
+        note(
+            &survey, ta_span_of(name),
+            ta_span_of(sets ? option->words[option->size - 1] : option->value));
         if (sets && (!strncmp(name, "rmaps", 5) || strstr(name, "_binding_") ||
                      strstr(name, "_cpu_list")))
             option->role = OPTION_LAYOUT;
         /* The tasks' environment would not show this. */
-        if (sets && strstr(name, "coll_han_"))
+        if (sets && (strstr(name, "coll_han_") ||
+                     drops_tuned(name, option->words[option->size - 1])))
             facts->whole_nodes_why = "--mca outranks what protects MPI";
     }
     facts->binds_by_list = survey.binds_by_list;
@@ -154,7 +163,8 @@ static int inspect(struct command *command, const char *folder,
 }
 
 static const char *write_rankfile(const struct layout *layout,
-                                  const uint32_t *slot_of, struct launch *launch)
+                                  const uint32_t *slot_of,
+                                  struct launch *launch)
 {
     struct ta_buffer text = {0};
 
@@ -242,8 +252,8 @@ static void forward(const char *folder, struct launch *launch)
                         "PRTE_MCA_hwloc_default_binding_policy=",              \
     .inspect = inspect, .forward = forward
 
-const struct launcher launcher_openmpi4 = {
-    OPENMPI_ROW, .is_at = is_openmpi4, .order = order_openmpi4};
+const struct launcher launcher_openmpi4 = {OPENMPI_ROW, .is_at = is_openmpi4,
+                                           .order = order_openmpi4};
 
-const struct launcher launcher_openmpi5 = {
-    OPENMPI_ROW, .is_at = is_openmpi5, .order = order_openmpi5};
+const struct launcher launcher_openmpi5 = {OPENMPI_ROW, .is_at = is_openmpi5,
+                                           .order = order_openmpi5};

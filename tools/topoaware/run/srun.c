@@ -117,7 +117,8 @@ static int inspect(struct command *command, const char *folder,
         return TA_FAIL(err, TA_EINPUT,
                        "SLURM_DISTRIBUTION places the ranks already");
     if (command_value(command, "", "SLURM_HOSTFILE"))
-        return TA_FAIL(err, TA_EINPUT, "SLURM_HOSTFILE places the ranks already");
+        return TA_FAIL(err, TA_EINPUT,
+                       "SLURM_HOSTFILE places the ranks already");
     facts->picks_nodes = !nodes && !command_value(command, "r relative", "");
     facts->gpus = gpus_of(command);
     facts->binds_by_list =
