@@ -111,8 +111,10 @@ its progress if standard error is a terminal.
 	See *topoaware-placement*(5). The default is a hostfile.
 
 *--json*
-	The same as *--format json*. For a profile with more than bytes, the object
-	also has _saving_, as in *topoaware-score*(1).
+	The same as *--format json*. Under _lower_bound_ are a _hop_bytes_ and a
+	_max_congestion_ that no order can beat. No order need reach them either, and
+	they may be 0. For a profile with more than bytes, the object also has
+	_saving_, as in *topoaware-score*(1).
 
 *-o*, *--output* _FILE_
 	Replace _FILE_ in one step. A failure leaves it as it was.

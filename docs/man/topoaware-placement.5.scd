@@ -85,9 +85,9 @@ The form {"version":1,"map":[...]} is read too.
 ```
 
 *node_of* holds each rank's index into *nodes*. *map* adds *algorithm*,
-*objective*, *effort*, *move*, *cut_short*, and the four chief metrics of
-*topoaware-score*(1) under *before* and *after*. A reader must ignore keys that
-it does not know, and refuse another *version*.
+*objective*, *effort*, *move*, *cut_short*, *lower_bound*, and the four chief
+metrics of *topoaware-score*(1) under *before* and *after*. A reader must ignore
+keys that it does not know, and refuse another *version*.
 
 # SEE ALSO
 

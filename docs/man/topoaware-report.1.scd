@@ -14,8 +14,8 @@ topoaware-report - show what a placement gains, as a web page
 
 Finds a placement as *topoaware-map*(1) does, and takes the same options for the
 problem and the search. Writes one HTML page that needs no other file: a plain
-verdict, the model's figures before and after, and SVG figures. Those of phases
-and load need a profile with more than bytes.
+verdict, the model's figures before and after, what no order could beat, and SVG
+figures. Those of phases and load need a profile with more than bytes.
 
 The verdict is that of the rule by which srun takes an order. But a gain of under
 1% of the recorded run is called negligible, and is *none* in JSON.
@@ -49,8 +49,8 @@ The verdict is that of the rule by which srun takes an order. But a gain of unde
 
 *--json*
 	Print only _verdict_ (gain, none, mixed or loss), _measured_, _headline_,
-	_detail_, _algorithm_, the metrics _before_ and _after_, and _saving_ as in
-	*topoaware-score*(1).
+	_detail_, _algorithm_, the metrics _before_ and _after_, _lower_bound_ as in
+	*topoaware-map*(1), and _saving_ as in *topoaware-score*(1).
 
 *-o*, *--output* _FILE_
 	Write to _FILE_, not to standard output.

@@ -3,6 +3,7 @@ libbare_la_SOURCES += %D%/saving.c %D%/saving.h
 
 libcore_la_SOURCES += \
 	%D%/bandwidth.c %D%/bandwidth.h \
+	%D%/bound.c %D%/bound.h \
 	%D%/capacity.c %D%/capacity.h \
 	%D%/chains.c %D%/chains.h \
 	%D%/fit.c %D%/fit.h \
@@ -13,6 +14,7 @@ libcore_la_SOURCES += \
 	%D%/maximum.h \
 	%D%/metrics.c %D%/metrics.h \
 	%D%/price.c %D%/price.h \
+	%D%/room.c %D%/room.h \
 	%D%/score.c %D%/score.h \
 	%D%/score_json.c %D%/score_json.h \
 	%D%/stages.c %D%/stages.h \

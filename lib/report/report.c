@@ -126,6 +126,22 @@ static void put_table(const struct ta_report *report, struct ta_buffer *out)
     ta_buffer_puts(out, "</tbody>\n</table>\n");
 }
 
+static void put_bound(struct ta_buffer *out, const char *title,
+                      struct ta_quantity (*unit)(double), double after,
+                      double bound)
+{
+    if (after == 0 || bound == 0)
+        return;
+    if (ta_bound_is_met(after, bound))
+        ta_buffer_printf(out, "<p>No order can lower %s further.</p>\n", title);
+    else
+        ta_buffer_printf(out,
+                         "<p>No order can bring %s below %s, a further %s. "
+                         "The best may be well above that.</p>\n",
+                         title, unit(bound).text,
+                         ta_units_change(after, bound).text);
+}
+
 static void put_caveats(const struct ta_report *report, struct ta_buffer *out)
 {
     const struct ta_warnings *assumed = report->assumptions;
@@ -144,7 +160,8 @@ static void put_caveats(const struct ta_report *report, struct ta_buffer *out)
     ta_buffer_puts(out, "</p>\n");
 }
 
-static void put_run(struct ta_buffer *out, const struct ta_journal_entry *entry, bool marked)
+static void put_run(struct ta_buffer *out, const struct ta_journal_entry *entry,
+                    bool marked)
 {
     struct ta_run_row row = ta_runs_row(entry);
 
@@ -173,10 +190,12 @@ static void put_history(const struct ta_past *past, struct ta_buffer *out)
     for (size_t i = 0; i < journal->count; i++) {
         const struct ta_journal_entry *entry = &journal->entry[i];
 
-        if (entry == past->run || entry == past->trial || i + RUNS_SHOWN >= journal->count)
+        if (entry == past->run || entry == past->trial ||
+            i + RUNS_SHOWN >= journal->count)
             put_run(out, entry, entry == past->run);
     }
-    ta_buffer_puts(out, "</tbody>\n</table>\n<p class=\"note\">" TA_RUNS_CAVEAT "</p>\n");
+    ta_buffer_puts(out, "</tbody>\n</table>\n<p class=\"note\">" TA_RUNS_CAVEAT
+                        "</p>\n");
 }
 
 static int put_section(const struct ta_report *report,
@@ -203,6 +222,10 @@ int ta_report_html(const struct ta_report *report, struct ta_buffer *out,
 {
     put_head(report, out);
     put_table(report, out);
+    put_bound(out, "hop-bytes", ta_units_bytes, report->score_after.hop_bytes,
+              report->bound.hop_bytes);
+    put_bound(out, "the time on the busiest link", ta_units_seconds,
+              report->score_after.max_congestion, report->bound.max_congestion);
     put_caveats(report, out);
     if (report->past && report->past->journal.count)
         put_history(report->past, out);
@@ -275,5 +298,6 @@ void ta_report_json(const struct ta_report *report, struct ta_json *json)
     }
     put_metrics(json, "before", report->before);
     put_metrics(json, "after", report->after);
+    ta_bound_json(json, &report->bound);
     ta_saving_json(json, &report->score_before, &report->score_after);
 }

@@ -6,11 +6,12 @@
 #include <stdint.h>
 
 #include "lib/base/buffer.h"
+#include "lib/cost/bound.h"
+#include "lib/history/runs.h"
 #include "lib/machine/time_model.h"
 #include "lib/mapping/compare.h"
 #include "lib/replay/timings.h"
 #include "lib/text/json.h"
-#include "lib/history/runs.h"
 
 /* Everything is borrowed. Strings may hold any bytes. */
 struct ta_report {
@@ -27,6 +28,7 @@ struct ta_report {
     const struct ta_metrics *after;
     struct ta_score score_before;
     struct ta_score score_after;
+    struct ta_bound bound;
     double mpi_share;                       /* of the recorded run, or 0 */
     const struct ta_time_model *time_model; /* may be NULL */
     size_t method_count;

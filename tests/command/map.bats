@@ -47,6 +47,18 @@ counts() {
     contains "$(<said)" "pairs.mtx: hop-bytes -100%, busiest link -100%"
 }
 
+@test "map and the report say what no order can beat" {
+    echo 'SwitchName=s Nodes=n[1-8]' >topology.conf
+    local cubes=(--profile 'stencil:4x4x4,bytes=1000' --machine topology.conf --nodes 'n[1-8]')
+    same "$(field '[.after.hop_bytes, (.lower_bound.hop_bytes | round)]' \
+        topoaware map --json --quiet "${cubes[@]}")" "[384000,384000]"
+    same "$(field '.lower_bound.max_congestion / .after.max_congestion * 1000 | round' \
+        topoaware report --json "${cubes[@]}")" 1000
+    contains "$(topoaware report "${cubes[@]}")" "No order can lower hop-bytes further."
+    contains "$(topoaware report "${cubes[@]}" --algorithm cyclic)" \
+        "No order can bring hop-bytes below 384 kB, a further -"
+}
+
 @test "ranks follow switches, whatever the order of the names" {
     for nodes in 'n[1-4]' 'n[3,1,4,2]'; do
         for format in hostfile cray rankfile taskmap json; do

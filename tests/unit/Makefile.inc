@@ -25,6 +25,7 @@ UNIT_TESTS += %D%/test_binding
 UNIT_TESTS += %D%/test_cost
 %C%_test_cost_LDADD = $(UNIT_LIBS)
 %C%_test_cost_SOURCES = \
+	%D%/cost/bound.c \
 	%D%/cost/capacity.c \
 	%D%/cost/fit.c \
 	%D%/cost/metrics.c \

@@ -4,6 +4,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/cost/bound.h"
 #include "lib/cost/saving.h"
 #include "lib/cost/score_json.h"
 #include "lib/mapping/algorithm.h"
@@ -41,9 +42,13 @@ static int write_answer(const struct request *request,
 {
     const struct ta_map_options *options = &request->options;
     struct ta_json json = {0};
+    struct ta_bound bound;
 
     if (request->format != TA_FORMAT_JSON)
         return ta_placement_write(placement, request->format, out, err);
+    if (ta_bound_find(problem->view->traffic, NULL, problem->view->allocation,
+                      placement->node_of, &bound, err))
+        return -1;
     ta_placement_open_json(placement, &json);
     ta_json_put_string(&json, "algorithm", options->algorithm);
     ta_json_put_string(&json, "objective",
@@ -54,6 +59,7 @@ static int write_answer(const struct request *request,
     ta_json_put_bool(&json, "cut_short", result->cut_short);
     ta_score_json(&json, "before", &result->before);
     ta_score_json(&json, "after", &result->after);
+    ta_bound_json(&json, &bound);
     ta_saving_json(&json, &result->before, &result->after);
     return ta_json_print(&json, TA_JSON_ONE_LINE, out, err);
 }

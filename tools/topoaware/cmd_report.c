@@ -37,6 +37,7 @@ struct material {
     struct problem problem;
     struct ta_timings timings;
     struct ta_method chosen;
+    struct ta_bound bound;
     struct ta_comparison *rivals;
 };
 
@@ -149,7 +150,10 @@ static int choose(const struct request *request, struct material *material)
         ta_metrics_create(problem->view->traffic, problem->view->allocation,
                           chosen->node_of, &err);
     if (!chosen->metrics ||
-        ta_problem_score(problem->view, chosen->node_of, &chosen->score, &err))
+        ta_problem_score(problem->view, chosen->node_of, &chosen->score,
+                         &err) ||
+        ta_bound_find(problem->view->traffic, NULL, problem->view->allocation,
+                      chosen->node_of, &material->bound, &err))
         return cli_fail(&err);
     return CLI_OK;
 }
@@ -245,6 +249,7 @@ static int compose(const struct request *request,
         .after = rows[1].metrics,
         .score_before = rivals->initial,
         .score_after = rows[1].score,
+        .bound = material->bound,
         .mpi_share = problem->profile->about.mpi_share,
         .time_model = ta_machine_time_model(problem->machine),
         .method_count = count,

@@ -8,6 +8,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/parallel.h"
 #include "lib/base/random.h"
+#include "lib/cost/bound.h"
 #include "lib/graph/hidden_grid.h"
 #include "lib/mapping/auto/incumbent.h"
 #include "lib/mapping/auto/schedule.h"
@@ -37,6 +38,7 @@ struct search {
     struct ta_start start; /* the graph, the target and the pins */
     struct ta_schedule schedule;
     struct ta_incumbent incumbent;
+    struct ta_bound bound;
     const struct ta_schedule_stage *stage;
     uint64_t serials; /* given out so far */
     struct chain chain[TA_SCHEDULE_MAX_STARTS];
@@ -167,6 +169,20 @@ static int fill_chains(struct search *search, size_t used, size_t wanted,
     return 0;
 }
 
+/* Could a pass that sees links, or one that does not, still gain anything? */
+static bool may_gain(const struct ta_run *run, const struct ta_bound *bound,
+                     bool sees_links)
+{
+    enum ta_objective objective = run->options->objective;
+    bool hops = !ta_bound_is_met(run->after.hop_bytes, bound->hop_bytes);
+    bool busiest =
+        !ta_bound_is_met(run->after.max_congestion, bound->max_congestion);
+
+    if (objective == TA_OBJECTIVE_CONGESTION)
+        return busiest;
+    return hops || (busiest && sees_links && objective != TA_OBJECTIVE_HOPS);
+}
+
 static int run_schedule(struct search *search, unsigned threads,
                         struct ta_error *err)
 {
@@ -181,6 +197,9 @@ static int run_schedule(struct search *search, unsigned threads,
         return -1;
     for (size_t s = 0; s < schedule->stages; s++) {
         search->stage = &schedule->stage[s];
+        if (!may_gain(search->incumbent.run, &search->bound,
+                      search->stage->pass[0].last_log2_p))
+            continue;
         search->serials += used;
         if (fill_chains(search, used, search->stage->chains, err))
             return -1;
@@ -204,7 +223,7 @@ static uint32_t *find_pins(const struct ta_problem *problem,
 
 static int search_graph(struct ta_run *run, const struct ta_graph *graph,
                         const struct ta_target *target, const uint32_t *pin,
-                        struct ta_error *err)
+                        const struct ta_bound *bound, struct ta_error *err)
 {
     const struct ta_map_options *options = run->options;
     struct ta_grid grid;
@@ -234,6 +253,7 @@ static int search_graph(struct ta_run *run, const struct ta_graph *graph,
                   .seed = options->seed,
                   .deadline_s = options->deadline_s,
                   .abandon_scotch = options->abandon_scotch},
+        .bound = *bound,
         .incumbent = {run, target, .lock = PTHREAD_MUTEX_INITIALIZER}};
 
     ta_schedule_make(&search.schedule, &shape, options);
@@ -278,9 +298,11 @@ static int search_pruned(struct ta_run *run, double part, struct seen *seen,
     struct ta_graph *graph = ta_graph_from_traffic(problem->traffic, err);
     struct ta_target *target = NULL;
     uint32_t *pin = NULL;
+    struct ta_bound bound;
     int status = -1;
 
-    if (graph) {
+    if (graph && !ta_bound_find(problem->traffic, graph, problem->allocation,
+                                problem->initial, &bound, err)) {
         ta_graph_prune(graph, part);
         target = ta_target_create(
             problem->allocation, run->slots,
@@ -289,7 +311,9 @@ static int search_pruned(struct ta_run *run, double part, struct seen *seen,
             err);
     }
     if (target && (!problem->pinned || (pin = find_pins(problem, target, err))))
-        status = search_graph(run, graph, target, pin, err);
+        status = may_gain(run, &bound, true)
+                     ? search_graph(run, graph, target, pin, &bound, err)
+                     : 0;
     if (!status)
         *seen = add_up(graph, run->node_of);
     run->cut_short = ta_clock_passed(options->deadline_s);

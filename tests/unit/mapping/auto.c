@@ -310,6 +310,36 @@ static void see_progress(void *context, double done)
     watch->done = done;
 }
 
+static void count_candidate(void *count, const uint32_t *node_of,
+                            uint64_t serial)
+{
+    (void)node_of;
+    (void)serial;
+    ++*(int *)count;
+}
+
+/* A line in block order cannot be bettered, and a shuffled one can. */
+START_TEST(nothing_is_tried_once_the_bounds_are_met)
+{
+    for (int shuffled = 0; shuffled < 2; shuffled++) {
+        struct ta_map_options options =
+            options_for(TA_OBJECTIVE_HOPS, TA_EFFORT_NORMAL);
+        struct fixture fixture;
+        int tried = 0;
+
+        fixture_init(
+            &fixture,
+            pattern_traffic(shuffled ? "stencil:64,shuffle=1" : "stencil:64"),
+            TREE, "n[0-15]", NULL);
+        options.candidate = count_candidate;
+        options.context = &tried;
+        map(&fixture, &options);
+        ck_assert_int_eq(tried > 0, shuffled);
+        fixture_clear(&fixture);
+    }
+}
+END_TEST
+
 START_TEST(threads_do_not_change_the_answer)
 {
     uint32_t alone[120];
@@ -345,6 +375,7 @@ TEST_CASE(auto, it_is_never_worse_and_keeps_pins,
           grids_are_tiled_to_fit_nodes_switches_and_axes,
           light_traffic_counts_where_the_heavy_stays_inside_nodes,
           ties_and_a_passed_deadline_keep_the_order, whole_nodes_move_together,
-          every_algorithm_keeps_nodes_whole)
+          every_algorithm_keeps_nodes_whole,
+          nothing_is_tried_once_the_bounds_are_met)
 
 TEST_CASE(threads, threads_do_not_change_the_answer)
