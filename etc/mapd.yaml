@@ -30,6 +30,7 @@
 #limits:
 #  ranks: 4194304
 #  time_s: 60
+#  background_s: 300
 #  idle_s: 5
 
 #quotas:

@@ -1,6 +1,7 @@
 # All of mapd and its worker but their main functions, so tests can link it.
 noinst_LTLIBRARIES += libmapd.la
 libmapd_la_SOURCES = \
+	%D%/background.c %D%/background.h \
 	%D%/cache.c %D%/cache.h \
 	%D%/client.c %D%/client.h \
 	%D%/listener.c %D%/listener.h \

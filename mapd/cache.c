@@ -182,6 +182,11 @@ void cache_close(struct cache *cache)
     *cache = (struct cache){.folder = -1};
 }
 
+bool cache_has(struct cache *cache, const struct ta_hash *key)
+{
+    return look_up(cache, key);
+}
+
 int cache_find(struct cache *cache, const struct ta_hash *key)
 {
     struct cache_entry *entry = look_up(cache, key);

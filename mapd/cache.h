@@ -25,6 +25,8 @@ int cache_open(struct cache *cache, const char *path, struct users *users,
                struct ta_error *err);
 void cache_close(struct cache *cache);
 
+bool cache_has(struct cache *cache, const struct ta_hash *key);
+
 /* An entry's file, for close(), or -1. The reader must check its checksum. */
 int cache_find(struct cache *cache, const struct ta_hash *key);
 

@@ -5,12 +5,14 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
-#include "mapd/mapping.h"
+#include "mapd/background.h"
 #include "mapd/outcome.h"
 
 /* The answer must reach the client before its own time is up. */
 #define MARGIN_SHARE 0.05
 #define MAX_MARGIN_S 0.2
+
+#define NO_ORDER "mapd found no order within the time limit"
 
 enum client_state {
     CLIENT_ASKING,
@@ -41,7 +43,7 @@ static int hold(struct server *server, struct client *client, uint64_t bytes,
                   client->buffer_bytes);
     client->buffer_bytes = 0;
     if (bytes &&
-        users_take(&server->users, client->user, RESOURCE_BUFFERS, bytes, err))
+        background_take(server, client->user, RESOURCE_BUFFERS, bytes, err))
         return -1;
     client->buffer_bytes = bytes;
     return 0;
@@ -133,6 +135,24 @@ static bool reply_from_cache(struct server *server, struct client *client,
     return found;
 }
 
+/* With what the client's mapping has found so far. */
+static void reply_so_far(struct server *server, struct client *client,
+                         bool cached)
+{
+    const struct mapping *mapping = client->mapping;
+    struct ta_answer answer = mapping->answer;
+
+    answer.cached = cached;
+    if (answer.storage && answer.cause != TA_CAUSE_TIMEOUT)
+        reply(server, client, answer);
+    else if (mapping->sequel == SEQUEL_FINISH &&
+             server->settings.background_s > 0)
+        refuse(server, client, TA_CAUSE_TIMEOUT,
+               NO_ORDER ", and searches on for later jobs");
+    else
+        refuse(server, client, TA_CAUSE_TIMEOUT, NO_ORDER);
+}
+
 static void look_for_answer(struct server *server, struct client *client)
 {
     char name[TA_MAX_NAME_BYTES + 1];
@@ -145,16 +165,12 @@ static void look_for_answer(struct server *server, struct client *client)
     }
     if (reply_from_cache(server, client, &task.answer_key))
         return;
-    struct mapping *mapping = mapping_find(server, &task.answer_key);
+    double limit_s = client->request.time_limit_s;
+    struct mapping *mapping = mapping_find(server, &task, limit_s);
+    bool known = mapping &&
+                 (mapping->kept.is_kept || mapping->state == MAPPING_ANSWERED);
 
-    if (mapping && mapping->state == MAPPING_ANSWERED) {
-        struct ta_answer answer = mapping->answer;
-
-        answer.cached = true;
-        reply(server, client, answer);
-        return;
-    }
-    client->shared = mapping != NULL;
+    client->shared = mapping && !known;
     if (!mapping)
         mapping =
             mapping_create(server, client->user, &client->request, &task, &err);
@@ -163,9 +179,15 @@ static void look_for_answer(struct server *server, struct client *client)
         return;
     }
     mapping->clients++;
-    mapping->deadline_s = fmax(mapping->deadline_s, client->deadline_s);
     client->mapping = mapping;
     client->state = CLIENT_AWAITS_MAPPING;
+    if (known) {
+        reply_so_far(server, client, true);
+        return;
+    }
+    mapping->deadline_s = fmax(mapping->deadline_s, client->deadline_s);
+    if (mapping->state != MAPPING_RUNNING)
+        mapping->limit_s = fmax(mapping->limit_s, limit_s);
 }
 
 static void take_request(struct server *server, struct client *client)
@@ -265,21 +287,16 @@ static void follow_mapping(struct server *server, struct client *client)
 
 static void time_out(struct server *server, struct client *client)
 {
-    const struct mapping *mapping = client->mapping;
+    struct mapping *mapping = client->mapping;
 
     if (client->state == CLIENT_ANSWERED) {
         client->state = CLIENT_DONE;
-    } else if (mapping && mapping->answer.storage) {
-        struct ta_answer answer = mapping->answer;
-
-        answer.cut_short = true;
-        reply(server, client, answer);
+    } else if (mapping && mapping->state == MAPPING_RUNNING) {
+        mapping->sequel = SEQUEL_FINISH;
+        reply_so_far(server, client, false);
     } else if (mapping && mapping->state == MAPPING_QUEUED) {
         refuse(server, client, TA_CAUSE_BUSY,
                "mapd is busy: no worker came free within the time limit");
-    } else if (mapping && mapping->state == MAPPING_RUNNING) {
-        refuse(server, client, TA_CAUSE_TIMEOUT,
-               "mapd found no order within the time limit");
     } else {
         refuse(server, client, TA_CAUSE_TIMEOUT,
                mapping ? "the profile did not reach mapd within the time limit"

@@ -27,6 +27,8 @@ static void count(const struct outcome *outcome, struct ta_status *totals)
         totals->answer_hits += answer->cached;
         totals->shared += outcome->shared;
         totals->cut_short += answer->cut_short;
+        /* A step with no profile has no traffic to gain on. */
+        totals->predictions += answer->before.hop_bytes > 0;
         totals->hop_bytes_gain += gain(credit.hop_bytes);
         totals->congestion_gain += gain(credit.busiest_s);
     }

@@ -14,6 +14,7 @@
 #include "lib/base/descriptors.h"
 
 #define CANNOT_START 127
+#define BACKGROUND_NICER_BY 9
 
 struct process process_none(void)
 {
@@ -53,12 +54,23 @@ static void keep_variables(char **kept, size_t room)
     kept[count] = NULL;
 }
 
+/* By now a job may be running on this node. If memory runs out, the kernel is
+ * to kill the worker first. */
+static void stand_back(void)
+{
+    int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+
+    if (fd >= 0)
+        (void)!write(fd, "1000", 4);
+    (void)!nice(BACKGROUND_NICER_BY);
+}
+
 static void become_worker(const struct worker_settings *worker,
                           enum process_role role, int socket, const int *files,
                           pid_t parent)
 {
     const char *argv[] = {worker->program,
-                          role == PROCESS_MAP ? "map" : "survey", NULL};
+                          role == PROCESS_SURVEY ? "survey" : "map", NULL};
     char *variables[8];
     sigset_t none;
 
@@ -67,16 +79,18 @@ static void become_worker(const struct worker_settings *worker,
         getppid() != parent || arrange_descriptors(socket, files) ||
         sigprocmask(SIG_SETMASK, &none, NULL))
         return;
-    if (role == PROCESS_MAP) {
+    if (role != PROCESS_SURVEY) {
         if (CPU_COUNT(&worker->cpus) &&
             sched_setaffinity(0, sizeof(worker->cpus), &worker->cpus))
             return;
         if (getpriority(PRIO_PROCESS, 0) < (int)worker->nice)
             setpriority(PRIO_PROCESS, 0, (int)worker->nice);
     }
+    if (role == PROCESS_BACKGROUND)
+        stand_back();
     keep_variables(variables, TA_COUNT(variables));
     execve(worker->program, (char **)argv,
-           role == PROCESS_MAP ? variables : environ);
+           role == PROCESS_SURVEY ? environ : variables);
 }
 
 int process_start(struct process *process, const struct worker_settings *worker,

@@ -18,6 +18,7 @@ struct process {
 
 enum process_role {
     PROCESS_MAP,
+    PROCESS_BACKGROUND, /* the same, but last in line for CPUs and memory */
     PROCESS_SURVEY,
 };
 

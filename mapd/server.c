@@ -10,9 +10,9 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "mapd/background.h"
 #include "mapd/client.h"
 #include "mapd/log.h"
-#include "mapd/mapping.h"
 
 /* So that a flood of connections leaves time for those already open. */
 #define ACCEPTS_A_TURN 64
@@ -126,6 +126,7 @@ static void reload(struct server *server)
         strcmp(settings.cache, server->settings.cache) != 0)
         log_line("warning: the socket and the cache move only at a restart");
     fit_descriptors(&settings);
+    background_forget_all(server);
     settings_clear(&server->settings);
     server->settings = settings;
     topology_survey(&server->topology);
@@ -171,7 +172,7 @@ void server_run(struct server *server)
     while (!signalled || take_signals(server)) {
         server->again = false;
         accept_clients(server);
-        if (server->clients || server->mappings)
+        if (server->clients || server->users.held[RESOURCE_WORKERS])
             sync_s = ta_clock_now_s() + QUIET_BEFORE_SYNC_S;
         else if (ta_clock_passed(sync_s))
             cache_sync(&server->cache);
@@ -222,7 +223,7 @@ struct ta_status server_status(const struct server *server)
     status.machine_error = server->topology.failure.message;
     status.machine_nodes = server->topology.survey.nodes;
     status.connections = held[RESOURCE_CONNECTIONS] - 1; /* less the asker's */
-    status.queued = held[RESOURCE_QUEUE] - held[RESOURCE_WORKERS];
+    mappings_count(server, &status);
     status.workers = held[RESOURCE_WORKERS];
     status.cache_entries = server->cache.count;
     status.cache_bytes = held[RESOURCE_CACHE];

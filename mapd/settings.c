@@ -26,6 +26,7 @@ static const struct settings defaults = {
     .effort = "normal",
     .max_ranks = TA_MAX_RANKS,
     .max_time_s = 60,
+    .background_s = 300,
     .idle_s = 5,
     .quotas = {[RESOURCE_CONNECTIONS] = {4096, 1024},
                [RESOURCE_QUEUE] = {512, 128},
@@ -141,11 +142,13 @@ static int read_worker(const struct ta_yaml *map,
 static int read_limits(const struct ta_yaml *map, struct settings *settings,
                        struct ta_error *err)
 {
-    if (ta_yaml_keys(map, "", "ranks time_s idle_s", err) ||
+    if (ta_yaml_keys(map, "", "ranks time_s background_s idle_s", err) ||
         ta_yaml_u32(ta_yaml_get(map, "ranks"), 1, TA_MAX_RANKS,
                     &settings->max_ranks, err) ||
         ta_yaml_double(ta_yaml_get(map, "time_s"), 0.01, 3600,
-                       &settings->max_time_s, err))
+                       &settings->max_time_s, err) ||
+        ta_yaml_double(ta_yaml_get(map, "background_s"), 0, 3600,
+                       &settings->background_s, err))
         return -1;
     return ta_yaml_double(ta_yaml_get(map, "idle_s"), 0.01, 3600,
                           &settings->idle_s, err);

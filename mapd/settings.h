@@ -41,6 +41,7 @@ struct settings {
 
     uint32_t max_ranks;
     double max_time_s;
+    double background_s;
     double idle_s;
     struct quota quotas[RESOURCES];
 

@@ -12,6 +12,7 @@ struct user {
     uint64_t held[RESOURCES];
     double log_full_s; /* when the allowance of log lines is whole again */
     uint64_t unlogged;
+    double background_turn_s; /* when a search of theirs last started there */
 };
 
 /* Start from zeros and the settings. */

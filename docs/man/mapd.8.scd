@@ -24,6 +24,26 @@ Checked profiles and final answers are cached on disk, apart for each user.
 Run it as the user *topoaware*, as the unit _mapd.service_ does. Clients also
 trust one that runs as root or as themselves.
 
+# LATER JOBS
+
+If the time limit cuts a search short, the step gets the best order so far, and
+its job keeps that. *mapd* then searches again in the background, and caches the
+order that a step with time enough would have got. Until then, the same request
+is answered at once with the best so far, unless its limit is over a quarter
+longer: then it gets a search of its own. The same request is one of the same
+user, profile, nodes, counts and options.
+
+One such search runs at a time, on one thread, with a nice value 9 above the
+other workers', and the kernel kills it first if memory runs out. It counts
+against its user's quotas, and gives up whatever a waiting step needs. Users take
+turns. Nice values count only within a cgroup, so on a compute node it may take
+time from a job: see *background_s* and *cpus* in *mapd.yaml*(5).
+
+For an hour, *mapd* also remembers a refusal that would only come again, as for a
+malformed profile or a worker out of memory; and the best order of a search that
+the background could not finish either. A crash is not remembered. A reload or a
+restart forgets all that is not in the cache.
+
 # OPTIONS
 
 Options win over *mapd.yaml*(5).
@@ -71,7 +91,8 @@ Each request is one line of _KEY_=_VALUE_ fields: *uid*, *step*, *ranks*,
 *nodes*, *profile*, *result* and *seconds*. The result is *mapped*, *cached* or
 *shared*, with the predicted change in *hop_bytes* and *busiest_link*;
 *refused*, with *cause* and *why*; or *cancelled*. Only the uid is vouched for by
-the kernel: the rest is what the client said.
+the kernel: the rest is what the client said. A search in the background ends
+with a line in which *background* is *finished*, *cut_short* or *failed*.
 
 After a burst of 1,000 lines, a user gets 100 lines a second. A line with
 *unlogged* then counts the others.

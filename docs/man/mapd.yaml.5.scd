@@ -64,6 +64,9 @@ These two change only at a restart.
 	*time_s*: the longest that a request may take, whatever the step asks
 	for. Default: 60.
 
+	*background_s*: the time for finishing a search that was cut short; see
+	*mapd*(8). 0 turns that off. Default: 300.
+
 	*idle_s*: the time that a client has to send its request, and to take its
 	answer. Default: 5.
 
@@ -82,7 +85,7 @@ less.
 :  4096
 :  1024
 |  queue
-:  mappings, waiting or running
+:  mappings, waiting, running or remembered
 :  512
 :  128
 |  workers

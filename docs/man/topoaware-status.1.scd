@@ -47,23 +47,25 @@ so they name no user, job or profile.
 	Answers from the cache; from a mapping that was already under way; and those
 	that the time limit or a worker's fault cut short.
 
-*mappings*, *profile_hits*
-	Workers started, and mappings whose profile was in the cache.
+*mappings*, *profile_hits*, *finished*
+	Workers started; mappings whose profile was in the cache; and searches that
+	were cut short, and finished in the background.
 
-*mean_hop_bytes_gain*, *mean_congestion_gain*
-	The predicted part saved, as a mean over all answers: 0.4 is 40% less. It
-	includes orders that the plugin did not apply. As in a step's line, the
-	guessed pairs of collectives earn nothing.
+*predictions*, *mean_hop_bytes_gain*, *mean_congestion_gain*
+	Answers for a profile with traffic between nodes, and the mean of the part
+	that they save: 0.4 is 40% less. That includes orders that the plugin did
+	not apply, and leaves out topology order for a step with no profile. As in a
+	step's line, the guessed pairs of collectives earn nothing.
 
-*connections*, *queued*, *workers*, *cache_entries*, *cache_bytes*
-	At this moment.
+*connections*, *queued*, *workers*, *background*, *cache_entries*, *cache_bytes*
+	At this moment. *background* counts those of *queued* and *workers* that are
+	for later jobs.
 
 *refusals*
 	An object with a count for each cause: *request* (malformed, or a wrong
 	option), *limit* (too large), *busy* (a quota), *profile* (corrupt, or for
 	another rank count), *timeout*, *worker* (it crashed or ran out of memory),
-	*pmi* (no better order fits the PMI map) and *daemon*. A step whose profile
-	is not found never reaches *mapd*, and is not counted.
+	*pmi* (no better order fits the PMI map) and *daemon*.
 
 # EXIT STATUS
 

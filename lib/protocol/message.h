@@ -116,6 +116,7 @@ struct ta_answer {
     bool follows_nodes; /* so only whole nodes moved, though all were free to */
     uint32_t gpus;      /* those of a training job's profile; else 0 */
     bool cached;
+    bool lasting; /* of a worker's refusal: another run would give it too */
     bool advisory;           /* the site or the request says: keep block */
     struct ta_strings notes; /* short remarks for the user's line */
 

@@ -23,7 +23,10 @@ struct ta_status {
     uint64_t profile_hits;
     uint64_t mappings; /* workers started */
     uint64_t cut_short;
-    /* Sums over the answers of 1 - after / before. */
+    uint64_t finished; /* in the background */
+    /* The answers with traffic between nodes, and their sums of
+     * 1 - after / before. */
+    uint64_t predictions;
     double hop_bytes_gain;
     double congestion_gain;
 
@@ -31,6 +34,7 @@ struct ta_status {
     uint64_t connections;
     uint64_t queued;
     uint64_t workers;
+    uint64_t background; /* of those two, the searches that nobody waits for */
     uint64_t cache_entries;
     uint64_t cache_bytes;
 

@@ -104,7 +104,7 @@ static struct ta_profile *read_profile(const struct task *task,
             file.size - (task->profile_has_checksum ? CHECKSUM_BYTES : 0),
             task->profile_name, (uint32_t)ta_request_ranks(request), NULL, err);
     else
-        ta_error_set(err, TA_EINPUT, "%s: the bytes do not match their hash",
+        ta_error_set(err, TA_ESYSTEM, "%s: the bytes do not match their hash",
                      task->profile_name);
     unmap_file(file);
     if (profile && !task->profile_has_checksum)

@@ -147,9 +147,8 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     budget.bytes = work->request->pmi_bytes;
     work->node_of = ta_alloc(ranks, sizeof(*work->node_of), err);
     if (!work->node_of || set_options(work, &options, err) ||
-        ta_map_pmi_limited(work->inputs.problem, &options,
-                           budget, work->node_of, &result,
-                           &pmi_limit, err))
+        ta_map_pmi_limited(work->inputs.problem, &options, budget,
+                           work->node_of, &result, &pmi_limit, err))
         return err->code == TA_ETIMEOUT  ? TA_CAUSE_TIMEOUT
                : err->code == TA_ESYSTEM ? TA_CAUSE_WORKER
                                          : TA_CAUSE_REQUEST;
@@ -223,6 +222,8 @@ int worker_map(const struct task *task, const struct ta_request *request)
     work.answer.cause = solve(&work, &err);
     if (work.answer.cause) {
         work.answer.refusal = err.message;
+        work.answer.lasting = work.answer.cause != TA_CAUSE_PMI &&
+                              err.code != TA_ESYSTEM && err.code != TA_ETIMEOUT;
         work.answer.node_of = (struct ta_numbers){0};
     }
     ta_answer_encode(&bytes, &work.answer);

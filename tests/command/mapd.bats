@@ -61,7 +61,6 @@ teardown() { mapd_teardown; }
 @test "bad requests and profiles are refused with their cause" {
     configure 'limits: {ranks: 8}'
     start_mapd --machine topology.conf
-    refusal() { ask '"\(.cause): \(.refusal)"' "$@"; }
     contains "$(refusal --algorithm quick)" "request: no algorithm is named 'quick'"
     contains "$(refusal --objective time)" 'request: '
     contains "$(refusal --nodes n1,n2,n3,n1)" "request: the step's nodes"
@@ -172,6 +171,15 @@ teardown() { mapd_teardown; }
     grep -x 'topoaware_hop_bytes_gain_sum 1' metrics
     run -1 grep -Ev '^# (HELP|TYPE) topoaware_[a-z_]+ .|^topoaware_[a-z_]+(\{cause="[a-z]+"\})? [-0-9.e+]+$' metrics
     refuses 2 'not both' topoaware status --json --prometheus
+}
+
+@test "a step with no profile does not count in the mean gains" {
+    start_mapd --machine topology.conf
+    maps_pairs
+    same "$(field .algorithm "$HELPERS/step" --socket "$SOCKET" /opt/unknown)" topology
+    status_is '[.answers, .predictions, .mean_hop_bytes_gain]' '[2,1,0.5]'
+    topoaware status --socket "$SOCKET" --prometheus >metrics
+    grep -x 'topoaware_hop_bytes_gain_count 1' metrics
 }
 
 @test "mapd refuses to start on bad settings, and says where" {

@@ -7,29 +7,11 @@ load ../mapd/helpers
 setup() { mapd_setup; }
 teardown() { mapd_teardown; }
 
-refusal() {
-    ask '"\(.cause): \(.refusal)"' "$@"
-}
-
 recovers() {
     worker_does ''
     maps_pairs
     settle
     run -1 compgen -G "$RUN/cache/v1/draft*"
-}
-
-# Turn a real answer into the frame for "the best so far", and empty the cache.
-make_better_frame() {
-    start_mapd --machine topology.conf
-    maps_pairs
-    settle
-    stop_mapd
-    {
-        printf 'TOPO\2\0\0\0\11'
-        tail -c +10 "$(grep -la balanced "$RUN"/cache/v1/*)" | head -c -32
-    } >better
-    rm -r "$RUN/cache"
-    start_mapd --machine topology.conf
 }
 
 @test "a worker that crashes, exits or talks nonsense" {
@@ -44,7 +26,8 @@ make_better_frame() {
     status_is .refusals.worker 3
 }
 
-@test "a worker that hangs is killed at the deadline" {
+@test "a worker that hangs is killed at the deadline, and in the background too" {
+    configure 'limits: {background_s: 0.5}'
     start_mapd --machine topology.conf
     worker_does 'exec sleep 600'
     contains "$(refusal --time-limit 1)" 'timeout: '
@@ -57,6 +40,8 @@ make_better_frame() {
     make_better_frame
     worker_does 'cat better >&0; kill -KILL $$'
     same "$(ask '[.cause, .after, .cut_short]')" '["none",4000,true]'
+    configure 'limits: {background_s: 0}'
+    reload_mapd
     worker_does 'cat better >&0; exec sleep 600'
     # A loaded machine may take longer than this to start the worker.
     is_cut_short() {
@@ -73,6 +58,9 @@ make_better_frame() {
     start_mapd --machine topology.conf
     same "$(refusal --profile stencil:100x100x100 --counts 250000)" \
         "worker: mapd's worker ran out of memory (its limit is 32 MB)"
+    # That is remembered until a reload.
+    contains "$(refusal --profile stencil:100x100x100 --counts 250000)" 'out of memory'
+    status_is .mappings 1
     WORKER='' configure
     reload_mapd
     recovers

@@ -130,3 +130,21 @@ settle() {
 maps_pairs() {
     same "$(ask '[.cause, .before, .after]' "$@")" '["none",8000,4000]'
 }
+
+refusal() {
+    ask '"\(.cause): \(.refusal)"' "$@"
+}
+
+# Turn a real answer into the frame for "the best so far", and empty the cache.
+make_better_frame() {
+    start_mapd --machine topology.conf
+    maps_pairs
+    settle
+    stop_mapd
+    {
+        printf 'TOPO\2\0\0\0\11'
+        tail -c +10 "$(grep -la balanced "$RUN"/cache/v1/*)" | head -c -32
+    } >better
+    rm -r "$RUN/cache"
+    start_mapd --machine topology.conf
+}

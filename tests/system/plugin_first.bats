@@ -57,6 +57,28 @@ without_mapd() {
     kept_block /run/none.sock
 }
 
+@test "a job keeps its order when mapd has finished the search for later jobs" {
+    local asked=(--topoaware-profile='stencil:2x2,weights=9x1' --topoaware-time-limit=2)
+    put root /tmp/held-worker <<END
+#!/bin/sh
+until [ "\$1" != map ] || [ -e /tmp/go ]; do sleep 0.05; done
+exec $TOPOAWARE_PREFIX/libexec/topoaware/mapd-worker "\$@"
+END
+    echo 'worker: {program: /tmp/held-worker}' | put root /tmp/held.yaml
+    cluster mapd head start --config /tmp/held.yaml
+    step "${asked[@]}"
+    kept_block 'searches on for later jobs'
+    on head root touch /tmp/go
+    eventually alice sh -c 'topoaware status --json | grep -q "finished.: 1"'
+    step "${asked[@]}"
+    kept_block "as in step $JOB.0"
+    alice scancel "$JOB"
+    setup
+    step "${asked[@]}"
+    cluster mapd head start
+    ran_on "$PAIRED"
+}
+
 @test "block order outlasts the failure that caused it" {
     without_mapd
     step

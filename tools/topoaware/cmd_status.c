@@ -32,13 +32,19 @@ static const struct row {
         "Answers from a mapping that was already under way."),
     ROW(cut_short, COUNTER, "  cut short",
         "Answers that the time limit or a fault cut short."),
+    ROW(predictions, COUNTER, "  with a prediction",
+        "Answers for a profile with traffic between nodes."),
     ROW(cancelled, COUNTER, "cancelled", "Requests whose client left first."),
     ROW(mappings, COUNTER, "mappings run", "Workers started for mappings."),
     ROW(profile_hits, COUNTER, "  on a cached profile",
         "Mappings whose profile was in the cache."),
+    ROW(finished, COUNTER, "  finished later",
+        "Searches that were cut short, and finished in the background."),
     ROW(connections, GAUGE, "clients now", "Open connections."),
     ROW(queued, GAUGE, "mappings waiting now", "Mappings without a worker."),
     ROW(workers, GAUGE, "workers now", "Running workers."),
+    ROW(background, GAUGE, "in the background now",
+        "Mappings, waiting or running, that are for later jobs."),
     ROW(cache_entries, GAUGE, "cache entries", "Cached profiles and answers."),
     ROW(cache_bytes, GAUGE, "cache bytes",
         "Bytes counted against the cache's quota."),
@@ -51,7 +57,7 @@ static uint64_t value_of(const struct ta_status *status, const struct row *row)
 
 static double mean(const struct ta_status *status, double sum)
 {
-    return status->answers ? sum / (double)status->answers : 0;
+    return status->predictions ? sum / (double)status->predictions : 0;
 }
 
 static void print_machine(const struct ta_status *status)
@@ -77,7 +83,7 @@ static int print_text(const struct ta_status *status)
            up_s / 3600, (unsigned)(up_s / 60 % 60), (unsigned)(up_s % 60),
            status->advisory ? ", advisory: no order is applied" : "");
     print_machine(status);
-    if (status->answers)
+    if (status->predictions)
         printf(
             "%-22s hop-bytes %s, busiest link %s\n", "mean predicted change",
             ta_units_change(1, 1 - mean(status, status->hop_bytes_gain)).text,
@@ -165,10 +171,10 @@ static int print_prometheus(const struct ta_status *status)
         printf("topoaware_refusals_total{cause=\"%s\"} %" PRIu64 "\n",
                ta_cause_name(cause), status->refusals[cause]);
     print_gain("hop_bytes_gain", "Predicted part of the hop-bytes saved.",
-               status->hop_bytes_gain, status->answers);
+               status->hop_bytes_gain, status->predictions);
     print_gain("congestion_gain",
                "Predicted part of the busiest link's load saved.",
-               status->congestion_gain, status->answers);
+               status->congestion_gain, status->predictions);
     return CLI_OK;
 }
 
