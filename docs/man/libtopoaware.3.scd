@@ -64,8 +64,8 @@ run's length, and the same less the expected saving. Where these are unknown, it
 fails.
 
 The library never prints or exits, and no thread of its own outlives a call. So
-*topoaware_map*() may pass its time limit by the rest of one call of Scotch,
-which cannot be interrupted; *auto* with the effort *fast* makes none. One
+*topoaware_map*() may pass its time limit by a few passes over the traffic, or by
+the rest of one call of Scotch; *auto* with the effort *fast* makes none. One
 thread at a time may use a mapper.
 
 # RETURN VALUE

@@ -77,7 +77,10 @@ its progress if standard error is a terminal.
 	How much work to spend.
 
 *--time-limit* _SECONDS_
-	Then print the best so far. Reading the inputs counts. None by default.
+	Then print the best so far, within a quarter of a second. None by default.
+	Reading the inputs counts: if that is not done, the order is unchanged and
+	its scores are null. Only a profile that alone gives the count of ranks is
+	read to its end; *--tasks-per-node* or *--hostfile* avoids that.
 
 *--threads* _N_
 	By default the CPUs at hand, but at most 8.

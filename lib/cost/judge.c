@@ -60,7 +60,7 @@ static int describe(struct ta_judge *judge, const uint32_t *baseline,
 
 static struct ta_judge *create_one(const struct ta_profile *profile,
                                    const struct ta_allocation *allocation,
-                                   const uint32_t *baseline,
+                                   const uint32_t *baseline, double deadline_s,
                                    struct ta_error *err)
 {
     struct ta_judge *judge = ta_alloc(1, sizeof(*judge), err);
@@ -75,7 +75,7 @@ static struct ta_judge *create_one(const struct ta_profile *profile,
                                   profile->ranks, baseline, allocation->nodes,
                                   err) &&
         !ta_price_init(&judge->baseline, judge->stages, allocation, baseline,
-                       TA_NO_DEADLINE, err)) {
+                       deadline_s, err)) {
         ta_price_forecast(&judge->baseline, &judge->baseline, &judge->forecast,
                           NULL);
         judge->forecast.long_run_ratio = judge->forecast.worst_ratio = 1;
@@ -87,13 +87,16 @@ static struct ta_judge *create_one(const struct ta_profile *profile,
 
 struct ta_judge *ta_judge_create(const struct ta_profile *profile,
                                  const struct ta_allocation *allocation,
-                                 const uint32_t *baseline, struct ta_error *err)
+                                 const uint32_t *baseline, double deadline_s,
+                                 struct ta_error *err)
 {
-    struct ta_judge *judge = create_one(profile, allocation, baseline, err);
+    struct ta_judge *judge =
+        create_one(profile, allocation, baseline, deadline_s, err);
     struct ta_judge *last = judge;
 
     while (last && (profile = profile->other)) {
-        last->other = create_one(profile, allocation, baseline, err);
+        last->other =
+            create_one(profile, allocation, baseline, deadline_s, err);
         last = last->other;
         /* The search sees only the first one's. */
         if (last)

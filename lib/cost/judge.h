@@ -18,10 +18,10 @@ struct ta_judge {
 };
 
 /* For a profile to which ta_stages_apply(). All three must outlive
- * the result. */
+ * the result. Past the deadline it fails with TA_ETIMEOUT. */
 struct ta_judge *ta_judge_create(const struct ta_profile *profile,
                                  const struct ta_allocation *allocation,
-                                 const uint32_t *baseline,
+                                 const uint32_t *baseline, double deadline_s,
                                  struct ta_error *err);
 /* Accepts NULL. */
 void ta_judge_destroy(struct ta_judge *judge);

@@ -179,6 +179,8 @@ static int search_from(struct search *search, const uint32_t *start,
 
 static int lower(struct search *search, struct ta_error *err)
 {
+    if (ta_run_expired(search->run))
+        return 0;
     ta_traffic_destroy(search->graph);
     search->graph = ta_lower(search->judge, &search->lowering, err);
     return search->graph ? 0 : -1;
@@ -318,7 +320,7 @@ int ta_candidates_run(struct ta_run *run, struct ta_error *err)
     run->after = run->before;
     if (!status)
         status = search_lowered(&search, err);
-    if (!status && run->options->move == TA_MOVE_RANKS)
+    if (!status && run->options->move == TA_MOVE_RANKS && !ta_run_expired(run))
         status = search_dealt(&search, start, err);
     if (!status)
         status = consider_topology(&search, start, err);

@@ -60,25 +60,27 @@ static const struct ta_traffic *only_kind(const struct ta_profile *profile)
     return only;
 }
 
-static int add_judge(struct whole *whole, const struct ta_profile *profile,
+int ta_problem_price(struct ta_problem *problem,
+                     const struct ta_profile *profile, double deadline_s,
                      struct ta_error *err)
 {
+    struct whole *whole = (struct whole *)problem;
     struct ta_problem *view = &whole->view;
 
     if (!ta_stages_apply(profile))
         return 0;
-    view->judge = whole->judge =
-        ta_judge_create(profile, view->allocation, view->initial, err);
+    view->judge = whole->judge = ta_judge_create(
+        profile, view->allocation, view->initial, deadline_s, err);
     if (view->judge && view->judge->capacities.count)
         view->capacities = &view->judge->capacities;
     return view->judge ? 0 : -1;
 }
 
-struct ta_problem *ta_problem_create(const struct ta_profile *profile,
-                                     const struct ta_machine *machine,
-                                     const struct ta_placement *baseline,
-                                     struct ta_warnings *warnings,
-                                     struct ta_error *err)
+struct ta_problem *
+ta_problem_create_unpriced(const struct ta_profile *profile,
+                           const struct ta_machine *machine,
+                           const struct ta_placement *baseline,
+                           struct ta_warnings *warnings, struct ta_error *err)
 {
     struct whole *whole = ta_alloc(1, sizeof(*whole), err);
 
@@ -93,8 +95,7 @@ struct ta_problem *ta_problem_create(const struct ta_profile *profile,
     view->allocation = whole->allocation =
         allocate(machine, baseline->nodes, warnings, err);
     whole->pinned = ta_alloc(profile->ranks, sizeof(*whole->pinned), err);
-    if (!view->traffic || !view->allocation || !whole->pinned ||
-        add_judge(whole, profile, err)) {
+    if (!view->traffic || !view->allocation || !whole->pinned) {
         ta_problem_destroy(view);
         return NULL;
     }
@@ -104,6 +105,21 @@ struct ta_problem *ta_problem_create(const struct ta_profile *profile,
     if (profile->gpus)
         ta_problem_pin(view, 0);
     return view;
+}
+
+struct ta_problem *ta_problem_create(const struct ta_profile *profile,
+                                     const struct ta_machine *machine,
+                                     const struct ta_placement *baseline,
+                                     struct ta_warnings *warnings,
+                                     struct ta_error *err)
+{
+    struct ta_problem *problem =
+        ta_problem_create_unpriced(profile, machine, baseline, warnings, err);
+
+    if (problem && !ta_problem_price(problem, profile, TA_NO_DEADLINE, err))
+        return problem;
+    ta_problem_destroy(problem);
+    return NULL;
 }
 
 int ta_problem_score(const struct ta_problem *problem, const uint32_t *node_of,

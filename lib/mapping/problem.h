@@ -32,6 +32,17 @@ struct ta_problem *ta_problem_create(const struct ta_profile *profile,
                                      struct ta_warnings *warnings,
                                      struct ta_error *err);
 
+/* The same in two steps, since pricing the baseline may take seconds. After
+ * TA_ETIMEOUT the problem has no judge, so search it with no later deadline. */
+struct ta_problem *
+ta_problem_create_unpriced(const struct ta_profile *profile,
+                           const struct ta_machine *machine,
+                           const struct ta_placement *baseline,
+                           struct ta_warnings *warnings, struct ta_error *err);
+int ta_problem_price(struct ta_problem *problem,
+                     const struct ta_profile *profile, double deadline_s,
+                     struct ta_error *err);
+
 /* Set *overloads to whether a placement exceeds one of the capacities. */
 int ta_problem_overloads(const struct ta_problem *problem,
                          const uint32_t *node_of, bool *overloads,

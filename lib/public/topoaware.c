@@ -285,7 +285,7 @@ static enum ta_move safe_move(struct topoaware *mapper,
 }
 
 static int solve(struct topoaware *mapper, const struct ta_problem *problem,
-                 uint32_t *new_rank)
+                 double deadline_s, uint32_t *new_rank)
 {
     struct ta_map_options options = mapper->options;
     uint32_t *node_of =
@@ -293,8 +293,7 @@ static int solve(struct topoaware *mapper, const struct ta_problem *problem,
 
     options.move = safe_move(mapper, problem);
     options.time_model = ta_machine_time_model(mapper->machine);
-    if (mapper->time_limit_s > 0)
-        options.deadline_s = ta_clock_now_s() + mapper->time_limit_s;
+    options.deadline_s = deadline_s;
     bool failed =
         !node_of ||
         ta_map(problem, &options, node_of, &mapper->result, &mapper->err) ||
@@ -344,6 +343,10 @@ static struct ta_profile *profile_of_flows(struct topoaware *mapper)
 
 int topoaware_map(struct topoaware *mapper, uint32_t *new_rank)
 {
+    double deadline_s = mapper->time_limit_s > 0
+                            ? ta_clock_now_s() + mapper->time_limit_s
+                            : TA_NO_DEADLINE;
+
     mapper->mapped = false;
     if (check_rank(mapper, 0))
         return -1;
@@ -354,14 +357,21 @@ int topoaware_map(struct topoaware *mapper, uint32_t *new_rank)
             ? mapper->profile
             : add_to(mapper->profile, profile_of_flows(mapper), &mapper->err);
     struct ta_problem *problem =
-        sum ? ta_problem_create(sum, mapper->machine, mapper->placement,
-                                &mapper->warnings, &mapper->err)
+        sum ? ta_problem_create_unpriced(sum, mapper->machine,
+                                         mapper->placement, &mapper->warnings,
+                                         &mapper->err)
             : NULL;
 
     for (uint32_t r = 0; problem && r < sum->ranks; r++)
         if (mapper->pinned[r])
             ta_problem_pin(problem, r);
-    mapper->mapped = problem && solve(mapper, problem, new_rank) == 0;
+    bool unpriced =
+        problem && ta_problem_price(problem, sum, deadline_s, &mapper->err);
+
+    mapper->mapped = problem &&
+                     (!unpriced || mapper->err.code == TA_ETIMEOUT) &&
+                     solve(mapper, problem, deadline_s, new_rank) == 0;
+    mapper->result.cut_short |= unpriced;
     ta_problem_destroy(problem);
     if (sum != mapper->profile)
         ta_profile_destroy(sum);

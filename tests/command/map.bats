@@ -134,6 +134,21 @@ counts() {
         map "$@" --json)" true
 }
 
+@test "an input that never ends costs only the time limit" {
+    local writer
+    mkfifo stalled
+    exec {writer}<>stalled
+    set -- --nodes 'n[1-2]' --tasks-per-node 2 --time-limit 0.1
+    map --profile ./stalled "$@" -o hosts 2>said
+    contains "$(<said)" "cut short"
+    same "$(xargs <hosts)" "n1 n1 n2 n2"
+    topoaware map --profile stencil:4 --machine stalled "$@" --json >placement
+    same "$(jq -c '[.cut_short, .node_of, .before.hop_bytes]' placement)" \
+        '[true,[0,0,1,1],null]'
+    topoaware score --profile stencil:4 --machine none --hostfile placement
+    exec {writer}>&-
+}
+
 @test "--pmi-bytes gives up an order whose rank map is too long" {
     set -- --profile pairs.mtx --nodes n1,n2
     topoaware map --machine none "$@" --pmi-bytes 1 -o hosts 2>said

@@ -159,15 +159,14 @@ static int place_in_block(const struct ta_job *job, uint32_t ranks,
     return cli_failf("nodes %.60s: %s", job->nodes, err.message);
 }
 
-/* The placement and the profile. Whichever knows the rank count goes first. */
 static int load_ranks(const struct problem_args *args, struct ta_job job,
                       struct problem *problem)
 {
     struct ta_error err;
-    int status = CLI_OK;
 
     if (!args->hostfile && !job.counts) {
-        status = read_profile(args, 0, problem);
+        int status = read_profile(args, 0, problem);
+
         if (status != CLI_OK)
             return status;
         uint32_t ranks = problem->profile->ranks;
@@ -179,15 +178,10 @@ static int load_ranks(const struct problem_args *args, struct ta_job job,
             return status ? status : place_in_block(&job, ranks, problem);
         }
     }
-    if (args->hostfile) {
-        problem->placement = ta_placement_load(args->hostfile, &job, &err);
-        status = problem->placement ? CLI_OK : cli_fail(&err);
-    } else {
-        status = place_in_block(&job, 0, problem);
-    }
-    if (!problem->placement)
-        return status;
-    return problem_load_profile(args, problem->placement->ranks, problem);
+    if (!args->hostfile)
+        return place_in_block(&job, 0, problem);
+    problem->placement = ta_placement_load(args->hostfile, &job, &err);
+    return problem->placement ? CLI_OK : cli_fail(&err);
 }
 
 static int make_view(struct problem *problem)
@@ -197,13 +191,15 @@ static int make_view(struct problem *problem)
 
     problem->node_names = ta_placement_names(problem->placement, &err);
     if (problem->node_names)
-        problem->view = ta_problem_create(problem->profile, problem->machine,
-                                          problem->placement, &warnings, &err);
+        problem->view =
+            ta_problem_create_unpriced(problem->profile, problem->machine,
+                                       problem->placement, &warnings, &err);
     cli_warnings(&warnings);
     return problem->view ? CLI_OK : cli_fail(&err);
 }
 
-int problem_load(const struct problem_args *args, struct problem *problem)
+int problem_load_baseline(const struct problem_args *args,
+                          struct problem *problem)
 {
     struct ta_job job = choose_job(args);
 
@@ -213,11 +209,38 @@ int problem_load(const struct problem_args *args, struct problem *problem)
         return cli_usage("--hostfile or --nodes is needed outside a Slurm job");
     if (!job.nodes && job.counts)
         return cli_usage("--tasks-per-node needs --nodes");
-    int status = load_ranks(args, job, problem);
+    return load_ranks(args, job, problem);
+}
 
+int problem_load_unpriced(const struct problem_args *args,
+                          struct problem *problem)
+{
+    int status = CLI_OK;
+
+    if (!problem->profile || !problem->profile->ranks)
+        status = problem_load_profile(args, problem->placement->ranks, problem);
     if (status == CLI_OK)
         status = problem_load_machine(args, problem);
     return status == CLI_OK ? make_view(problem) : status;
+}
+
+int problem_price(struct problem *problem)
+{
+    struct ta_error err;
+
+    return ta_problem_price(problem->view, problem->profile, TA_NO_DEADLINE,
+                            &err)
+               ? cli_fail(&err)
+               : CLI_OK;
+}
+
+int problem_load(const struct problem_args *args, struct problem *problem)
+{
+    int status = problem_load_baseline(args, problem);
+
+    if (status == CLI_OK)
+        status = problem_load_unpriced(args, problem);
+    return status == CLI_OK ? problem_price(problem) : status;
 }
 
 int problem_load_rival(const struct problem *problem, const char *path,

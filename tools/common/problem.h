@@ -62,6 +62,14 @@ struct problem {
 /* Load everything. */
 int problem_load(const struct problem_args *args, struct problem *problem);
 
+/* The same in three steps. The first reads the profile only if nothing else
+ * gives the count of ranks. The second fills the rest, but for view's judge. */
+int problem_load_baseline(const struct problem_args *args,
+                          struct problem *problem);
+int problem_load_unpriced(const struct problem_args *args,
+                          struct problem *problem);
+int problem_price(struct problem *problem);
+
 /* Fill only profile_name and profile. ranks is the count that a
  * pattern without a size takes, or 0 if it is not known. */
 int problem_load_profile(const struct problem_args *args, uint32_t ranks,

@@ -6,7 +6,7 @@ topoaware_SOURCES += \
 	%D%/cmd_fit.c \
 	%D%/cmd_history.c \
 	%D%/cmd_machine.c \
-	%D%/cmd_map.c \
+	%D%/cmd_map.c %D%/watchdog.c %D%/watchdog.h \
 	%D%/cmd_probe.c \
 	%D%/cmd_profile.c \
 	%D%/cmd_record.c \

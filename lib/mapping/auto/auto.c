@@ -333,7 +333,7 @@ static int run_auto(struct ta_run *run, struct ta_error *err)
         return ta_time_objective_run(run, err);
     run->scored = true;
     run->after = run->before;
-    if (run->before.hop_bytes == 0)
+    if (run->before.hop_bytes == 0 || ta_run_expired(run))
         return 0;
     if (search_pruned(run, PRUNED_PART, &seen, err))
         return -1;
