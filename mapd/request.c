@@ -53,6 +53,7 @@ static int cut_down(const struct ta_request *asked,
                                .single_ranks = asked->single_ranks,
                                .pmi = asked->pmi,
                                .pmi_bytes = asked->pmi_bytes,
+                               .pmi_renumbers = asked->pmi_renumbers,
                                .profile_hash = asked->profile_hash,
                            });
     return ta_buffer_check(out, err);

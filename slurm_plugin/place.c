@@ -183,6 +183,7 @@ static int add_layout(struct attempt *attempt, struct ta_error *err)
     attempt->pmi =
         ta_pmi_of_step(step->layouts, step->count, step->config->long_pmix_map);
     request->pmi = attempt->pmi.type;
+    request->pmi_renumbers = attempt->pmi.budget.renumbers;
     attempt->for_cray = ta_cray_applies(step->config->cray_mpich, request->pmi);
     if (!attempt->for_cray) {
         request->pmi_bytes = ta_pmi_budget(&attempt->pmi, attempt->component);

@@ -8,9 +8,9 @@
 #include "lib/cost/score_json.h"
 #include "lib/graph/groups.h"
 #include "lib/slurm/hostlist.h"
+#include "lib/slurm/pmi_map.h"
 #include "lib/text/text.h"
 #include "lib/text/units.h"
-#include "lib/slurm/pmi_map.h"
 
 /* A line's title takes this many columns. */
 #define TITLE "  %-14s "
@@ -132,7 +132,8 @@ static void put_map_command(struct ta_buffer *out,
         put_ranks(out, answer->pins.at, answer->pins.count);
     }
     /* A heterogeneous step's components each get a part of the budget. */
-    size_t budget = ta_pmi_budget_of(request->pmi).bytes;
+    struct ta_pmi_budget usual = ta_pmi_budget_of(request->pmi);
+    size_t budget = usual.renumbers == request->pmi_renumbers ? usual.bytes : 0;
 
     if (answer->fitted && budget)
         put_option(out, "pmi", request->pmi, "");
@@ -248,7 +249,8 @@ static void put_past(struct ta_buffer *out, const struct ta_past *past)
     if (past->run) {
         row = ta_runs_row(past->run);
         for (unsigned c = TA_CELL_ELAPSED; c <= TA_CELL_IN_MPI; c++)
-            put_line(out, titles.cell[c], strcmp(row.cell[c], "-") ? row.cell[c] : "");
+            put_line(out, titles.cell[c],
+                     strcmp(row.cell[c], "-") ? row.cell[c] : "");
         put_line(out, "Traffic", row.cell[TA_CELL_FIT]);
         put_line(out, "Note", row.remark);
     }
@@ -259,13 +261,17 @@ static void put_past(struct ta_buffer *out, const struct ta_past *past)
     }
     if (past->trial) {
         row = ta_runs_row(past->trial);
-        ta_buffer_printf(out, TITLE "%s, on %s, by a %s\n", "Measured", row.cell[TA_CELL_WHEN],
-                         past->tried ? "these nodes" : "other nodes or in another order", row.remark);
+        ta_buffer_printf(out, TITLE "%s, on %s, by a %s\n", "Measured",
+                         row.cell[TA_CELL_WHEN],
+                         past->tried ? "these nodes"
+                                     : "other nodes or in another order",
+                         row.remark);
     }
 }
 
 int ta_account_text(const struct ta_step_entry *entry,
-                    const struct ta_step_record *record, const struct ta_past *past, struct ta_buffer *out,
+                    const struct ta_step_record *record,
+                    const struct ta_past *past, struct ta_buffer *out,
                     struct ta_error *err)
 {
     const struct ta_answer *answer = &record->answer;
@@ -337,7 +343,8 @@ static int put_order_json(struct ta_json *json,
 }
 
 int ta_account_json(const struct ta_step_entry *entry,
-                    const struct ta_step_record *record, const struct ta_past *past, struct ta_json *json,
+                    const struct ta_step_record *record,
+                    const struct ta_past *past, struct ta_json *json,
                     struct ta_error *err)
 {
     const struct ta_answer *answer = &record->answer;

@@ -45,6 +45,7 @@ static const struct ta_field request_fields[] = {
     {48, TA_FIELD_BOOL, offsetof(struct ta_request, learn)},
     {49, TA_FIELD_BOOL, offsetof(struct ta_request, trial)},
     {50, TA_FIELD_BOOL, offsetof(struct ta_request, single_ranks)},
+    {80, TA_FIELD_BOOL, offsetof(struct ta_request, pmi_renumbers)},
 };
 static const struct ta_schema request_schema = {request_fields,
                                                 TA_COUNT(request_fields)};

@@ -67,6 +67,7 @@ struct ta_request {
     bool single_ranks;  /* the user lets them move, even in a training job */
     const char *pmi;    /* "pmi2", "pmix", ...: for messages */
     uint32_t pmi_bytes; /* the longest PMI map allowed; 0 for any */
+    bool pmi_renumbers; /* as in pmi_map.h; only the plugin can */
     bool advisory;      /* the order will be reported, not applied */
     bool cray_only;     /* the order reaches only a program of Cray MPICH */
     bool keep;          /* the job's first answer for this step holds */
@@ -116,8 +117,8 @@ struct ta_answer {
     bool follows_nodes; /* so only whole nodes moved, though all were free to */
     uint32_t gpus;      /* those of a training job's profile; else 0 */
     bool cached;
-    bool lasting; /* of a worker's refusal: another run would give it too */
-    bool advisory;           /* the site or the request says: keep block */
+    bool lasting;  /* of a worker's refusal: another run would give it too */
+    bool advisory; /* the site or the request says: keep block */
     struct ta_strings notes; /* short remarks for the user's line */
 
     const char *profile;     /* its name, once it was found */

@@ -142,9 +142,9 @@ static enum ta_cause search(struct work *work, struct ta_error *err)
     struct ta_map_options options;
     struct ta_map_result result;
     struct ta_pmi_limit pmi_limit;
-    struct ta_pmi_budget budget = ta_pmi_budget_of(work->request->pmi);
+    struct ta_pmi_budget budget = {work->request->pmi_bytes,
+                                   work->request->pmi_renumbers};
 
-    budget.bytes = work->request->pmi_bytes;
     work->node_of = ta_alloc(ranks, sizeof(*work->node_of), err);
     if (!work->node_of || set_options(work, &options, err) ||
         ta_map_pmi_limited(work->inputs.problem, &options, budget,

@@ -118,9 +118,12 @@ teardown() { mapd_teardown; }
         >topology.conf
     echo 'SwitchName=top Switches=s[0-1]' >>topology.conf
     start_mapd --machine topology.conf
-    step "${problem[@]}" --effort fast --pin-first --pmi-bytes 990 >answer
-    same "$(jq -c '[.fitted, .map_bytes <= 990, .after < .before]' answer)" \
-        '[true,true,true]'
+    # Without the plugin, the map must fit as Slurm writes it.
+    for plugin in --pmi-renumbers ''; do
+        step "${problem[@]}" --effort fast --pin-first --pmi-bytes 990 ${plugin:+"$plugin"} >answer
+        same "$(jq -c '[.cached, .fitted, .map_bytes <= 990, .after < .before]' answer)" \
+            '[false,true,true,true]'
+    done
     contains "$(jq -r '.notes[]' answer)" '--mpi=pmix'
     step "${problem[@]}" --algorithm random --pmi-bytes 990 >answer
     same "$(jq -r .cause answer)" pmi

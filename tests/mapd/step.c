@@ -22,14 +22,15 @@ static void put_numbers(struct ta_json *json, const char *key,
     ta_json_close(json);
 }
 
-static int print_answer(const struct ta_answer *answer, double took_s)
+static int print_answer(const struct ta_answer *answer, bool renumbers,
+                        double took_s)
 {
     struct ta_json json = {0};
     size_t map_bytes = 0;
 
-    if (ta_pmi_map_measure(ta_pmi_budget_of("pmi2"), answer->node_of.at,
-                           answer->node_of.count, answer->node_of.count,
-                           &map_bytes, NULL))
+    if (ta_pmi_map_measure((struct ta_pmi_budget){0, renumbers},
+                           answer->node_of.at, answer->node_of.count,
+                           answer->node_of.count, &map_bytes, NULL))
         return 1;
     ta_json_open_object(&json, NULL);
     ta_json_put_string(&json, "cause", ta_cause_name(answer->cause));
@@ -109,7 +110,8 @@ static int run(const char *child, const struct ta_request *request)
     close(ends[1]);
     status = talk(ends[0], request, &answer, &err)
                  ? cli_fail(&err)
-                 : print_answer(&answer, ta_clock_now_s() - start_s);
+                 : print_answer(&answer, request->pmi_renumbers,
+                                ta_clock_now_s() - start_s);
     send_verdict(ends[0], &answer);
     waitpid(pid, NULL, 0);
     ta_answer_clear(&answer);
@@ -154,6 +156,7 @@ int main(int argc, char **argv)
         {"effort", "LEVEL", "", .text = &request.effort},
         {"pin-first", NULL, "", .flag = &request.pin_first},
         {"pmi-bytes", "N", "", .count = &request.pmi_bytes},
+        {"pmi-renumbers", NULL, "", .flag = &request.pmi_renumbers},
         {"advisory", NULL, "", .flag = &request.advisory},
         {0},
     };

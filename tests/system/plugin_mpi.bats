@@ -64,32 +64,32 @@ map_is_true() {
     map_is_true
 }
 
-# Ranks take turns on n1, n3, n2 and n4, so Slurm's own map has a triple for each
-# and 1,000 bytes. With the nodes renumbered, it has one for every four.
-TURNS=(-N4 -n124 --ntasks-per-node=31 -m topoaware --topoaware-profile=turns)
+# Ranks take turns on n1, n3 and n2, so Slurm's own map has a triple for each
+# and 992 bytes. With the nodes renumbered, it has one for every three.
+TURNS=(-w 'n[1-3]' -n123 --ntasks-per-node=41 -m topoaware --topoaware-profile=turns)
 
 add_turns() {
-    local pairs=(0:1 2:3) rank
+    local pairs=(0:1) rank
     for ((rank = 0; rank < 120; rank++)); do
-        pairs+=("$rank:$((rank + 4))" "$rank:$(((rank + 8) % 124))")
+        pairs+=("$rank:$((rank + 3))" "$rank:$(((rank + 6) % 123))")
     done
-    profile 124 "${pairs[@]}" | put alice turns.mtx
-    alice topoaware profile add turns turns.mtx --pin 34
+    profile 123 "${pairs[@]}" | put alice turns.mtx
+    alice topoaware profile add turns turns.mtx --pin 41
 }
 
 took_turns() {
-    ran_on "$(yes 'n1 n3 n2 n4' | head -31 | xargs)${1:-}"
+    ran_on "$(yes 'n1 n3 n2' | head -41 | xargs)${1:-}"
 }
 
 @test "under pmi2 a map that is too long is sent with its nodes renumbered" {
     add_turns
     launch srun --mpi=pmi2 "${TURNS[@]}" ./ask-pmi2
     took_turns
-    contains "$output" 'map (vector,(0,4,1),(0,4,1),'
+    contains "$output" 'map (vector,(0,3,1),(0,3,1),'
     map_is_true
-    launch srun --mpi=pmi2 "${TURNS[@]}" ./ask-pmi2 : -w n1 -n1 ./ask-pmi2
-    took_turns ' n1'
-    contains "$output" '(0,4,1),(0,5,1))'
+    launch srun --mpi=pmi2 "${TURNS[@]}" ./ask-pmi2 : -w n4 -n1 ./ask-pmi2
+    took_turns ' n4'
+    contains "$output" '(0,3,1),(0,4,1))'
 }
 
 @test "MPICH reads a renumbered map" {

@@ -16,6 +16,7 @@ static struct ta_step_record reordered(void)
                     .argv = {argv, 3},
                     .profile = "runs/$(a b).mtx",
                     .pmi = "pmi2",
+                    .pmi_renumbers = true,
                     .pmi_bytes = 400},
         .answer = {.refusal = "",
                    .node_of = {node_of, 5},
