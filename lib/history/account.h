@@ -17,12 +17,14 @@ const char *ta_account_profile(const struct ta_step_record *record);
 /* entry names the step. Text from the record cannot steer a terminal, and is
  * quoted for a shell in the command that reproduces the order. */
 int ta_account_text(const struct ta_step_entry *entry,
-                    const struct ta_step_record *record, const struct ta_past *past, struct ta_buffer *out,
+                    const struct ta_step_record *record,
+                    const struct ta_past *past, struct ta_buffer *out,
                     struct ta_error *err);
 
 /* Add one object to the open array. */
 int ta_account_json(const struct ta_step_entry *entry,
-                    const struct ta_step_record *record, const struct ta_past *past, struct ta_json *json,
+                    const struct ta_step_record *record,
+                    const struct ta_past *past, struct ta_json *json,
                     struct ta_error *err);
 
 #endif

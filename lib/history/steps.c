@@ -136,7 +136,8 @@ static int prune(const char *home, uint32_t family, struct ta_error *err)
     return 0;
 }
 
-void ta_step_record_encode(struct ta_buffer *out, const struct ta_step_record *record)
+void ta_step_record_encode(struct ta_buffer *out,
+                           const struct ta_step_record *record)
 {
     ta_request_encode(out, &record->request);
     ta_answer_encode(out, &record->answer);

@@ -23,7 +23,8 @@ struct ta_step_record {
 };
 
 /* Fill the empty buffer out with what its file holds. */
-void ta_step_record_encode(struct ta_buffer *out, const struct ta_step_record *record);
+void ta_step_record_encode(struct ta_buffer *out,
+                           const struct ta_step_record *record);
 
 /* Replace any record of the same step, and drop old ones. */
 int ta_steps_write(const char *home, const struct ta_step_record *record,

@@ -52,7 +52,8 @@ uint64_t ta_trial_placement(const struct ta_step_record *record)
     const char *nodes = record->request.nodes;
     struct ta_hash parts[] = {
         ta_hash_of(nodes, strlen(nodes)),
-        ta_hash_of(order.count ? (const void *)order.at : "", order.count * sizeof(*order.at))};
+        ta_hash_of(order.count ? (const void *)order.at : "",
+                   order.count * sizeof(*order.at))};
     struct ta_hash whole = ta_hash_of(parts, sizeof(parts));
     struct ta_wire in = ta_wire_over(whole.bytes, TA_HASH_BYTES);
 

@@ -11,21 +11,25 @@ enum ta_trial_role ta_trial_role(void)
 {
     const char *value = getenv(TA_TRIAL_VARIABLE);
 
-    return value && (*value == TA_ROLE_UNTIMED || *value == TA_ROLE_REORDERED ||
-                     *value == TA_ROLE_BLOCK) && value[1] == '/'
+    return value &&
+                   (*value == TA_ROLE_UNTIMED || *value == TA_ROLE_REORDERED ||
+                    *value == TA_ROLE_BLOCK) &&
+                   value[1] == '/'
                ? (enum ta_trial_role)value[0]
                : TA_ROLE_NONE;
 }
 
 bool ta_trial_is_timed(void)
 {
-    return ta_trial_role() != TA_ROLE_NONE && ta_trial_role() != TA_ROLE_UNTIMED;
+    return ta_trial_role() != TA_ROLE_NONE &&
+           ta_trial_role() != TA_ROLE_UNTIMED;
 }
 
 int ta_trial_allows(struct ta_error *why_not)
 {
     if (ta_trial_role() == TA_ROLE_BLOCK)
-        return TA_FAIL(why_not, TA_OK, "a trial timed it against the new order");
+        return TA_FAIL(why_not, TA_OK,
+                       "a trial timed it against the new order");
     return 0;
 }
 
@@ -41,7 +45,8 @@ void ta_trial_report(const struct ta_request *request,
         return;
     int fd = open(value + 1, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
 
-    ta_step_record_encode(&record, &(struct ta_step_record){*request, *answer, *verdict});
+    ta_step_record_encode(
+        &record, &(struct ta_step_record){*request, *answer, *verdict});
     ta_wire_put_double(&out, ta_clock_now_s());
     ta_wire_put_u64(&out, record.size);
     ta_buffer_add(&out, record.data, record.size);

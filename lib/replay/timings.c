@@ -87,7 +87,7 @@ static enum ta_outcome outcome_of(const struct ta_timed *timed,
     double least_p = ta_stats_least_p(timed->rounds, first->rounds);
 
     return least_p * (double)tests < timings->level ? TA_OUTCOME_NOISE
-                                                      : TA_OUTCOME_TOO_FEW;
+                                                    : TA_OUTCOME_TOO_FEW;
 }
 
 int ta_timings_judge(struct ta_timings *timings, struct ta_error *err)
@@ -155,7 +155,6 @@ void ta_timings_table(const struct ta_timings *timings, struct ta_buffer *out)
         ta_buffer_printf(out, "  %s\n", ta_outcome_name(timed->outcome));
     }
 }
-
 
 static void put_placement(const struct ta_timed *timed, struct ta_json *json)
 {

@@ -225,7 +225,8 @@ struct ta_report_verdict ta_report_judge(const struct ta_report *report)
     bool gains = !strcmp(verdict.key, "gain");
 
     if (gains && !verdict.measured)
-        say(&verdict, " That is a prediction: topoaware %s measures it.", report->step ? "trial" : "replay");
+        say(&verdict, " That is a prediction: topoaware %s measures it.",
+            report->step ? "trial" : "replay");
     if (report->mpi_share > 0 && (gains || report->score_after.forecast.priced))
         say(&verdict,
             " The recorded run spent %.0f%% of its time in MPI, and only that "

@@ -97,10 +97,13 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
 
     (void)err;
     if (!timings) {
-        ta_buffer_puts(caption,
-                       report->step ? "Nothing was timed. topoaware trial runs the program in both orders." :
-                       "Nothing was timed. Run topoaware replay --json under "
-                       "srun, and give its output to --replay.");
+        ta_buffer_puts(
+            caption,
+            report->step
+                ? "Nothing was timed. topoaware trial runs the program in both "
+                  "orders."
+                : "Nothing was timed. Run topoaware replay --json under "
+                  "srun, and give its output to --replay.");
         return 0;
     }
 
@@ -136,7 +139,8 @@ int ta_figure_replay(const struct ta_report *report, struct ta_buffer *svg,
         "Measured times of n rounds: the outline is their density, the dot "
         "their median, the bar their quartiles and the line their range. "
         "Faster and slower mean p < %g against the first row, by the "
-        "Mann-Whitney test with Holm's correction.", timings->level);
+        "Mann-Whitney test with Holm's correction.",
+        timings->level);
     if (timings->scale > 0 && timings->scale != 1)
         ta_buffer_printf(caption,
                          " A round sent %.3g%% of the profile's traffic.",

@@ -8,8 +8,8 @@
 #include "tools/topoaware/step_query.h"
 
 struct query {
- const char *format;
- bool json;
+    const char *format;
+    bool json;
 };
 
 static int write_placement(const struct ta_step_record *record,
@@ -73,7 +73,8 @@ static int run(const struct query *query, const char *operand)
 
     if (status == CLI_OK && list.count > 1 && query->format)
         status = cli_failf("--format writes one placement, and this names %zu "
-                           "steps or components", list.count);
+                           "steps or components",
+                           list.count);
     if (status == CLI_OK)
         status = tell(query, list.home, list.entries, list.count);
     free(list.entries);

@@ -25,9 +25,11 @@ static void resolve(struct listing *listing, const char *home)
 {
     struct ta_command command;
 
-    if (!strchr(listing->wanted, '/') || !realpath(listing->wanted, listing->path))
+    if (!strchr(listing->wanted, '/') ||
+        !realpath(listing->wanted, listing->path))
         *listing->path = '\0';
-    ta_command_resolve(&command, (char *const[]){(char *)listing->wanted, NULL}, NULL);
+    ta_command_resolve(&command, (char *const[]){(char *)listing->wanted, NULL},
+                       NULL);
     if (ta_journal_locate(home, &command.application, listing->folder, NULL))
         *listing->folder = '\0';
 }
@@ -41,7 +43,9 @@ static bool is_wanted(const struct listing *listing, const char *folder,
         const struct ta_journal_entry *entry = &journal->entry[i];
 
         wanted = !strcmp(entry->executable, listing->wanted) ||
-                 (*entry->path && !strcmp(entry->path, *listing->path ? listing->path : listing->wanted));
+                 (*entry->path &&
+                  !strcmp(entry->path,
+                          *listing->path ? listing->path : listing->wanted));
     }
     return wanted && journal->count;
 }
@@ -60,7 +64,8 @@ static int collect(void *context, const char *folder, struct ta_error *err)
         return 0;
     }
     one.folder = ta_copy(folder, strlen(folder) + 1, 1, err);
-    if (!one.folder || ta_grow(&listing->at, &listing->capacity, listing->count + 1, sizeof(one), err)) {
+    if (!one.folder || ta_grow(&listing->at, &listing->capacity,
+                               listing->count + 1, sizeof(one), err)) {
         free(one.folder);
         ta_journal_clear(&one.journal);
         return -1;
@@ -76,7 +81,8 @@ static double last_run_s(const struct application *application)
 
 static int by_last_run(const void *left, const void *right)
 {
-    return (last_run_s(left) > last_run_s(right)) - (last_run_s(left) < last_run_s(right));
+    return (last_run_s(left) > last_run_s(right)) -
+           (last_run_s(left) < last_run_s(right));
 }
 
 static int print_json(const struct listing *listing)
@@ -93,7 +99,8 @@ static int print_json(const struct listing *listing)
 
             for (size_t i = 0; i < journal->count; i++)
                 if (!journal->entry[i].verdict == !trials)
-                    ta_runs_json(&json, NULL, listing->at[a].folder, &journal->entry[i]);
+                    ta_runs_json(&json, NULL, listing->at[a].folder,
+                                 &journal->entry[i]);
         }
         ta_json_close(&json);
     }

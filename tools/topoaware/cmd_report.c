@@ -6,13 +6,13 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/clock.h"
+#include "lib/history/trials.h"
 #include "lib/mapping/algorithm.h"
 #include "lib/profile/profile.h"
 #include "lib/report/report.h"
 #include "lib/report/verdict.h"
 #include "tools/common/mapping.h"
 #include "tools/topoaware/commands.h"
-#include "lib/history/trials.h"
 #include "tools/topoaware/report_step.h"
 
 /* A partitioner, the best of two papers, and Slurm's other order. */
@@ -127,7 +127,8 @@ static int choose(const struct request *request, struct material *material)
     struct ta_error err;
 
     snprintf(chosen->name, sizeof(chosen->name), "%s",
-             request->step ? TA_TRIAL_ORDER : request->placement
+             request->step ? TA_TRIAL_ORDER
+             : request->placement
                  ? timed_name(&material->timings, request->placement)
                  : request->options.algorithm);
     chosen->node_of =
@@ -135,7 +136,8 @@ static int choose(const struct request *request, struct material *material)
     if (!chosen->node_of)
         return cli_fail(&err);
 
-    struct ta_numbers order = request->step ? request->step->order : (struct ta_numbers){0};
+    struct ta_numbers order =
+        request->step ? request->step->order : (struct ta_numbers){0};
     int status = CLI_OK;
 
     if (order.count)
@@ -233,7 +235,8 @@ static int compose(const struct request *request,
             rows[count++] = rivals->methods[i];
 
     struct ta_report report = {
-        .profile = step && step->title ? step->title : basename(problem->profile_name),
+        .profile =
+            step && step->title ? step->title : basename(problem->profile_name),
         .machine = problem->machine ? ta_machine_summary(problem->machine)
                                     : "no known topology",
         .baseline = rows[0].name,
@@ -255,8 +258,8 @@ static int compose(const struct request *request,
         .method_count = count,
         .methods = rows,
         .timings = material->timings.count ? &material->timings : NULL,
-.step = step ? step->story.data : NULL,
-.past = step ? &step->past : NULL};
+        .step = step ? step->story.data : NULL,
+        .past = step ? &step->past : NULL};
     int status = publish(request, &report);
 
     free(rows);
@@ -301,7 +304,8 @@ static int run_for_step(struct request *request)
     if (problem->nodes || problem->tasks_per_node || problem->hostfile ||
         request->placement || request->replay || request->mapping.algorithm)
         return cli_usage("--step brings its own nodes, order and times");
-    int status = report_step_load(&step, request->operand, &request->problem, &request->mapping);
+    int status = report_step_load(&step, request->operand, &request->problem,
+                                  &request->mapping);
 
     request->step = &step;
     if (status == CLI_OK)
@@ -316,7 +320,8 @@ int cmd_report(int argc, char **argv)
     struct request request = {0};
     struct ta_error err;
     const struct ta_option options[] = {
-        {"step", "JOB.STEP", "show a step that ran, with its history and trial", .text = &request.operand},
+        {"step", "JOB.STEP", "show a step that ran, with its history and trial",
+         .text = &request.operand},
         PROBLEM_OPTIONS(&request.problem),
         MAPPING_OPTIONS(&request.mapping),
         {"placement", "FILE", "show this placement, and find none",

@@ -19,17 +19,23 @@ static void tell(struct report_step *step)
 {
     const struct ta_step_record *record = &step->record;
 
-    ta_buffer_printf(&step->story, "Step %u.%u ", record->request.job, record->request.step);
+    ta_buffer_printf(&step->story, "Step %u.%u ", record->request.job,
+                     record->request.step);
     if (record->verdict.applied && step->order.count)
-        ta_buffer_puts(&step->story, "ran in the new order that this page shows.");
+        ta_buffer_puts(&step->story,
+                       "ran in the new order that this page shows.");
     else
-        ta_buffer_printf(&step->story, "ran in block order%s%s. The new order on this page is %s.",
-                         *record->verdict.reason ? ": " : "", record->verdict.reason,
-                         step->order.count ? "the one that it was offered" : "one that was found now");
+        ta_buffer_printf(
+            &step->story,
+            "ran in block order%s%s. The new order on this page is %s.",
+            *record->verdict.reason ? ": " : "", record->verdict.reason,
+            step->order.count ? "the one that it was offered"
+                              : "one that was found now");
 }
 
 /* A step with no profile is drawn with what it recorded. */
-static int choose_profile(struct report_step *step, struct problem_args *problem)
+static int choose_profile(struct report_step *step,
+                          struct problem_args *problem)
 {
     const struct ta_past *past = &step->past;
     const char *spec = ta_account_profile(&step->record);
@@ -38,12 +44,14 @@ static int choose_profile(struct report_step *step, struct problem_args *problem
         return CLI_OK;
     if (*spec)
         step_check_profile(&step->record, spec);
-    else if (past->run && ta_runs_recording(past->folder, past->run, step->recording))
+    else if (past->run &&
+             ta_runs_recording(past->folder, past->run, step->recording))
         spec = step->recording;
     else
         return cli_failf("the step had no profile, and left no recording; "
                          "--profile can give it one");
-    if (past->journal.count && !*step->record.request.profile && strchr(spec, '/'))
+    if (past->journal.count && !*step->record.request.profile &&
+        strchr(spec, '/'))
         step->title = past->journal.entry->executable;
     problem->profile = spec;
     return CLI_OK;
@@ -57,12 +65,14 @@ static int state_problem(struct report_step *step, struct problem_args *problem,
     struct ta_error err;
 
     if (!*request->nodes || !request->counts.count)
-        return cli_failf("the step's record has no nodes: %s", step->record.verdict.reason);
+        return cli_failf("the step's record has no nodes: %s",
+                         step->record.verdict.reason);
     if (!answer->cause && !ta_verdict_is_block(answer))
         step->order = answer->node_of;
     tell(step);
     ta_counts_write(request->counts.at, request->counts.count, &step->counts);
-    if (ta_buffer_check(&step->counts, &err) || ta_buffer_check(&step->story, &err))
+    if (ta_buffer_check(&step->counts, &err) ||
+        ta_buffer_check(&step->story, &err))
         return cli_fail(&err);
     problem->nodes = request->nodes;
     problem->tasks_per_node = step->counts.data;
@@ -86,9 +96,11 @@ int report_step_load(struct report_step *step, const char *operand,
     int status = step_query(operand, &list);
 
     if (status == CLI_OK && list.count > 1)
-        status = cli_failf("a report shows one step, and %.40s names %zu steps or components",
-                           operand, list.count);
-    if (status == CLI_OK && ta_steps_read(list.home, list.entries, &step->record, &err))
+        status = cli_failf(
+            "a report shows one step, and %.40s names %zu steps or components",
+            operand, list.count);
+    if (status == CLI_OK &&
+        ta_steps_read(list.home, list.entries, &step->record, &err))
         status = cli_fail(&err);
     if (status == CLI_OK) {
         ta_past_find(list.home, list.entries, &step->record, &step->past);
@@ -99,7 +111,8 @@ int report_step_load(struct report_step *step, const char *operand,
     return status;
 }
 
-int report_step_timings(const struct report_step *step, struct ta_timings *timings)
+int report_step_timings(const struct report_step *step,
+                        struct ta_timings *timings)
 {
     struct ta_error err;
 

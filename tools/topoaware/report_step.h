@@ -21,10 +21,12 @@ struct report_step {
 
 /* Fill in the options that the user left out. They borrow from step. */
 int report_step_load(struct report_step *step, const char *operand,
-                     struct problem_args *problem, struct mapping_args *mapping);
+                     struct problem_args *problem,
+                     struct mapping_args *mapping);
 
 /* The times of its trial, if it has one. */
-int report_step_timings(const struct report_step *step, struct ta_timings *timings);
+int report_step_timings(const struct report_step *step,
+                        struct ta_timings *timings);
 
 void report_step_clear(struct report_step *step);
 

@@ -114,15 +114,17 @@ int step_query(const char *text, struct step_list *list)
     *list = (struct step_list){0};
     if (text && !parse_step(&query))
         return cli_usage("'%.40s' is not JOB.STEP, such as 4711.0, or 4711_2.0 "
-                         "for a task of an array", text);
+                         "for a task of an array",
+                         text);
     if (ta_store_home(list->home, &err) ||
         ta_steps_list(list->home, &list->entries, &list->count, &err))
         return cli_fail(&err);
     list->count = select_entries(query, list->home, list->entries, list->count);
     if (list->count)
         return CLI_OK;
-    return cli_failf("no record of %.40s in %.200s; only your own steps "
-                     "with --distribution=topoaware or topoaware run leave one, and the "
-                     "last %d are kept",
-                     text ? text : "any step", list->home, TA_STEPS_KEPT);
+    return cli_failf(
+        "no record of %.40s in %.200s; only your own steps "
+        "with --distribution=topoaware or topoaware run leave one, and the "
+        "last %d are kept",
+        text ? text : "any step", list->home, TA_STEPS_KEPT);
 }

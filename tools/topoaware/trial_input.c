@@ -8,7 +8,8 @@
 
 void trial_input_init(struct trial_input *input)
 {
-    *input = (struct trial_input){.start = lseek(STDIN_FILENO, 0, SEEK_CUR), .to_run = -1};
+    *input = (struct trial_input){.start = lseek(STDIN_FILENO, 0, SEEK_CUR),
+                                  .to_run = -1};
     if (input->start >= 0 && !isatty(STDIN_FILENO))
         input->kind = INPUT_FILE;
     else if (input->start < 0 && errno == EBADF)
@@ -38,7 +39,8 @@ int trial_input_open(struct trial_input *input, struct ta_error *err)
     input->sent = 0;
     if (input->kind == INPUT_NONE)
         ends[0] = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    else if (input->kind == INPUT_FILE && lseek(STDIN_FILENO, input->start, SEEK_SET) >= 0)
+    else if (input->kind == INPUT_FILE &&
+             lseek(STDIN_FILENO, input->start, SEEK_SET) >= 0)
         ends[0] = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
     else if (input->kind == INPUT_PIPE && !pipe2(ends, O_CLOEXEC))
         fcntl(ends[1], F_SETFL, O_NONBLOCK);
@@ -62,7 +64,8 @@ int trial_input_feed(struct trial_input *input, struct ta_error *err)
     ssize_t size;
 
     if (input->sent < kept->size) {
-        size = write(input->to_run, kept->data + input->sent, kept->size - input->sent);
+        size = write(input->to_run, kept->data + input->sent,
+                     kept->size - input->sent);
         if (size >= 0)
             input->sent += (size_t)size;
         else if (errno != EAGAIN)

@@ -13,7 +13,11 @@
 #include "lib/base/error.h"
 
 struct trial_input {
-    enum { INPUT_NONE, INPUT_FILE, INPUT_PIPE } kind;
+    enum {
+        INPUT_NONE,
+        INPUT_FILE,
+        INPUT_PIPE
+    } kind;
     off_t start;           /* of a file */
     struct ta_buffer kept; /* of a pipe */
     bool ended;

@@ -37,8 +37,7 @@ START_TEST(the_search_and_the_partitioner_need_none)
 
     for (size_t i = 0; i < sizeof(methods) / sizeof(*methods); i++) {
         ck_assert_double_lt(
-            fixture_map(&fixture, methods[i], NULL)[TA_METRIC_WH],
-            0.7 * block);
+            fixture_map(&fixture, methods[i], NULL)[TA_METRIC_WH], 0.7 * block);
         memcpy(first, fixture.node_of, sizeof(first));
         fixture_map(&fixture, methods[i], NULL);
         ck_assert_mem_eq(first, fixture.node_of, sizeof(first));
