@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "lib/application/container.h"
 #include "lib/cost/saving.h"
 #include "lib/learn/sweep.h"
 #include "lib/mpi/linkage.h"
@@ -157,6 +158,9 @@ static int check_program(const struct ta_learner *learner, struct ta_error *err)
 
     if (access(TA_RECORDER_PATH, R_OK))
         return TA_FAIL(err, TA_EUNSUPPORTED, "topoaware was built without MPI");
+    if (ta_container_check_mount(TA_PKGLIBDIR, err) ||
+        ta_container_check_mount(learner->home, err))
+        return -1;
     for (size_t i = 0; i < learner->journal.count; i++)
         known |=
             learner->journal.entry[i].recording &&

@@ -56,8 +56,20 @@ ${EXEC[*]} --env A=b \$HOME/image env /opt/bin/solver ring"
     said 'no profile for solver'
 }
 
+@test "with only the flag, it is learnt and then checked" {
+    local step=(env TOPOAWARE_HOME=/home/alice/learning "$MPI_SRUN" "${STEP[@]}" -m topoaware)
+    launch "${step[@]}" "${EXEC[@]}" image solver ring
+    said 'recording this run'
+    eventually alice sh -c 'ls learning/learnt/*/journal'
+    launch "${step[@]}" "${EXEC[@]}" image solver ring
+    said 'solver: communication time -'
+    only_our_lines
+    eventually alice sh -c 'TOPOAWARE_HOME=learning topoaware history solver | grep -w fitted'
+}
+
 @test "under --cleanenv and --contain too, behind a script that cannot be followed" {
     put alice hidden <<<"#!/bin/sh
+export OMPI_MCA_btl=self,tcp
 env | grep '^PMI\|^SLURM\|^OMPI' | sed \"s/=\(.*\)/='\1'/\" >/tmp/env.\$\$
 eval ${EXEC[*]} -ec --env-file /tmp/env.\$\$ image solver ring"
     launch "$MPI_SRUN" "${STEP[@]}" --topoaware-record=clean ./hidden
@@ -113,6 +125,7 @@ eval ${EXEC[*]} -ec --env-file /tmp/env.\$\$ image solver ring"
     echo "required $(alice pwd)/pyxis.so" >>"$CLUSTER/etc/plugstack.conf"
     launch srun "${STEP[@]}" -m topoaware --container-image=a "${show[@]}"
     same "$(xargs <<<"$output")" 'none none none none'
+    said 'not recorded: the container needs --container-mounts'
     launch srun -n1 --topoaware-record=none --container-image=a "${show[@]}"
     same "$output" none
     said "needs --container-mounts=$libraries:$libraries"

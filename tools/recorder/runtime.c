@@ -167,7 +167,8 @@ static void prepend_inside(const char *name, const char *item, bool inherits)
     ta_buffer_clear(&list);
 }
 
-static void hand_on_variables(const struct ta_container *container)
+static void hand_on_variables(const struct ta_container *container,
+                              const char *inside)
 {
     static const char *const names[] = {TA_RECORD_VARIABLES};
     bool inherits = !ta_container_has_flag(container, "cleanenv", 'e') &&
@@ -182,7 +183,7 @@ static void hand_on_variables(const struct ta_container *container)
             hand_on(names[i], getenv(names[i]));
     if (!has_marks(image, SHELL_MARKS))
         hand_on(TA_ENV_RECORD_IMAGE, image);
-    hand_on(TA_ENV_RECORD_FOLDER, FOLDER_INSIDE);
+    hand_on(TA_ENV_RECORD_FOLDER, inside);
     prepend_inside("ASAN_OPTIONS", TA_ASAN_OPTION, inherits);
     prepend_inside("LD_PRELOAD", LIBRARIES_INSIDE "/" TA_PRELOAD_FILE,
                    inherits);
@@ -196,15 +197,19 @@ static void start_recording(const char *program, char *const *argv,
 {
     size_t before = (size_t)(container->options - argv);
     char **words = ta_alloc(count + 2, sizeof(*words), NULL);
+    char inside[sizeof(FOLDER_INSIDE) + NAME_MAX + 1] = FOLDER_INSIDE;
 
-    if (words && asprintf(&words[before],
-                          "--bind=" TA_PKGLIBDIR ":" LIBRARIES_INSIDE
-                          ":ro,%s:" FOLDER_INSIDE,
-                          folder) >= 0) {
+    /* The name of a watched run's folder tells the recorder what to do. */
+    if (ta_watched_in(folder).watch)
+        snprintf(inside, sizeof(inside), FOLDER_INSIDE "/%s", basename(folder));
+    if (words &&
+        asprintf(&words[before],
+                 "--bind=" TA_PKGLIBDIR ":" LIBRARIES_INSIDE ":ro,%s:%s",
+                 folder, inside) >= 0) {
         memcpy(words, argv, before * sizeof(*words));
         memcpy(words + before + 1, container->options,
                (count - before) * sizeof(*words));
-        hand_on_variables(container);
+        hand_on_variables(container, inside);
         execv(program, words);
     }
     free(words);
