@@ -7,7 +7,7 @@ BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkgconf scdoc check
 CLUSTER_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 util-linux procps
     libpmix-dev libpmi2-0 openmpi-bin mpich lammps jq)
 TEST_PACKAGES=(bats jq libxml2-utils python3 gfortran hwloc-nox man-db systemd
-    musl-tools patchelf python3-pip strace eztrace)
+    musl-tools patchelf python3-pip strace eztrace gromacs quantum-espresso{,-data})
 LINT_PACKAGES=(clang-format clang-tidy shellcheck libhypre-dev)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
 NEWER_PACKAGES=(git debootstrap debian-archive-keyring)
@@ -81,8 +81,7 @@ install_packages_for() {
 # The large programs that only one benchmark needs.
 install_packages_for_bench() {
     case $1 in
-    bench-recorder) install_packages quantum-espresso{,-data} ;;
-    bench-emulated) install_packages quantum-espresso{,-data} gromacs libhypre-dev ;;
+    bench-emulated) install_packages libhypre-dev ;;
     bench-programs) install_packages libsimgrid-dev ;;
     esac
 }
