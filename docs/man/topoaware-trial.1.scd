@@ -16,7 +16,7 @@ command is an *srun* with or without *--distribution=topoaware*, and with any
 *--topoaware-* options, or any launcher that *topoaware-run*(1) knows.
 
 The first run is not timed. It fills the caches, and records the program if that
-has no profile. Each round then has one run in each order, and the orders take
+has no profile. If it shows that the profile is stale, one more run records. Each round then has one run in each order, and the orders take
 turns to go first. A run's time lasts from when its order is settled until the
 launcher ends.
 
@@ -39,6 +39,9 @@ is the range of the single rounds' ratios. The verdict is one of these:
 	The step would keep block order anyway. The trial stops as soon as it knows.
 
 The first three are kept in the application's *topoaware-history*(1).
+
+With *--topoaware-algorithm=block*, both orders are the same, and the trial shows
+the noise alone.
 
 There is no result if a run fails, if the order is not applied, or if the runs
 differ in their job, nodes or order. A heterogeneous step cannot be tried.

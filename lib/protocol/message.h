@@ -73,7 +73,7 @@ struct ta_request {
     bool keep;          /* the job's first answer for this step holds */
     bool learn;         /* see lib/learn */
     /* A run of a trial: it takes what was learnt, whatever an earlier trial
-     * found or the job got first, and it is not watched. */
+     * found or the job got first. */
     bool trial;
     /* The plugin can wait for no new order. The child asks nobody, and unless
      * the job has an answer already, refuses with this excuse. */

@@ -1,5 +1,6 @@
 #include "slurm_plugin/child/consult.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +10,12 @@
 #include "lib/base/clock.h"
 #include "lib/cost/saving.h"
 #include "lib/launch/verdict.h"
+#include "lib/profile/store.h"
 #include "lib/protocol/client.h"
 #include "slurm_plugin/child/alone.h"
+#include "slurm_plugin/child/errand.h"
+
+#define HOME_WAIT_S 1.0
 
 /* Stop early enough that the plugin hears why, before its own limit. */
 static double deadline_of(const struct ta_request *request)
@@ -31,6 +36,21 @@ static bool is_given(const struct ta_request *request,
             (source->about.by_name || !source->about.sketch.known));
 }
 
+static void *look_at(void *path)
+{
+    return access(path, F_OK) ? NULL : path;
+}
+
+/* A profile that is named by its path must not wait for a stalled home. */
+static bool home_answers(const struct ta_request *request)
+{
+    static char home[PATH_MAX];
+
+    return ta_store_home(home, NULL) ||
+           errand_run(look_at, home,
+                      fmin(request->time_limit_s / 4, HOME_WAIT_S));
+}
+
 static int choose(const struct ta_request *request,
                   const struct ta_command *command, struct consultation *result)
 {
@@ -43,16 +63,17 @@ static int choose(const struct ta_request *request,
 
     if (status && (*request->profile || err->code != TA_ENOTFOUND))
         return PROFILE_REFUSED;
+    if (*request->profile && !home_answers(request))
+        return PROFILE_FOUND;
     ta_learner_open(learner, request, command);
     if (learns && is_given(request, source))
         learner->plan.watch = TA_WATCH_TIME;
     else if (learns)
         status = ta_learner_choose(learner, source, err);
-    if (status)
-        return err->code == TA_ENOTFOUND ? PROFILE_NONE : PROFILE_REFUSED;
-    return !request->trial && ta_learner_check_trial(learner, source, err)
-               ? PROFILE_REFUSED
-               : PROFILE_FOUND;
+    if ((status && err->code != TA_ENOTFOUND) ||
+        (!request->trial && ta_learner_check_trial(learner, source, err)))
+        return PROFILE_REFUSED;
+    return status ? PROFILE_NONE : PROFILE_FOUND;
 }
 
 static void find_profile(const struct ta_request *request,

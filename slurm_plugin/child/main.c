@@ -120,8 +120,8 @@ static bool watch(struct watching *watching, const struct first *first,
     const struct ta_request *request = watching->request;
     double left_s = 1e-3 * ta_clock_left_ms(first->deadline_s);
 
-    if (!request->learn || request->trial || request->record_only ||
-        request->advisory || answer->advisory)
+    if (!request->learn || request->record_only || request->advisory ||
+        answer->advisory)
         return true;
     watching->answer = *answer;
     if (!errand_run(begin_watching, watching, fmin(left_s / 2, WATCH_WAIT_S))) {

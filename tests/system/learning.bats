@@ -76,6 +76,17 @@ setup() { learning_setup; }
     reordered "$PAIRED"
 }
 
+@test "a trial records the program, and again if its input has changed" {
+    local trial=(inside salloc -Q "${STEP[@]}" topoaware trial --rounds 1 --
+        "$MPI_SRUN" "${STEP[@]}" ../partners)
+    run -0 "${trial[@]}"
+    contains "$output" 'recording this run'
+    input 3
+    run -0 "${trial[@]}"
+    contains "$output" 'recorded the program anew'
+    same "$(recordings)" 2
+}
+
 @test "a user's recording is checked, and one that is named is used as it is" {
     flagged --topoaware-record=mine ../partners
     same "$(recordings 2>/dev/null)" 0
@@ -101,10 +112,11 @@ setup() { learning_setup; }
 }
 
 @test "with no profile, whole nodes come in topology order" {
-    local spread=(env TOPOAWARE_HOME="$OWN_HOME" srun -N4 -n7 --ntasks-per-node=2 --distribution=topoaware --topoaware-learn=off)
+    local spread=(env TOPOAWARE_HOME="$OWN_HOME" srun -N4 -n8 --ntasks-per-node=2
+        --distribution=topoaware --topoaware-learn=off)
     launch "${spread[@]}" sh where
-    ran_on 'n1 n1 n3 n3 n2 n2 n4'
-    same "$stderr" 'topoaware: topology order: no profile for where on 7 ranks'
+    ran_on 'n1 n1 n3 n3 n2 n2 n4 n4'
+    same "$stderr" 'topoaware: topology order: no profile for where on 8 ranks'
     launch "${spread[@]}" --topoaware-profile=absent sh where
-    ran_on 'n1 n1 n2 n2 n3 n3 n4'
+    ran_on 'n1 n1 n2 n2 n3 n3 n4 n4'
 }

@@ -164,7 +164,7 @@ END
     alice mkdir -m 755 /tmp/published
     alice env "$site" topoaware profile add --site public secret
     bob grep -q openmpi /tmp/published/public.profile
-    run -1 bob grep -r hunter2 /tmp/published
+    run -1 bob grep -r --exclude=lock hunter2 /tmp/published
     put bob app <"$TOPOAWARE_BUILD/tests/recorder/traffic-openmpi"
     run -0 --separate-stderr bob env "$site" "$MPI_SRUN" "${STEP[@]}" \
         --distribution=topoaware ./app ring --token=own

@@ -51,6 +51,19 @@ runs_of() {
     [[ $output != *'<b>gains'* ]]
 }
 
+@test "a loss switches the order off, until another trial" {
+    program loses <<<'[ "$SLURMD_NODENAME" = n1 ] || [ -e loses.mended ] || sleep 1.5'
+    run -0 --separate-stderr trial --rounds 5 --json -- "${STEP[@]}" ./loses
+    same "$(jq -r .verdict <<<"$output")" slower
+    run -0 alice "${STEP[@]}" --distribution=topoaware ./loses
+    contains "$output" 'keeping block order: a trial in job'
+    [[ $(runs_of loses) == *1 ]]
+    alice touch loses.mended
+    trial --rounds 5 -- "${STEP[@]}" ./loses
+    alice "${STEP[@]}" --distribution=topoaware ./loses
+    [[ $(runs_of loses) == *2 ]]
+}
+
 @test "with no better order, the program runs once" {
     program content </dev/null
     run -0 --separate-stderr trial --json -- srun -N 2 -n 4 \

@@ -10,6 +10,7 @@
 #include "lib/history/trials.h"
 #include "lib/launch/verdict.h"
 #include "lib/profile/store.h"
+#include "lib/record/settings.h"
 #include "lib/text/units.h"
 #include "tools/topoaware/commands.h"
 #include "tools/topoaware/run/run.h"
@@ -25,6 +26,7 @@ struct trial {
     struct trial_runner runner;
     struct ta_step_record last; /* of the runs that were to be reordered */
     bool no_better;
+    bool recorded_again;
     uint32_t times_ms[2 * TA_TRIAL_MAX_ROUNDS];
     struct ta_journal_entry entry;
     struct ta_timings timings;
@@ -96,8 +98,24 @@ static int check_alike(const struct ta_step_record *record,
     return 0;
 }
 
-static int time_run(struct trial *trial, unsigned run, struct ta_error *err)
+/* The untimed run may have shown that the profile is stale. Then the next one
+ * records the program, and is not timed either. */
+static bool has_recorded_again(struct trial *trial)
 {
+    const struct ta_answer *answer = &trial->last.answer;
+
+    if (trial->entry.times_ms.count || trial->recorded_again ||
+        ta_watched_in(answer->watch).watch != TA_WATCH_RECORD ||
+        trial->last.verdict.applied)
+        return false;
+    cli_note("that run recorded the program anew, so there is one more");
+    trial->recorded_again = true;
+    return true;
+}
+
+static int time_run(struct trial *trial, struct ta_error *err)
+{
+    unsigned run = trial->entry.times_ms.count;
     bool reorders = ta_trial_reorders(run);
     struct ta_step_record record;
     double seconds;
@@ -114,6 +132,8 @@ static int time_run(struct trial *trial, unsigned run, struct ta_error *err)
     } else {
         ta_step_record_clear(&record);
     }
+    if (has_recorded_again(trial))
+        return 0;
     if (status || check_applied(trial, err))
         return -1;
     trial->times_ms[trial->entry.times_ms.count++] =
@@ -138,8 +158,8 @@ static int run_all(struct trial *trial, struct ta_error *err)
     cli_note("that run was not timed; the other %u will take about %s",
              2 * trial->rounds,
              ta_units_seconds(2 * trial->rounds * seconds).text);
-    for (unsigned run = 0; run < 2 * trial->rounds; run++)
-        if (time_run(trial, run, err))
+    while (trial->entry.times_ms.count < 2 * trial->rounds)
+        if (time_run(trial, err))
             return -1;
     return 0;
 }
