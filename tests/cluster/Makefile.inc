@@ -9,7 +9,6 @@ EXTRA_DIST += \
 	%D%/helpers.bash \
 	%D%/in-debian \
 	%D%/mapd.sh \
-	%D%/measure \
 	%D%/mounts.sh \
 	%D%/mpi-srun \
 	%D%/node.sh \

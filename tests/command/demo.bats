@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The demo where no cluster can start. tests/package/demo.bats runs it in full.
+# The demo where no cluster can start. tests/system/demo.bats runs it in full.
 load helper
 
 DEMO=$BATS_TEST_DIRNAME/../cluster/demo
