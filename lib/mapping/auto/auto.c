@@ -42,6 +42,8 @@ struct search {
     const struct ta_schedule_stage *stage;
     uint64_t serials; /* given out so far */
     struct chain chain[TA_SCHEDULE_MAX_STARTS];
+    /* One for each place in a stage. They keep their routes for the next. */
+    struct ta_congestion *loads[TA_SCHEDULE_MAX_STARTS];
 };
 
 static int make_start(void *context, size_t index, struct ta_error *err)
@@ -97,9 +99,10 @@ static int refine_chain(void *context, size_t index, struct ta_error *err)
 
     if (ta_clock_passed(start->deadline_s))
         return 0;
-    if (anneal.goal.congestion_weight > 0 &&
-        !(anneal.loads = ta_congestion_create(start->target, err)))
+    if (search->stage->pass[0].last_log2_p && !search->loads[index] &&
+        !(search->loads[index] = ta_congestion_create(start->target, err)))
         return -1;
+    anneal.loads = search->loads[index];
     struct chain fresh = {.node_of =
                               ta_copy(chain->node_of, start->graph->vertices,
                                       sizeof(uint32_t), err),
@@ -119,7 +122,6 @@ static int refine_chain(void *context, size_t index, struct ta_error *err)
         status = ta_anneal(&anneal, fresh.node_of, err);
         ta_incumbent_advance(&search->incumbent, anneal.pass.work);
     }
-    ta_congestion_destroy(anneal.loads);
     if (!status && memcmp(fresh.node_of, chain->node_of,
                           start->graph->vertices * sizeof(uint32_t)) != 0)
         status = ta_incumbent_offer(&search->incumbent, fresh.node_of,
@@ -154,7 +156,9 @@ static int fill_chains(struct search *search, size_t used, size_t wanted,
     for (size_t i = 0; i < used; i++)
         chain[i].rating = rating_of(search, &chain[i]);
     qsort(chain, used, sizeof(*chain), by_rating);
-    while (used > 1 && chain[used - 1].rating == INFINITY)
+    while (used > 1 &&
+           (chain[used - 1].rating == INFINITY ||
+            chain[used - 1].rating > chain[0].rating + search->stage->max_lag))
         used--;
     for (size_t i = used; i < wanted; i++) {
         struct chain copy = chain[i - used];
@@ -263,8 +267,10 @@ static int search_graph(struct ta_run *run, const struct ta_graph *graph,
     search.incumbent.goal = search.schedule.goal;
     int status = run_schedule(&search, options->threads, err);
 
-    for (size_t i = 0; i < TA_SCHEDULE_MAX_STARTS; i++)
+    for (size_t i = 0; i < TA_SCHEDULE_MAX_STARTS; i++) {
         free(search.chain[i].node_of);
+        ta_congestion_destroy(search.loads[i]);
+    }
     pthread_mutex_destroy(&search.incumbent.lock);
     free(cell_of);
     return status;

@@ -14,7 +14,7 @@
 
 /* What reading, starting and scoring cost in all, for each arc. It comes off
  * the ceiling, down to this part of it. */
-#define WORK_AROUND_ANNEALING 500
+#define WORK_AROUND_ANNEALING 250
 #define LEAST_PART_OF_CEILING 0.5
 
 /* With less work for each arc, a pass over ranks would only measure them. */
@@ -25,8 +25,19 @@
 /* With less work for each arc, more than two chains could not settle. */
 #define MIN_WORK_FOR_BREADTH 8000
 
+/* With less work for each arc, a third tiling would cost more than it gains. */
+#define MIN_WORK_FOR_TILINGS 1000
+/* With less, annealing could not spread a compact start out in time. It then
+ * begins from scattered nodes, and has this many times the work. */
+#define MIN_WORK_FOR_SPREADING 700
+#define WORK_WHEN_SCATTERED 1.7
+
 /* A stage that starts at this exponent picks its chains by the busiest link. */
 #define LOG2_P_FOR_PEAK 3
+
+/* How far behind the best a start, and later a chain, may still catch up. */
+#define FIRST_LAG 0.15
+#define LATER_LAG 0.02
 
 /* Off a lattice, no move of a node costs more than a few hops. */
 #define HEAT_OFF_LATTICE 0.55
@@ -61,32 +72,41 @@ static const struct step quick_links[] = {
 /* Shifts change what a node holds, and so where that is best placed. Hence
  * the two kinds of pass alternate. */
 static const struct step mesh_hops[] = {
-    {NODES, .chains = 6, .work = 0.10, .heat = {1.5, 0.2}},
+    {NODES, .chains = 6, .work = 0.10, .heat = {1.8, 0.2}},
     {SHIFTS, .work = 0.15, .heat = {1.5, 0.3}},
-    {NODES, .chains = 2, .work = 0.15, .heat = {1.0, 0.2}},
+    {NODES, .chains = 2, .work = 0.15, .heat = {1.2, 0.2}},
     {SHIFTS, .work = 0.45, .heat = {1.5, 0.25}},
-    {NODES, .work = 0.05, .heat = {0.5, 0.1}},
+    {NODES, .work = 0.05, .heat = {0.6, 0.1}},
     {SWAPS, .chains = 2, .work = 0.10, .heat = {0.3, 0.05}},
     {0},
 };
 
 /* Tiles have good shapes already, so most goes to placing them. */
 static const struct step grid_hops[] = {
-    {NODES, .chains = 4, .work = 0.40, .heat = {1.4, 0.25}},
-    {NODES, .chains = 2, .work = 0.20, .heat = {1.0, 0.2}},
+    {NODES, .chains = 4, .work = 0.40, .heat = {1.7, 0.25}},
+    {NODES, .chains = 2, .work = 0.20, .heat = {1.2, 0.2}},
     {SHIFTS, .chains = 2, .work = 0.28, .heat = {1.3, 0.25}},
-    {NODES, .work = 0.04, .heat = {0.5, 0.1}},
+    {NODES, .work = 0.04, .heat = {0.6, 0.1}},
     {SWAPS, .chains = 2, .work = 0.08, .heat = {0.3, 0.05}},
     {0},
 };
 
 /* A low exponent first spreads the load; a high one then lowers the peak. */
 static const struct step links[] = {
-    {NODES, .chains = 2, .work = 0.30, .heat = {0.5, 0.05}, .log2_p = {2, 4}},
-    {SHIFTS, .chains = 2, .work = 0.30, .heat = {0.5, 0.15}, .log2_p = {2, 4}},
-    {SWAPS, .work = 0.10, .heat = {0.2, 0.05}, .log2_p = {4, 4}},
-    {SWAPS, .chains = 2, .work = 0.22, .heat = {0.2, 0.02}, .log2_p = {4, 5}},
-    {NODES, .work = 0.08, .heat = {0.1, 0.02}, .log2_p = {5, 5}},
+    {NODES, .chains = 2, .work = 0.30, .heat = {0.65, 0.05}, .log2_p = {2, 4}},
+    {SHIFTS, .chains = 2, .work = 0.30, .heat = {1.2, 0.15}, .log2_p = {2, 4}},
+    {SWAPS, .work = 0.10, .heat = {0.4, 0.05}, .log2_p = {4, 4}},
+    {SWAPS, .chains = 2, .work = 0.22, .heat = {0.4, 0.02}, .log2_p = {4, 5}},
+    {NODES, .work = 0.08, .heat = {0.13, 0.02}, .log2_p = {5, 5}},
+    {0},
+};
+
+/* Scattered nodes load all links alike, which suits a dragonfly. Where it is
+ * worse, as on a tree, the chains keep what they had. */
+static const struct step scattered_links[] = {
+    {TA_MOVES_SCATTER, .chains = 2, .work = 0.001},
+    {NODES, .chains = 2, .work = 0.7, .heat = {0.3, 0.05}, .log2_p = {3, 4}},
+    {NODES, .work = 0.3, .heat = {0.1, 0.02}, .log2_p = {5, 5}},
     {0},
 };
 
@@ -100,7 +120,7 @@ static const struct effort {
     unsigned breadth; /* multiplies the chains */
 } efforts[] = {
     [TA_EFFORT_FAST] = {250, 3e8, 2, 1, 1, 1},
-    [TA_EFFORT_NORMAL] = {14000, 2.5e9, 4, 4, 3, 1},
+    [TA_EFFORT_NORMAL] = {7000, 1.25e9, 4, 2, 3, 1},
     [TA_EFFORT_BEST] = {170000, 4e10, 8, 16, 6, 2},
 };
 
@@ -140,7 +160,11 @@ static void choose_starts(struct ta_schedule *schedule,
     add_starts(schedule, ta_start_scotch, spare >= WORK_PER_SCOTCH);
     add_starts(schedule, ta_start_bipartition, splits);
     if (shape->grid) {
-        add_starts(schedule, ta_start_tiles, effort->tilings);
+        unsigned tilings = effort->tilings;
+
+        if (work_per_arc < MIN_WORK_FOR_TILINGS && tilings > 2)
+            tilings = 2;
+        add_starts(schedule, ta_start_tiles, tilings);
         add_starts(schedule, ta_start_wrap, 1);
     }
 }
@@ -152,6 +176,8 @@ static bool applies(const struct step *step, bool first, double work,
 {
     double work_per_arc = work * step->work / (double)shape->arcs;
 
+    if (step->moves == TA_MOVES_SCATTER)
+        return true;
     if (step->moves == TA_MOVES_NODES)
         return !shape->flat && (first || work_per_arc >= MIN_WORK_FOR_NODES);
     double least = step->log2_p[1] ? MIN_WORK_FOR_LINKS : MIN_WORK_FOR_RANKS;
@@ -188,8 +214,11 @@ static void add_steps(struct ta_schedule *schedule, const struct step *recipe,
         }
         if (!applies(step, i == 0, work, shape, options))
             continue;
+        double max_lag = schedule->stages ? LATER_LAG : FIRST_LAG;
+
         if (opens)
             schedule->stage[schedule->stages++] = (struct ta_schedule_stage){
+                .max_lag = max_lag,
                 .chains = chains,
                 .by_peak = pass.first_log2_p >= LOG2_P_FOR_PEAK};
         opens = false;
@@ -212,9 +241,9 @@ void ta_schedule_make(struct ta_schedule *schedule,
                       const struct ta_problem_shape *shape,
                       const struct ta_map_options *options)
 {
-    static const double link_parts[] = {[TA_OBJECTIVE_BALANCED] = 0.5,
+    static const double link_parts[] = {[TA_OBJECTIVE_BALANCED] = 0.65,
                                         [TA_OBJECTIVE_HOPS] = 0,
-                                        [TA_OBJECTIVE_CONGESTION] = 0.75};
+                                        [TA_OBJECTIVE_CONGESTION] = 0.8};
     const struct effort *effort = &efforts[options->effort];
     double size = (double)shape->arcs + FREE_ARCS;
     double ceiling = fmax(effort->max_work - WORK_AROUND_ANNEALING * size,
@@ -235,8 +264,12 @@ void ta_schedule_make(struct ta_schedule *schedule,
     if (options->effort == TA_EFFORT_FAST) {
         hops = quick_hops;
         rest = quick_links;
-        link_work *= 4;
+        link_work *= 3;
         work += link_work;
+    } else if (options->objective == TA_OBJECTIVE_CONGESTION && !shape->flat &&
+               !shape->lattice && work / size < MIN_WORK_FOR_SPREADING) {
+        rest = scattered_links;
+        link_work = work *= WORK_WHEN_SCATTERED;
     }
     add_steps(schedule, hops, work - link_work, max_chains, shape, options);
     add_steps(schedule, rest, link_work, max_chains, shape, options);

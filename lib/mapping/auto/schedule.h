@@ -21,7 +21,8 @@ struct ta_schedule_start {
 /* The best placements so far go through the passes, side by side. */
 struct ta_schedule_stage {
     unsigned chains;
-    bool by_peak; /* chains are chosen by ta_rating's peak, not its norm */
+    bool by_peak;   /* chains are chosen by ta_rating's peak, not its norm */
+    double max_lag; /* a chain rated this much worse gives way to the best */
     size_t passes;
     struct ta_pass pass[TA_SCHEDULE_MAX_PASSES];
 };

@@ -16,6 +16,7 @@
 
 struct splitter {
     const struct ta_bipartition *split;
+    const uint32_t *size;   /* of each vertex; NULL for 1 each */
     uint32_t level;         /* the first domain of the level being cut */
     uint8_t *side;          /* of each entry of vertex */
     uint32_t *spare;        /* as long as vertex */
@@ -37,6 +38,18 @@ static uint32_t slots_of(const struct splitter *splitter, uint32_t d)
 
     return splitter->slots_before[domain->first + domain->count] -
            splitter->slots_before[domain->first];
+}
+
+static uint32_t size_of(const struct splitter *splitter, uint32_t d)
+{
+    struct holding holding = splitter->holding[d];
+    uint32_t sum = 0;
+
+    if (!splitter->size)
+        return holding.count;
+    for (uint32_t i = 0; i < holding.count; i++)
+        sum += splitter->size[splitter->vertex[holding.first + i]];
+    return sum;
 }
 
 /* The external gain of a vertex of domain d for each byte that it exchanges
@@ -93,7 +106,7 @@ static struct ta_subgraph *extract(struct splitter *splitter, uint32_t d,
             external_gain =
                 (split->pin[v] >= second->first ? 8.0F : -8.0F) * all;
         sub->first[i + 1] = arcs;
-        sub->size[i] = 1;
+        sub->size[i] = splitter->size ? splitter->size[v] : 1;
         sub->external_gain[i] = external_gain;
     }
     return sub;
@@ -132,9 +145,11 @@ static int cut_domain(struct splitter *splitter, uint32_t d,
     uint32_t count = splitter->holding[d].count;
     uint64_t all = slots_of(splitter, d);
     uint64_t second = slots_of(splitter, split->deco->domain[d].half + 1);
-    uint32_t size = all ? (uint32_t)((count * second + all / 2) / all) : 0;
-    uint32_t smaller = size < count - size ? size : count - size;
+    uint32_t whole = size_of(splitter, d);
+    uint32_t size = all ? (uint32_t)((whole * second + all / 2) / all) : 0;
+    uint32_t smaller = size < whole - size ? size : whole - size;
     struct ta_bisection wanted = {
+        .whole = whole,
         .size = size,
         .slack = (uint32_t)(split->slack *
                                 fmin(smaller, MAX_SLACK_ROOTS * sqrt(smaller)) +
@@ -142,8 +157,10 @@ static int cut_domain(struct splitter *splitter, uint32_t d,
         .tries = split->tries};
 
     if (ta_clock_passed(split->deadline_s)) {
-        memset(side, 0, count - size);
-        memset(side + count - size, 1, size);
+        uint32_t moved = whole ? (uint32_t)((uint64_t)count * size / whole) : 0;
+
+        memset(side, 0, count - moved);
+        memset(side + count - moved, 1, moved);
         return 0;
     }
     struct ta_subgraph *sub = extract(splitter, d, err);
@@ -199,14 +216,15 @@ static int cut_side_by_side(struct splitter *splitter, struct ta_error *err)
     return 0;
 }
 
-int ta_bipartition(const struct ta_bipartition *split, uint32_t *node_of,
-                   struct ta_error *err)
+static int cut_all(const struct ta_bipartition *split, const uint32_t *size,
+                   uint32_t *node_of, struct ta_error *err)
 {
     const struct ta_decomposition *deco = split->deco;
     uint32_t vertices = split->graph->vertices;
     uint32_t nodes = deco->domain[0].count;
     struct splitter splitter = {
         .split = split,
+        .size = size,
         .side = ta_alloc(vertices, 1, err),
         .spare = ta_alloc(vertices, sizeof(uint32_t), err),
         .domain_of = node_of,
@@ -240,5 +258,64 @@ out:
     free(splitter.index);
     free(splitter.slots_before);
     free(splitter.holding);
+    return status;
+}
+
+static int find_clusters(const struct ta_bipartition *split,
+                         uint32_t *cluster_of, uint32_t *clusters,
+                         struct ta_error *err)
+{
+    const struct ta_graph *graph = split->graph;
+    struct ta_random random = ta_random_stream(split->seed, UINT64_MAX);
+    struct ta_subgraph *sub = ta_subgraph_create(graph->vertices, 0, err);
+
+    if (!sub)
+        return -1;
+    sub->peer = graph->peer;
+    sub->weight = graph->weight;
+    for (uint32_t v = 0; v < graph->vertices; v++) {
+        sub->first[v + 1] = (uint32_t)graph->first[v + 1];
+        sub->size[v] = 1;
+        sub->external_gain[v] = 0;
+    }
+    int status = ta_subgraph_cluster(sub, split->cluster_size, &random,
+                                     cluster_of, clusters, err);
+
+    free(sub);
+    return status;
+}
+
+int ta_bipartition(const struct ta_bipartition *split, uint32_t *node_of,
+                   struct ta_error *err)
+{
+    uint32_t vertices = split->graph->vertices;
+    uint32_t *cluster_of = node_of;
+    uint32_t clusters;
+
+    if (split->cluster_size < 2 || ta_clock_passed(split->deadline_s))
+        return cut_all(split, NULL, node_of, err);
+    if (find_clusters(split, cluster_of, &clusters, err))
+        return -1;
+    struct ta_graph *folded =
+        ta_graph_fold(split->graph, cluster_of, clusters, err);
+    uint32_t *size = ta_alloc(clusters, 3 * sizeof(uint32_t), err);
+    int status = -1;
+
+    if (folded && size) {
+        struct ta_bipartition coarse = *split;
+        uint32_t *pin = size + clusters;
+        uint32_t *cluster_node = pin + clusters;
+
+        for (uint32_t v = 0; v < vertices; v++)
+            if (!size[cluster_of[v]]++ || pin[cluster_of[v]] == TA_NO_NODE)
+                pin[cluster_of[v]] = split->pin ? split->pin[v] : TA_NO_NODE;
+        coarse.graph = folded;
+        coarse.pin = pin;
+        status = cut_all(&coarse, size, cluster_node, err);
+        for (uint32_t v = 0; !status && v < vertices; v++)
+            node_of[v] = cluster_node[cluster_of[v]];
+    }
+    ta_graph_destroy(folded);
+    free(size);
     return status;
 }

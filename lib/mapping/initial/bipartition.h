@@ -16,6 +16,9 @@ struct ta_bipartition {
     const uint32_t *pin;   /* as in assignment.h */
     double slack;          /* the part by which a cut may miss its size */
     unsigned tries;
+    /* Above 1, vertices are first merged into clusters of up to so many, once
+     * for all cuts. That is faster, and leaves rough edges and counts. */
+    uint32_t cluster_size;
     /* Above 0, a level's domains are cut side by side, to the same answer on
      * any number. Not on a lattice, where each cut follows those before it. */
     unsigned threads;

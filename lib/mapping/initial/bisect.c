@@ -23,6 +23,7 @@ struct cutter {
     struct ta_heap heap[2]; /* the vertices that may leave each side */
     float *gain;
     uint32_t *moved;
+    uint32_t seen; /* in moved: what the last pass moved, then what it queued */
     uint8_t *locked;
     uint8_t *best_side;
     int64_t surplus; /* on side 1 */
@@ -145,13 +146,14 @@ static int64_t imbalance(const struct cutter *cutter)
     return beyond > 0 ? beyond : 0;
 }
 
-/* Work out the cost and every gain from the sides. */
+/* Work out the cost and every gain from the sides, and list the boundary. */
 static void compute_gains(struct cutter *cutter, const struct ta_subgraph *sub)
 {
     static const float sign[] = {-1, 1};
 
     cutter->surplus = -(int64_t)cutter->wanted->size;
     cutter->cost = 0;
+    cutter->seen = 0;
     for (uint32_t v = 0; v < sub->vertices; v++) {
         unsigned side = sub->side[v];
         float all = 0;
@@ -164,8 +166,8 @@ static void compute_gains(struct cutter *cutter, const struct ta_subgraph *sub)
         cutter->gain[v] = net - sign[side] * sub->external_gain[v];
         cutter->cost += (all + net) / 4 - (float)side * sub->external_gain[v];
         cutter->surplus += side * sub->size[v];
-        /* For now, locked marks the vertices with no neighbour across. */
-        cutter->locked[v] = net == -all && cutter->gain[v] < 0;
+        cutter->moved[cutter->seen] = v;
+        cutter->seen += net != -all || cutter->gain[v] >= 0;
     }
 }
 
@@ -232,8 +234,13 @@ static bool pass(struct cutter *cutter, struct ta_subgraph *sub,
             kept = moves;
         }
     }
-    ta_heap_empty(&cutter->heap[0]);
-    ta_heap_empty(&cutter->heap[1]);
+    cutter->seen = moves;
+    for (struct ta_heap *heap = cutter->heap; heap < cutter->heap + 2; heap++) {
+        for (uint32_t i = 0; i < heap->count; i++)
+            if (!cutter->locked[heap->entry[i].item])
+                cutter->moved[cutter->seen++] = heap->entry[i].item;
+        ta_heap_empty(heap);
+    }
     while (moves > kept)
         flip(cutter, sub, cutter->moved[--moves], false);
     return kept > 0;
@@ -243,11 +250,13 @@ static void refine(struct cutter *cutter, struct ta_subgraph *sub)
 {
     uint32_t patience = (uint32_t)(PATIENCE * sqrt(sub->vertices));
 
+    compute_gains(cutter, sub);
     for (int i = 0; i < MAX_PASSES; i++) {
-        compute_gains(cutter, sub);
-        for (uint32_t v = 0; v < sub->vertices; v++)
-            if (!cutter->locked[v])
-                ta_heap_set(&cutter->heap[sub->side[v]], v, cutter->gain[v]);
+        for (uint32_t at = 0; at < cutter->seen; at++) {
+            uint32_t v = cutter->moved[at];
+
+            ta_heap_set(&cutter->heap[sub->side[v]], v, cutter->gain[v]);
+        }
         if (!pass(cutter, sub, patience))
             break;
     }
@@ -287,7 +296,7 @@ static void set_slack(struct cutter *cutter, const struct ta_subgraph *sub)
 static unsigned coarsen(struct cutter *cutter, struct ta_subgraph **level,
                         uint32_t **parent, struct ta_error *err)
 {
-    uint32_t max_size = 1 + 2 * level[0]->vertices / COARSEST_VERTICES;
+    uint32_t max_size = 1 + 2 * cutter->wanted->whole / COARSEST_VERTICES;
     uint32_t *mate = cutter->moved;
     uint32_t *lead = (uint32_t *)cutter->heap[0].entry;
     uint32_t *place = (uint32_t *)cutter->heap[1].entry;
@@ -308,6 +317,42 @@ static unsigned coarsen(struct cutter *cutter, struct ta_subgraph **level,
         contract(fine, mate, lead, parent[top], place, level[top + 1]);
     }
     return top + 1;
+}
+
+int ta_subgraph_cluster(const struct ta_subgraph *sub, uint32_t max_size,
+                        struct ta_random *random, uint32_t *cluster_of,
+                        uint32_t *clusters, struct ta_error *err)
+{
+    size_t n = sub->vertices;
+    uint32_t *mate = ta_alloc(n, 4 * sizeof(uint32_t), err);
+    const struct ta_subgraph *fine = sub;
+    struct ta_subgraph *own = NULL;
+
+    if (!mate)
+        return -1;
+    uint32_t *lead = mate + n;
+    uint32_t *parent = mate + 2 * n;
+
+    for (uint32_t v = 0; v < n; v++)
+        cluster_of[v] = v;
+    *clusters = sub->vertices;
+    for (uint32_t size = 2; fine && size <= max_size; size *= 2) {
+        *clusters = match(fine, max_size, random, mate, lead);
+        struct ta_subgraph *coarse =
+            ta_subgraph_create(*clusters, fine->first[fine->vertices] + 1, err);
+
+        if (coarse)
+            contract(fine, mate, lead, parent, mate + 3 * n, coarse);
+        for (uint32_t v = 0; coarse && v < n; v++)
+            cluster_of[v] = parent[cluster_of[v]];
+        free(own);
+        fine = own = coarse;
+    }
+    int status = fine ? 0 : -1;
+
+    free(own);
+    free(mate);
+    return status;
 }
 
 int ta_bisect(struct ta_subgraph *sub, const struct ta_bisection *wanted,

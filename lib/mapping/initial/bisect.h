@@ -23,8 +23,15 @@ struct ta_subgraph {
 struct ta_subgraph *ta_subgraph_create(uint32_t vertices, size_t arcs,
                                        struct ta_error *err);
 
+/* Merge vertices across heavy edges, into clusters of at most max_size. They
+ * are numbered from 0, in the order of their first vertices. */
+int ta_subgraph_cluster(const struct ta_subgraph *sub, uint32_t max_size,
+                        struct ta_random *random, uint32_t *cluster_of,
+                        uint32_t *clusters, struct ta_error *err);
+
 struct ta_bisection {
-    uint32_t size; /* wanted on side 1 */
+    uint32_t whole; /* the sum of all sizes */
+    uint32_t size;  /* wanted on side 1 */
     uint32_t slack;
     unsigned tries; /* at the coarsest level */
 };

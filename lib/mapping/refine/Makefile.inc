@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
 	%D%/assignment.c %D%/assignment.h \
 	%D%/balance.c %D%/balance.h \
 	%D%/congestion.c %D%/congestion.h \
+	%D%/gains.c %D%/gains.h \
 	%D%/moves.c %D%/moves.h \
 	%D%/pieces.c %D%/pieces.h \
 	%D%/relieve.c %D%/relieve.h \

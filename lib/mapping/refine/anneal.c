@@ -10,15 +10,20 @@
 #include "lib/mapping/refine/moves.h"
 #include "lib/mapping/refine/relieve.h"
 
-#define BATCH_VERTICES 512
 #define WORK_BETWEEN_CLOCKS 1e6
 #define WORK_PER_VERTEX 20.0
 #define WORK_WITH_LINKS 4 /* times that without */
 #define ENOUGH_NODE_SWEEPS 1000
 #define ENOUGH_RANK_SWEEPS 300
 #define MAX_EXTRA_HEAT 12
+#define SCATTER_DRAWS 8
 #define MAX_ROUNDS 200
 #define ROUND_PER_EVALUATION 8
+/* A pass is frozen when so many sweeps move less than this part of the
+ * vertices. It then leaps ahead, to where the norm's exponent may thaw it. */
+#define FROZEN_SWEEPS 32
+#define FROZEN_PART 0.05
+#define FROZEN_LEAP 0.25
 
 /* In units of temperature. */
 #define FIRST_PENALTY 0.5
@@ -26,7 +31,7 @@
 #define PRICE_PER_PENALTY 0.05F
 
 /* The part of ta_congestion_gradient() that one move is expected to gain. */
-#define EXPECTED_GAIN 0.4
+#define EXPECTED_GAIN 0.3
 /* Over a ceiling, the norm's weight changes by e to this power in a pass. */
 #define WEIGHT_DRIFT 4
 
@@ -38,6 +43,9 @@ struct annealer {
     double hot;
     double congestion_weight; /* the goal's, adjusted to meet its ceilings */
     uint32_t cursor;
+    unsigned quiet_sweeps;
+    size_t moves_before_quiet;
+    double measured_cost; /* when it was last added up from the arcs */
     double hop_bytes;
     double seconds;
     double best_rating;
@@ -60,22 +68,28 @@ static double typical_cost(const struct ta_graph *graph)
     return sum / graph->vertices;
 }
 
-/* Measure the placement exactly, and keep it if it is the best so far. */
+/* Rate the placement, and keep it if it is the best so far. */
 static void evaluate(struct annealer *annealer, unsigned log2_p)
 {
     struct ta_mover *mover = &annealer->mover;
     const struct ta_graph *graph = mover->assignment.graph;
+    const struct ta_target *target = mover->assignment.target;
     const uint32_t *node_of = mover->assignment.node_of;
+    bool first = annealer->measured_cost == INFINITY;
 
-    annealer->hop_bytes =
-        ta_assignment_cost(graph, mover->assignment.target, node_of) /
-        mover->assignment.target->hop;
-    mover->work += (double)graph->first[graph->vertices] *
-                   (mover->assignment.target->table ? 1 : 0.25) *
-                   mover->work_per_arc;
+    /* After a great fall, what is left of the sum may be mostly rounding. */
+    if (mover->cost < annealer->measured_cost / 2) {
+        annealer->measured_cost = mover->cost =
+            ta_assignment_cost(graph, target, node_of);
+        mover->work += (double)graph->first[graph->vertices] *
+                       (target->table ? 1 : 0.25) * mover->work_per_arc;
+    }
+    annealer->hop_bytes = mover->cost / target->hop;
+    mover->work += graph->vertices / 8.0;
     if (mover->loads)
         annealer->seconds =
-            ta_congestion_measure(mover->loads, graph, node_of, log2_p);
+            first ? ta_congestion_measure(mover->loads, graph, node_of, log2_p)
+                  : ta_congestion_rescale(mover->loads, log2_p);
     double rating = ta_goal_rate(&annealer->anneal->goal, annealer->hop_bytes,
                                  annealer->seconds);
 
@@ -155,6 +169,20 @@ static void update_prices(struct ta_mover *mover)
             fmax(0, usage->price[i] + PRICE_PER_PENALTY * usage->excess[i]);
 }
 
+static void end_sweep(struct annealer *annealer)
+{
+    struct ta_mover *mover = &annealer->mover;
+
+    if (mover->price)
+        update_prices(mover);
+    annealer->quiet_sweeps++;
+    if ((double)(mover->moves - annealer->moves_before_quiet) >
+        FROZEN_PART * mover->assignment.graph->vertices) {
+        annealer->quiet_sweeps = 0;
+        annealer->moves_before_quiet = mover->moves;
+    }
+}
+
 /* Returns false if the deadline passed. */
 static bool work_until(struct annealer *annealer, double work)
 {
@@ -166,10 +194,10 @@ static bool work_until(struct annealer *annealer, double work)
     uint32_t vertices = mover->assignment.graph->vertices;
     double next_clock = 0;
 
-    while (mover->work < work) {
+    while (mover->work < work && annealer->quiet_sweeps < FROZEN_SWEEPS) {
         uint32_t first = annealer->cursor;
-        uint32_t end = vertices - first > BATCH_VERTICES
-                           ? first + BATCH_VERTICES
+        uint32_t end = vertices - first > TA_MOVES_BATCH
+                           ? first + TA_MOVES_BATCH
                            : vertices;
 
         if (mover->work >= next_clock) {
@@ -181,20 +209,21 @@ static bool work_until(struct annealer *annealer, double work)
         if (mover->loads)
             mover->work += ta_congestion_take_work(mover->loads);
         annealer->cursor = end % vertices;
-        if (end == vertices && mover->price)
-            update_prices(mover);
+        if (end == vertices)
+            end_sweep(annealer);
     }
     return true;
 }
 
-/* Each round has one temperature. It starts with an exact evaluation, and is
+/* Each round has one temperature. It starts with an evaluation, and is
  * long enough to make that a small part of its work. */
-static void cool(struct annealer *annealer)
+static int cool(struct annealer *annealer, struct ta_error *err)
 {
     const struct ta_anneal *anneal = annealer->anneal;
     struct ta_mover *mover = &annealer->mover;
     unsigned powers = anneal->pass.last_log2_p - anneal->pass.first_log2_p + 1;
     bool in_time = true;
+    double adapted = 0;
 
     for (double progress = 0, step = 0; in_time && progress < 1;) {
         double before = mover->work;
@@ -202,7 +231,7 @@ static void cool(struct annealer *annealer)
         evaluate(annealer,
                  anneal->pass.first_log2_p + (unsigned)(progress * powers));
         if (annealer->hop_bytes == 0 && annealer->best)
-            return;
+            return 0;
         if (mover->loads)
             weigh_norm(annealer, progress, step);
         step = fmax(ROUND_PER_EVALUATION * (mover->work - before) /
@@ -211,12 +240,26 @@ static void cool(struct annealer *annealer)
         step = progress + 1.5 * step > 1 ? 1 - progress : step;
         set_temperature(annealer, progress + step);
 
-        in_time =
-            work_until(annealer, mover->work + 0.9 * step * anneal->pass.work);
+        double until = mover->work + 0.9 * step * anneal->pass.work;
+
+        /* A part of the round shows how many moves are made at its heat. */
+        in_time = work_until(annealer, until - 0.8 * step * anneal->pass.work);
+        double left = anneal->pass.work - mover->work;
+
+        if (ta_moves_adapt(mover, left / (mover->work - adapted), err))
+            return -1;
+        adapted = mover->work;
+        in_time = in_time && work_until(annealer, until);
+        if (annealer->quiet_sweeps >= FROZEN_SWEEPS) {
+            step = fmax(step, FROZEN_LEAP);
+            annealer->quiet_sweeps = 0;
+            annealer->moves_before_quiet = mover->moves;
+        }
         progress = progress + step > 1 - 1e-9 ? 1 : progress + step;
     }
     if (annealer->best)
         evaluate(annealer, anneal->pass.last_log2_p);
+    return 0;
 }
 
 static int anneal_graph(const struct ta_anneal *anneal, uint32_t *node_of,
@@ -231,18 +274,21 @@ static int anneal_graph(const struct ta_anneal *anneal, uint32_t *node_of,
                       anneal->goal.congestion_weight > 0 ? anneal->loads : NULL,
                   .work_per_arc = ta_moves_work_per_arc(anneal->target),
                   .gain_bound = ta_alloc(vertices, sizeof(float), err),
+                  .tie = ta_alloc(vertices, sizeof(float), err),
                   .price = shifts ? ta_alloc(anneal->target->nodes,
                                              sizeof(float), err)
                                   : NULL},
         .unit = anneal->target->hop * typical_cost(anneal->graph),
         .congestion_weight = anneal->goal.congestion_weight,
+        .measured_cost = INFINITY,
         .best_rating = INFINITY,
         .best =
             shifts ? NULL : ta_copy(node_of, vertices, sizeof(*node_of), err)};
     struct ta_mover *mover = &annealer.mover;
     int status = -1;
 
-    if (!mover->gain_bound || (!mover->price && !annealer.best) ||
+    if (!mover->gain_bound || !mover->tie ||
+        (!mover->price && !annealer.best) ||
         ta_assignment_init(&mover->assignment, anneal->graph, anneal->target,
                            anneal->pin, node_of, err) ||
         ta_usage_init(&mover->usage, anneal->capacities, &mover->assignment,
@@ -252,13 +298,16 @@ static int anneal_graph(const struct ta_anneal *anneal, uint32_t *node_of,
         annealer.unit_threshold[i] =
             (float)-log((i + 0.5) / TA_THRESHOLD_VALUES);
     annealer.hot = first_temperature(anneal, mover);
-    cool(&annealer);
+    if (cool(&annealer, err))
+        goto out;
     if (annealer.best)
         memcpy(node_of, annealer.best, vertices * sizeof(*node_of));
     status = 0;
 out:
     ta_usage_clear(&mover->usage);
     ta_assignment_clear(&mover->assignment);
+    ta_gains_clear(&mover->gains);
+    free(mover->tie);
     free(mover->gain_bound);
     free(mover->price);
     free(annealer.best);
@@ -285,18 +334,38 @@ static int anneal_shifts(const struct ta_anneal *anneal, uint32_t *node_of,
     return sound < 0 ? -1 : 0;
 }
 
+/* Each node that is not pinned draws a few times for a like one. */
+static void scatter(const struct ta_anneal *anneal, const uint32_t *pin,
+                    uint32_t *moved_to)
+{
+    struct ta_random random = ta_random_stream(anneal->seed, 0);
+    const uint32_t *slots = anneal->target->slots;
+
+    for (uint32_t n = 0; n < anneal->target->nodes; n++) {
+        for (int i = 0; pin[n] == TA_NO_NODE && i < SCATTER_DRAWS; i++) {
+            uint32_t other = ta_random_below(&random, n + 1);
+
+            if (pin[other] == TA_NO_NODE && slots[other] == slots[n]) {
+                moved_to[n] = moved_to[other];
+                moved_to[other] = n;
+                break;
+            }
+        }
+    }
+}
+
 /* Anneal the graph of nodes, and move the ranks with their node. */
 static int anneal_nodes(const struct ta_anneal *anneal, uint32_t *node_of,
                         struct ta_error *err)
 {
     uint32_t nodes = anneal->target->nodes;
-    struct ta_graph *folded = ta_graph_fold(anneal->graph, node_of, nodes, err);
+    struct ta_graph *folded = NULL;
     uint32_t *moved_to = ta_alloc(nodes, sizeof(uint32_t), err);
     uint32_t *pin = ta_alloc(nodes, sizeof(uint32_t), err);
     struct ta_anneal coarse = *anneal;
     int status = -1;
 
-    if (!folded || !moved_to || !pin)
+    if (!moved_to || !pin)
         goto out;
     for (uint32_t n = 0; n < nodes; n++) {
         moved_to[n] = n;
@@ -305,10 +374,15 @@ static int anneal_nodes(const struct ta_anneal *anneal, uint32_t *node_of,
     for (uint32_t v = 0; anneal->pin && v < anneal->graph->vertices; v++)
         if (anneal->pin[v] != TA_NO_NODE)
             pin[node_of[v]] = node_of[v];
-    coarse.graph = folded;
     coarse.capacities = NULL; /* all nodes have the same */
     coarse.pin = anneal->pin ? pin : NULL;
-    status = anneal_graph(&coarse, moved_to, err);
+    if (anneal->pass.moves == TA_MOVES_SCATTER) {
+        scatter(anneal, pin, moved_to);
+        status = 0;
+    } else if ((coarse.graph = folded =
+                    ta_graph_fold(anneal->graph, node_of, nodes, err))) {
+        status = anneal_graph(&coarse, moved_to, err);
+    }
     for (uint32_t v = 0; !status && v < anneal->graph->vertices; v++)
         node_of[v] = moved_to[node_of[v]];
 out:
@@ -325,7 +399,7 @@ int ta_anneal(const struct ta_anneal *anneal, uint32_t *node_of,
         return 0;
     if (anneal->pass.moves == TA_MOVES_SHIFTS)
         return anneal_shifts(anneal, node_of, err);
-    return anneal->pass.moves == TA_MOVES_NODES
-               ? anneal_nodes(anneal, node_of, err)
-               : anneal_graph(anneal, node_of, err);
+    return anneal->pass.moves == TA_MOVES_SWAPS
+               ? anneal_graph(anneal, node_of, err)
+               : anneal_nodes(anneal, node_of, err);
 }

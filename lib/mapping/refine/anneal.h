@@ -10,9 +10,11 @@
 #include "lib/mapping/refine/congestion.h"
 
 enum ta_moves {
-    TA_MOVES_NODES,  /* exchange the whole contents of nodes */
-    TA_MOVES_SHIFTS, /* move single ranks under a soft balance; repair it */
-    TA_MOVES_SWAPS,  /* exchange ranks */
+    TA_MOVES_NODES,   /* exchange the whole contents of nodes */
+    TA_MOVES_SHIFTS,  /* move single ranks under a soft balance; repair it */
+    TA_MOVES_SWAPS,   /* exchange ranks */
+    TA_MOVES_SCATTER, /* shuffle the contents of nodes once, for better or worse
+                       */
 };
 
 struct ta_pass {

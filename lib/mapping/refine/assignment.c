@@ -69,6 +69,30 @@ void ta_assignment_move(struct ta_assignment *assignment, uint32_t v,
     insert(assignment, v, to);
 }
 
+float ta_assignment_change_by_leaves(const struct ta_assignment *assignment,
+                                     uint32_t v, uint32_t to)
+{
+    const struct ta_graph *graph = assignment->graph;
+    const struct ta_target *target = assignment->target;
+    const uint32_t *node_of = assignment->node_of;
+    const uint32_t *leaf = target->leaf;
+    uint32_t from = node_of[v];
+    const uint8_t *after =
+        target->leaf_table + (size_t)leaf[to] * target->leaves;
+    const uint8_t *before =
+        target->leaf_table + (size_t)leaf[from] * target->leaves;
+    float change = 0;
+
+    for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+        uint32_t there = node_of[graph->peer[e]];
+
+        change += graph->weight[e] *
+                  (float)((after[leaf[there]] & -(there != to)) -
+                          (before[leaf[there]] & -(there != from)));
+    }
+    return change;
+}
+
 double ta_assignment_cost(const struct ta_graph *graph,
                           const struct ta_target *target,
                           const uint32_t *node_of)

@@ -45,6 +45,9 @@ static inline bool ta_assignment_pinned(const struct ta_assignment *assignment,
     return assignment->pin && assignment->pin[v] != TA_NO_NODE;
 }
 
+float ta_assignment_change_by_leaves(const struct ta_assignment *assignment,
+                                     uint32_t v, uint32_t to);
+
 /* What moving v alone would add to the cost. This is the search's hot loop. */
 static inline float ta_assignment_change(const struct ta_assignment *assignment,
                                          uint32_t v, uint32_t to)
@@ -55,6 +58,8 @@ static inline float ta_assignment_change(const struct ta_assignment *assignment,
     size_t end = graph->first[v + 1];
     float change = 0;
 
+    if (target->leaf_table)
+        return ta_assignment_change_by_leaves(assignment, v, to);
     if (!target->table) {
         for (size_t e = graph->first[v]; e < end; e++) {
             uint32_t there = node_of[graph->peer[e]];

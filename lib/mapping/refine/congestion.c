@@ -10,14 +10,12 @@
  * subnormal range. */
 #define FAINT 1e-4
 
-#define WORK_PER_STEP 3.5
+#define WORK_PER_STEP 2.5
 #define LEAVES_IN_CACHE 1000.0
 
 struct link {
     double seconds;
-    double power; /* of seconds over the busiest link's, when measured */
-    double change;
-    uint64_t proposal; /* the last that touched it */
+    double change; /* pending */
 };
 
 /* The bytes between one vertex and everything on one node. */
@@ -33,12 +31,12 @@ struct ta_congestion {
     float *node_seconds; /* for each byte on a node's link */
     uint32_t *touched;
     size_t touches;
-    uint64_t proposal;
+    bool *is_touched;
     struct exchange *exchange;
     uint32_t *place; /* of each node in exchange, plus 1 */
     unsigned log2_p;
     double scale;
-    double sum; /* of the powers */
+    double sum; /* of the powers of all links' seconds times scale */
     size_t steps;
 };
 
@@ -52,12 +50,13 @@ struct ta_congestion *ta_congestion_create(const struct ta_target *target,
         return NULL;
     loads->link = ta_alloc(links, sizeof(*loads->link), err);
     loads->touched = ta_alloc(links, sizeof(*loads->touched), err);
+    loads->is_touched = ta_alloc(links, sizeof(bool), err);
     loads->node_seconds = ta_alloc(target->nodes, sizeof(float), err);
     loads->exchange =
         ta_alloc((size_t)target->nodes + 1, sizeof(*loads->exchange), err);
     loads->place = ta_alloc(target->nodes, sizeof(*loads->place), err);
-    if (!loads->link || !loads->touched || !loads->node_seconds ||
-        !loads->exchange || !loads->place ||
+    if (!loads->link || !loads->touched || !loads->is_touched ||
+        !loads->node_seconds || !loads->exchange || !loads->place ||
         ta_routes_init(&loads->routes, target, err)) {
         ta_congestion_destroy(loads);
         return NULL;
@@ -66,7 +65,6 @@ struct ta_congestion *ta_congestion_create(const struct ta_target *target,
         loads->node_seconds[n] =
             (float)(1 / ta_allocation_node_bandwidth(target->allocation,
                                                      target->deco.order[n]));
-    loads->proposal = 1;
     return loads;
 }
 
@@ -77,6 +75,7 @@ void ta_congestion_destroy(struct ta_congestion *loads)
     ta_routes_clear(&loads->routes);
     free(loads->link);
     free(loads->touched);
+    free(loads->is_touched);
     free(loads->node_seconds);
     free(loads->exchange);
     free(loads->place);
@@ -117,36 +116,42 @@ static uint32_t gather(struct ta_congestion *loads,
     return count;
 }
 
-static inline void touch(struct ta_congestion *loads, uint32_t number,
-                         double seconds)
+/* `touches` stands for the count in loads, so that it can stay in a register.
+ */
+static inline size_t touch(const struct ta_congestion *loads, size_t touches,
+                           uint32_t link, double seconds)
 {
-    struct link *link = &loads->link[number];
+    bool again = loads->is_touched[link];
 
-    loads->touched[loads->touches] = number;
-    loads->touches += link->proposal != loads->proposal;
-    link->proposal = loads->proposal;
-    link->change += seconds;
+    loads->touched[touches] = link;
+    loads->is_touched[link] = true;
+    loads->link[link].change += seconds;
+    return touches + !again;
 }
 
 static inline void cross_fabric(struct ta_congestion *loads, uint32_t from_leaf,
                                 uint32_t to_leaf, double bytes)
 {
-    if (from_leaf == to_leaf)
+    if (from_leaf == to_leaf || bytes == 0)
         return;
     struct ta_cached_route cached =
         ta_routes_get(&loads->routes, from_leaf, to_leaf);
     const struct ta_route_link *hop = loads->routes.hop + cached.first;
+    size_t touches = loads->touches;
 
     for (uint32_t i = 0; i < cached.count; i++)
-        touch(loads, hop[i].link, bytes * hop[i].seconds);
+        touches = touch(loads, touches, hop[i].link, bytes * hop[i].seconds);
+    loads->touches = touches;
     loads->steps += cached.count;
 }
 
-static void touch_node(struct ta_congestion *loads, uint32_t node, double out,
-                       double in)
+static inline void touch_node(struct ta_congestion *loads, uint32_t node,
+                              double out, double in)
 {
-    touch(loads, 2 * node, out * loads->node_seconds[node]);
-    touch(loads, 2 * node + 1, in * loads->node_seconds[node]);
+    double seconds = loads->node_seconds[node];
+    size_t touches = touch(loads, loads->touches, 2 * node, out * seconds);
+
+    loads->touches = touch(loads, touches, 2 * node + 1, in * seconds);
 }
 
 double ta_congestion_measure(struct ta_congestion *loads,
@@ -154,7 +159,6 @@ double ta_congestion_measure(struct ta_congestion *loads,
                              const uint32_t *node_of, unsigned log2_p)
 {
     const uint32_t *leaf = loads->routes.target->leaf;
-    double busiest = 0;
 
     for (uint32_t v = 0; v < graph->vertices; v++) {
         uint32_t count = gather(loads, graph, node_of, v);
@@ -171,25 +175,41 @@ double ta_congestion_measure(struct ta_congestion *loads,
     }
     for (uint32_t l = 0; l < loads->routes.links; l++) {
         loads->link[l] = (struct link){.seconds = loads->link[l].change};
-        if (loads->link[l].seconds > busiest)
-            busiest = loads->link[l].seconds;
+        loads->is_touched[l] = false;
     }
     loads->touches = 0;
+    return ta_congestion_rescale(loads, log2_p);
+}
+
+double ta_congestion_rescale(struct ta_congestion *loads, unsigned log2_p)
+{
+    double busiest = 0;
+
+    for (uint32_t l = 0; l < loads->routes.links; l++)
+        if (loads->link[l].seconds > busiest)
+            busiest = loads->link[l].seconds;
     loads->log2_p = log2_p;
     loads->scale = busiest > 0 ? 1 / busiest : 1;
     loads->sum = 0;
     for (uint32_t l = 0; l < loads->routes.links; l++)
-        loads->sum += loads->link[l].power =
-            power_of(loads, loads->link[l].seconds);
+        loads->sum += power_of(loads, loads->link[l].seconds);
     loads->steps += 2 * (size_t)loads->routes.links;
     return busiest;
 }
 
-static double link_gradient(const struct ta_congestion *loads, uint32_t number)
+static inline double link_gradient(const struct ta_congestion *loads,
+                                   uint32_t link)
 {
-    const struct link *link = &loads->link[number];
+    double part = loads->link[link].seconds * loads->scale;
+    double product = loads->scale;
 
-    return link->seconds > 0 ? link->power / link->seconds : 0;
+    /* The power p - 1 is the product of the powers 1, 2, 4 up to p / 2. */
+    part = part > FAINT ? part : FAINT;
+    for (unsigned i = 0; i < loads->log2_p; i++) {
+        product *= part;
+        part *= part;
+    }
+    return product;
 }
 
 /* The derivative of the sum of powers by the bytes from one node to another,
@@ -264,29 +284,28 @@ void ta_congestion_propose(struct ta_congestion *loads,
 
 bool ta_congestion_accept(struct ta_congestion *loads, double allowed)
 {
+    const uint32_t *touched = loads->touched;
+    size_t touches = loads->touches;
     double rise = 0;
 
-    for (size_t i = 0; i < loads->touches; i++) {
-        const struct link *link = &loads->link[loads->touched[i]];
+    for (size_t i = 0; i < touches; i++) {
+        struct link link = loads->link[touched[i]];
 
-        rise += power_of(loads, link->seconds + link->change) - link->power;
+        rise += power_of(loads, link.seconds + link.change) -
+                power_of(loads, link.seconds);
     }
     bool accepted = rise < allowed * loads->sum * (1U << loads->log2_p);
 
-    for (size_t i = 0; i < loads->touches; i++) {
-        struct link *link = &loads->link[loads->touched[i]];
+    for (size_t i = 0; i < touches; i++) {
+        struct link *link = &loads->link[touched[i]];
 
-        if (accepted) {
-            link->seconds += link->change;
-            link->power = power_of(loads, link->seconds);
-        }
-        link->change = 0;
+        *link = (struct link){link->seconds + accepted * link->change, 0};
+        loads->is_touched[touched[i]] = false;
     }
     if (accepted)
         loads->sum += rise;
-    loads->steps += 10 + loads->touches;
+    loads->steps += 10 + touches;
     loads->touches = 0;
-    loads->proposal++;
     return accepted;
 }
 

@@ -22,6 +22,9 @@ double ta_congestion_measure(struct ta_congestion *loads,
                              const struct ta_graph *graph,
                              const uint32_t *node_of, unsigned log2_p);
 
+/* The same from the loads as they were kept up, with no routing. */
+double ta_congestion_rescale(struct ta_congestion *loads, unsigned log2_p);
+
 /* The norm's derivative by each of v's flows, times that flow's bytes, summed:
  * to first order, what removing all of v's traffic would take off the norm. */
 float ta_congestion_gradient(struct ta_congestion *loads,

@@ -19,14 +19,16 @@ int ta_routes_init(struct ta_routes *routes, const struct ta_target *target,
     while (entries < MAX_ROUTES &&
            entries < (size_t)target->leaves * target->leaves)
         entries *= 2;
+    size_t longest =
+        2 + (allocation->network ? allocation->network->max_route : 0);
+    size_t most = MIN_HOPS + HOPS_PER_ROUTE * entries + longest;
+
     *routes = (struct ta_routes){
         .target = target,
         .links = 2 * target->nodes,
         .cached = ta_alloc(entries, sizeof(*routes->cached), err),
         .cache_mask = entries - 1,
-        .hop_capacity =
-            MIN_HOPS + HOPS_PER_ROUTE * entries +
-            (allocation->network ? allocation->network->max_route : 0),
+        .hop_capacity = longest * entries < most ? longest * entries : most,
         .known = ta_alloc(allocation->links, sizeof(*routes->known), err)};
     routes->hop = ta_alloc(routes->hop_capacity, sizeof(*routes->hop), err);
     if (routes->cached && routes->known && routes->hop &&

@@ -59,6 +59,12 @@ static bool same_leaf(const struct ta_target *target, struct ta_route *route,
                fingerprint(target, route, witness, b);
 }
 
+static double bandwidth_of(const struct ta_target *target, uint32_t node)
+{
+    return ta_allocation_node_bandwidth(target->allocation,
+                                        target->deco.order[node]);
+}
+
 static int find_leaves(struct ta_target *target, struct ta_error *err)
 {
     struct ta_route route;
@@ -70,6 +76,10 @@ static int find_leaves(struct ta_target *target, struct ta_error *err)
                                  target->leaf_node[target->leaves - 1], n))
             target->leaf_node[target->leaves++] = n;
         target->leaf[n] = target->leaves - 1;
+        bool is_twin = n > 0 && target->leaf[n] == target->leaf[n - 1] &&
+                       bandwidth_of(target, n) == bandwidth_of(target, n - 1);
+
+        target->twin[n] = is_twin ? target->twin[n - 1] : n;
     }
     ta_route_clear(&route);
     return 0;
@@ -156,8 +166,9 @@ struct ta_target *ta_target_create(const struct ta_allocation *allocation,
     target->slots = ta_alloc(nodes, sizeof(uint32_t), err);
     target->leaf = ta_alloc(nodes, sizeof(uint32_t), err);
     target->leaf_node = ta_alloc(nodes, sizeof(uint32_t), err);
+    target->twin = ta_alloc(nodes, sizeof(uint32_t), err);
     if (!target->number || !target->slots || !target->leaf ||
-        !target->leaf_node ||
+        !target->leaf_node || !target->twin ||
         ta_decomposition_init(&target->deco, allocation, err) ||
         find_leaves(target, err))
         goto fail;
@@ -187,6 +198,7 @@ void ta_target_destroy(struct ta_target *target)
     free(target->slots);
     free(target->leaf);
     free(target->leaf_node);
+    free(target->twin);
     free(target->table);
     free(target->leaf_table);
     free(target);

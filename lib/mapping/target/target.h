@@ -23,6 +23,9 @@ struct ta_target {
     uint32_t *leaf;
     uint32_t *leaf_node; /* the first node of each leaf */
     uint32_t leaves;
+    /* The first of each run of nodes that share a leaf and a bandwidth. To
+     * exchange the contents of two such changes nothing. */
+    uint32_t *twin;
     int hop;        /* distances are whole numbers, with this many to a hop */
     uint8_t *table; /* nodes by nodes, or NULL where that would be large */
     uint8_t *leaf_table; /* leaves by leaves in its place, or NULL likewise */

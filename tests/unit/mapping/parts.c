@@ -10,6 +10,7 @@
 #include "lib/mapping/partition.h"
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
+#include "lib/mapping/refine/gains.h"
 #include "tests/unit/fixture.h"
 #include "tests/unit/runner.h"
 
@@ -215,6 +216,82 @@ START_TEST(loads_kept_up_through_moves_equal_fresh_ones)
 }
 END_TEST
 
+START_TEST(gains_follow_moves_alike_with_and_without_vector_instructions)
+{
+    for (size_t m = 0; m < TA_COUNT(machines); m++) {
+        struct ta_random random = {m};
+        struct ta_assignment assignment;
+        struct ta_gains gains[2];
+        struct bench bench;
+
+        bench_init(&bench, random_traffic(90, 500, m), machines[m],
+                   "n[1-22,30-44]", SIZE_MAX);
+        ta_assignment_init(&assignment, bench.graph, bench.target, NULL,
+                           bench.node_of, NULL);
+        double cost =
+            ta_assignment_cost(bench.graph, bench.target, bench.node_of);
+
+        for (int plain = 0; plain < 2; plain++)
+            ck_assert(!ta_gains_init(&gains[plain], &assignment, plain, NULL));
+        for (int i = 0; i < 500; i++) {
+            uint32_t v = ta_random_below(&random, 90);
+            uint32_t to = ta_random_below(&random, bench.target->nodes);
+
+            ck_assert_double_eq_tol(
+                ta_gains_change(&gains[0], v, bench.node_of[v], to),
+                ta_assignment_change(&assignment, v, to), 1e-6 * cost);
+            ta_gains_move(&gains[0], &assignment, v, to);
+            ta_gains_move(&gains[1], &assignment, v, to);
+            ta_assignment_move(&assignment, v, to);
+        }
+        ck_assert_mem_eq(gains[0].cost, gains[1].cost,
+                         90 * gains[0].stride * sizeof(float));
+        ta_gains_clear(&gains[0]);
+        ta_gains_clear(&gains[1]);
+        ta_assignment_clear(&assignment);
+        bench_clear(&bench);
+    }
+}
+END_TEST
+
+/* The nodes have 33 or 34 ranks, so the start cuts clusters of 4. */
+START_TEST(clusters_and_scattering_keep_counts_and_pins)
+{
+    enum {
+        RANKS = 540
+    };
+    uint32_t pin[RANKS];
+    struct bench bench;
+
+    bench_init(&bench, pattern_traffic("stencil:27x20,shuffle=1"), RING,
+               SCATTERED, SIZE_MAX);
+    for (uint32_t r = 0; r < RANKS; r++)
+        pin[r] = r % 200 < 2 ? bench.node_of[r] : TA_NO_NODE;
+    struct ta_start start = {.graph = bench.graph,
+                             .target = bench.target,
+                             .pin = pin,
+                             .tries = 2,
+                             .deadline_s = TA_NO_DEADLINE};
+    struct ta_anneal scatter = {.graph = bench.graph,
+                                .target = bench.target,
+                                .pin = pin,
+                                .pass = {TA_MOVES_SCATTER, .work = 1},
+                                .deadline_s = TA_NO_DEADLINE};
+    struct ta_score shuffled = score_of(&bench);
+
+    ck_assert_int_eq(ta_start_bipartition(&start, bench.node_of, NULL), 1);
+    struct ta_score cut = score_of(&bench);
+
+    ck_assert_double_lt(cut.internode_bytes, 0.3 * shuffled.internode_bytes);
+    ck_assert_int_eq(ta_anneal(&scatter, bench.node_of, NULL), 0);
+    ck_assert_double_eq(score_of(&bench).internode_bytes, cut.internode_bytes);
+    ck_assert_double_gt(score_of(&bench).hop_bytes, cut.hop_bytes);
+    for (uint32_t r = 0; r < RANKS; r++)
+        ck_assert(pin[r] == TA_NO_NODE || pin[r] == bench.node_of[r]);
+    bench_clear(&bench);
+}
+END_TEST
+
 START_TEST(balance_passes_an_extra_rank_along_a_chain)
 {
     static const uint32_t lopsided[] = {0, 0, 0, 1, 1, 2, 2, 3};
@@ -326,6 +403,8 @@ END_TEST
 TEST_CASE(parts, the_target_and_its_loads_agree_with_the_model,
           a_table_of_leaves_gives_the_machines_distances,
           loads_kept_up_through_moves_equal_fresh_ones,
+          gains_follow_moves_alike_with_and_without_vector_instructions,
+          clusters_and_scattering_keep_counts_and_pins,
           balance_passes_an_extra_rank_along_a_chain,
           every_start_and_move_beats_a_shuffle, tilings_fill_every_part_exactly,
           a_partition_finds_cliques_of_its_sizes)
