@@ -8,6 +8,9 @@
 #define BALANCED_CONGESTION 0.25
 #define PURE_CONGESTION 4
 
+/* An expected gain must be this many times the loss in the worst scenario. */
+#define GAIN_PER_RISK 10
+
 /* Sums in another order differ by about this much. */
 #define ROUNDING 1e-12
 
@@ -67,11 +70,12 @@ enum ta_merit ta_merit_of(double before, double after)
 
 static enum ta_merit merit_of_forecast(const struct ta_forecast *forecast)
 {
-    bool loses =
-        forecast->overloads || forecast->worst_ratio > 1 + TA_LEAST_GAIN;
+    bool gains = ta_merit_of(1, forecast->long_run_ratio) == TA_MERIT_GAIN;
+    double loss = forecast->worst_ratio - 1;
+    bool loses = forecast->overloads || loss > TA_LEAST_GAIN ||
+                 (gains && loss * GAIN_PER_RISK > 1 - forecast->long_run_ratio);
 
-    return (ta_merit_of(1, forecast->long_run_ratio) & TA_MERIT_GAIN) |
-           loses * TA_MERIT_LOSS;
+    return gains * TA_MERIT_GAIN | loses * TA_MERIT_LOSS;
 }
 
 enum ta_merit ta_accept(enum ta_objective objective,

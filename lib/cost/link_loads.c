@@ -43,6 +43,18 @@ void ta_link_loads_add(struct ta_link_loads *loads, uint32_t a, uint32_t b,
     lay(loads, &loads->route, bytes, 0, marks);
 }
 
+/* A link that was emptied and then loaded would be listed twice. */
+void ta_link_loads_reroute(struct ta_link_loads *loads,
+                           const struct ta_node_flow *flows, size_t count)
+{
+    for (const struct ta_node_flow *at = flows; at < flows + count; at++) {
+        ta_route_find_other(&loads->route, loads->allocation, at->a, at->b);
+        lay(loads, &loads->route, at->bytes, 0, at->marks);
+    }
+    for (const struct ta_node_flow *at = flows; at < flows + count; at++)
+        ta_link_loads_add(loads, at->a, at->b, -at->bytes, 0);
+}
+
 void ta_link_loads_reset(struct ta_link_loads *loads)
 {
     for (; loads->used_count; loads->used_count--) {

@@ -22,12 +22,23 @@ struct ta_link_loads {
     double *seconds_per_byte; /* of each flow, as in bandwidth.h */
 };
 
+struct ta_node_flow {
+    uint32_t a;
+    uint32_t b;
+    double bytes;
+    uint8_t marks;
+};
+
 /* Start with no flow. Clear the loads even after a failure. */
 int ta_link_loads_start(struct ta_link_loads *loads,
                         const struct ta_allocation *allocation,
                         struct ta_error *err);
 void ta_link_loads_add(struct ta_link_loads *loads, uint32_t a, uint32_t b,
                        double bytes, uint8_t marks);
+/* Move flows that were added to the routes of ta_route_find_other(). Nothing
+ * may be added after that. */
+void ta_link_loads_reroute(struct ta_link_loads *loads,
+                           const struct ta_node_flow *flows, size_t count);
 /* Take back all that was added. */
 void ta_link_loads_reset(struct ta_link_loads *loads);
 

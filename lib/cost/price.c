@@ -172,6 +172,32 @@ static struct outcome weigh_run(const struct ta_price *baseline,
     return run;
 }
 
+/* Roles may wait for each other, or send on the same links. Then no role's
+ * stages hide behind those of a slower one. */
+static struct outcome weigh_in_series(const struct ta_price *baseline,
+                                      const struct ta_price *price,
+                                      struct scenario scenario)
+{
+    const struct ta_stages *stages = price->stages;
+    struct outcome run = {0};
+
+    for (uint32_t s = 0; s < stages->count; s++) {
+        double times = scenario.long_run ? stages->stage[s].growth : 1;
+        struct outcome slowest = {0};
+
+        for (unsigned role = 0; role < stages->roles; role++) {
+            struct outcome one =
+                weigh_stage(baseline, price, s, role, scenario.condition);
+
+            slowest.before = fmax(slowest.before, one.before);
+            slowest.worst = fmax(slowest.worst, one.worst);
+        }
+        run.before += times * slowest.before;
+        run.worst += times * slowest.worst;
+    }
+    return run;
+}
+
 static double ratio_of(double after, double before)
 {
     return before > 0 ? after / before : 1;
@@ -223,6 +249,11 @@ void ta_price_forecast(const struct ta_price *baseline,
             ratio[scenario.long_run] +=
                 ratio_of(run.expected, run.before) *
                 likelihood(forecast, scenario.condition);
+        if (scenario.computes || price->stages->roles == 1)
+            continue;
+        run = weigh_in_series(baseline, price, scenario);
+        forecast->worst_ratio =
+            fmax(forecast->worst_ratio, ratio_of(run.worst, run.before));
     }
     forecast->seconds =
         ratio[0] *

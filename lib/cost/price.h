@@ -3,7 +3,8 @@
  * A scenario is one of the timer's conditions, the recorded run or a long one,
  * with or without the recorded compute time, and with each stage in the variant
  * that is worst for the new placement. A phase takes as long as its slowest
- * role, and a run as long as all its phases. */
+ * role or, at worst, as all roles' stages in turn, and a run as long as all its
+ * phases. */
 #ifndef TA_COST_PRICE_H
 #define TA_COST_PRICE_H
 

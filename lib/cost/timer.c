@@ -33,6 +33,7 @@ struct role_cost {
     bool active;
     double node_link_s;
     double fabric_link_s;
+    double crowded_link_s;
     double copy_s;
     double longest_s;
     double overlapped_s;
@@ -56,6 +57,9 @@ struct ta_timer {
     size_t flow_capacity;
     uint32_t *head;
     struct flow *sum; /* to each node, while one sender's are added up */
+    struct ta_node_flow *tied; /* the sums that have another route */
+    size_t ties;
+    size_t tied_capacity;
     struct ta_clique *clique;
     size_t cliques;
     size_t clique_capacity;
@@ -102,6 +106,7 @@ void ta_timer_destroy(struct ta_timer *timer)
     free(timer->flow);
     free(timer->head);
     free(timer->sum);
+    free(timer->tied);
     free(timer->clique);
     free(timer->members_on);
     free(timer->rank);
@@ -215,6 +220,19 @@ static void add_clique_flow(void *context, uint32_t a, uint32_t b, double bytes,
     add_flow(timer, a, b, bytes, timer->clique_roles);
 }
 
+static void route_flow(struct ta_timer *timer, struct ta_node_flow flow)
+{
+    ta_link_loads_add(&timer->loads, flow.a, flow.b, flow.bytes, flow.marks);
+    if (!ta_route_find_other(&timer->loads.route, timer->allocation, flow.a,
+                             flow.b))
+        return;
+    if (ta_grow(&timer->tied, &timer->tied_capacity, timer->ties + 1,
+                sizeof(flow), timer->err))
+        timer->failed = true;
+    else
+        timer->tied[timer->ties++] = flow;
+}
+
 /* Each pair of nodes is routed once. */
 static void route_flows(struct ta_timer *timer)
 {
@@ -229,8 +247,9 @@ static void route_flows(struct ta_timer *timer)
             uint32_t b = timer->flow[i - 1].to;
 
             if (timer->sum[b].roles)
-                ta_link_loads_add(&timer->loads, a, b, timer->sum[b].bytes,
-                                  timer->sum[b].roles);
+                route_flow(timer,
+                           (struct ta_node_flow){a, b, timer->sum[b].bytes,
+                                                 timer->sum[b].roles});
             timer->sum[b] = (struct flow){0};
         }
         timer->head[a] = 0;
@@ -238,10 +257,10 @@ static void route_flows(struct ta_timer *timer)
     timer->flows = 0;
 }
 
-/* Returns the norm of the links' seconds over the busiest link's. */
-static double find_busiest(struct ta_timer *timer)
+/* Raise the times of each role's links. Returns that of the busiest of all. */
+static double find_busiest(const struct ta_timer *timer, struct role_cost *role)
 {
-    struct ta_link_loads *loads = &timer->loads;
+    const struct ta_link_loads *loads = &timer->loads;
     double busiest_s = 0;
 
     for (size_t i = 0; i < loads->used_count; i++) {
@@ -252,15 +271,32 @@ static double find_busiest(struct ta_timer *timer)
         ta_keep_max(&busiest_s, seconds);
         for (unsigned r = 0; r < timer->stages->roles; r++)
             if (loads->marks[loads->used[i]] >> r & 1)
-                ta_keep_max(link.at_node ? &timer->role[r].node_link_s
-                                         : &timer->role[r].fabric_link_s,
+                ta_keep_max(link.at_node ? &role[r].node_link_s
+                                         : &role[r].fabric_link_s,
                             seconds);
     }
-    double crowding =
-        busiest_s > 0 ? ta_link_loads_norm(loads, busiest_s) / busiest_s : 1;
+    return busiest_s;
+}
 
-    ta_link_loads_reset(loads);
-    return crowding;
+static void time_links(struct ta_timer *timer)
+{
+    struct role_cost rerouted[TA_MAX_ROLES] = {0};
+    const struct role_cost *role = timer->ties ? rerouted : timer->role;
+    double busiest_s = find_busiest(timer, timer->role);
+
+    if (timer->ties) {
+        ta_link_loads_reroute(&timer->loads, timer->tied, timer->ties);
+        busiest_s = find_busiest(timer, rerouted);
+    }
+    double crowding =
+        busiest_s > 0 ? ta_link_loads_norm(&timer->loads, busiest_s) / busiest_s
+                      : 1;
+
+    for (unsigned r = 0; r < timer->stages->roles; r++)
+        timer->role[r].crowded_link_s =
+            crowding * fmax(role[r].node_link_s, role[r].fabric_link_s);
+    ta_link_loads_reset(&timer->loads);
+    timer->ties = 0;
 }
 
 static void find_slowest_ranks(struct ta_timer *timer)
@@ -293,8 +329,7 @@ static void end_round(void *context, double depth)
     timer->work += timer->pairs + (double)timer->flows;
     route_flows(timer);
     find_slowest_ranks(timer);
-    double crowding = find_busiest(timer);
-
+    time_links(timer);
     for (unsigned r = 0; r < timer->stages->roles; r++) {
         const struct role_cost *role = &timer->role[r];
         double *seconds = timer->result[r].under;
@@ -314,7 +349,7 @@ static void end_round(void *context, double depth)
         seconds[TA_SLOW_MESSAGES] +=
             combine(bytes_s, MESSAGES * latency_s, depth);
         seconds[TA_CROWDED_LINKS] +=
-            combine(fmax(bytes_s, crowding * link_s), latency_s, depth);
+            combine(fmax(role->copy_s, role->crowded_link_s), latency_s, depth);
         if (timer->inside_nodes)
             memcpy(timer->result[r].inside, seconds,
                    sizeof(timer->result->inside));

@@ -15,7 +15,9 @@ enum ta_condition {
     TA_AS_DESCRIBED,
     TA_SLOW_FABRIC,   /* other jobs, or tapering that nobody told us of */
     TA_SLOW_MESSAGES, /* more latency */
-    TA_CROWDED_LINKS, /* the norm of all links counts, not only the busiest */
+    /* The norm of all links counts, not only the busiest, and a torus breaks
+     * its ties the other way. */
+    TA_CROWDED_LINKS,
     TA_CONDITIONS,
 };
 

@@ -261,3 +261,19 @@ void ta_route_find(struct ta_route *route,
         route->count = 2;
     }
 }
+
+bool ta_route_find_other(struct ta_route *route,
+                         const struct ta_allocation *allocation, uint32_t a,
+                         uint32_t b)
+{
+    const struct ta_network *network = allocation->network;
+    uint32_t from = allocation->position[a];
+    uint32_t to = allocation->position[b];
+
+    route->count = 0;
+    if (network && network->ops->other_route && from != to &&
+        from != TA_NO_NODE && to != TA_NO_NODE)
+        route->count =
+            network->ops->other_route(network, from, to, route->shares);
+    return route->count;
+}

@@ -77,4 +77,10 @@ void ta_route_find(struct ta_route *route,
                    const struct ta_allocation *allocation, uint32_t a,
                    uint32_t b);
 
+/* The same where half-way round a torus is reached the negative way. False,
+ * with nothing in the route, if that changes nothing. */
+bool ta_route_find_other(struct ta_route *route,
+                         const struct ta_allocation *allocation, uint32_t a,
+                         uint32_t b);
+
 #endif

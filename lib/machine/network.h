@@ -44,6 +44,10 @@ struct ta_network_ops {
      * scratch_bytes, zeroed before its first use and then left to this call. */
     size_t (*route)(const struct ta_network *network, uint32_t a, uint32_t b,
                     struct ta_share *shares, void *scratch);
+    /* The same with each tie between two ways broken the other way, or 0 if
+     * the route has none. NULL for most kinds. */
+    size_t (*other_route)(const struct ta_network *network, uint32_t a,
+                          uint32_t b, struct ta_share *shares);
     struct ta_link (*link)(const struct ta_network *network, uint32_t link);
     /* The bandwidth of all of a node's own links, one way. */
     double (*node_bandwidth)(const struct ta_network *network, uint32_t node);

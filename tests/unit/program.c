@@ -100,12 +100,13 @@ void program_calls(struct program *program, uint32_t stride, uint32_t side,
     }
 }
 
-void program_place(struct program *program, const char *nodes)
+void program_place_on(struct program *program, const char *machine,
+                      const char *nodes)
 {
     struct ta_error err;
 
-    program->machine = ta_machine_parse(FAST_TREE, strlen(FAST_TREE), "machine",
-                                        NULL, NULL, &err);
+    program->machine =
+        ta_machine_parse(machine, strlen(machine), "machine", NULL, NULL, &err);
     program->block = ta_placement_block(nodes, NULL, PROGRAM_RANKS, &err);
     ck_assert_msg(program->machine && program->block, "%s", err.message);
     program->problem = ta_problem_create(program->profile, program->machine,
@@ -113,6 +114,11 @@ void program_place(struct program *program, const char *nodes)
     ck_assert_msg(program->problem, "%s", err.message);
     ta_problem_pin(program->problem, 0);
     memcpy(program->node_of, program->block->node_of, sizeof(program->node_of));
+}
+
+void program_place(struct program *program, const char *nodes)
+{
+    program_place_on(program, FAST_TREE, nodes);
 }
 
 struct ta_forecast program_map(struct program *program, unsigned threads)

@@ -39,6 +39,9 @@ void program_calls(struct program *program, uint32_t stride, uint32_t side,
                    enum ta_operation operation, uint64_t bytes, uint64_t count);
 
 /* State the problem, in block order on the nodes, with rank 0 pinned. */
+void program_place_on(struct program *program, const char *machine,
+                      const char *nodes);
+/* The same on FAST_TREE. */
 void program_place(struct program *program, const char *nodes);
 
 /* Both need the problem, and return the forecast of node_of. */

@@ -53,8 +53,8 @@ static uint32_t torus_hops(const struct ta_network *network, uint32_t a,
 
 /* After the node links, each axis has two links for each router: the one that
  * leaves it the positive way, then the other. */
-static size_t torus_route(const struct ta_network *network, uint32_t a,
-                          uint32_t b, struct ta_share *shares, void *scratch)
+static inline size_t walk(const struct ta_network *network, uint32_t a,
+                          uint32_t b, bool ties_back, struct ta_share *shares)
 {
     const struct torus *torus = torus_of(network);
     uint32_t router = ta_attachment_router(&torus->shape.attachment, a);
@@ -62,7 +62,6 @@ static size_t torus_route(const struct ta_network *network, uint32_t a,
     uint32_t to = ta_attachment_router(&torus->shape.attachment, b);
     struct ta_share *share = shares;
 
-    (void)scratch;
     *share++ = ta_share_leaving(a);
     for (unsigned axis = 0; axis < network->axes; axis++) {
         uint32_t here = take(torus, axis, &from);
@@ -75,7 +74,7 @@ static size_t torus_route(const struct ta_network *network, uint32_t a,
             2 * (network->nodes + axis * network->switches + origin);
         uint32_t forward = goal >= here ? goal - here : around - (here - goal);
 
-        if (forward <= around - forward)
+        if (forward + ties_back <= around - forward)
             for (; here != goal; here = here == last ? 0 : here + 1)
                 *share++ = (struct ta_share){base + 2 * here * stride, 1};
         else
@@ -85,6 +84,30 @@ static size_t torus_route(const struct ta_network *network, uint32_t a,
     }
     *share++ = ta_share_reaching(b);
     return (size_t)(share - shares);
+}
+
+static size_t torus_route(const struct ta_network *network, uint32_t a,
+                          uint32_t b, struct ta_share *shares, void *scratch)
+{
+    (void)scratch;
+    return walk(network, a, b, false, shares);
+}
+
+static size_t torus_other_route(const struct ta_network *network, uint32_t a,
+                                uint32_t b, struct ta_share *shares)
+{
+    const struct torus *torus = torus_of(network);
+    uint32_t from = ta_attachment_router(&torus->shape.attachment, a);
+    uint32_t to = ta_attachment_router(&torus->shape.attachment, b);
+
+    for (unsigned axis = 0; axis < network->axes; axis++) {
+        uint32_t gap = (uint32_t)abs((int)take(torus, axis, &from) -
+                                     (int)take(torus, axis, &to));
+
+        if (gap == torus->around[axis] - gap)
+            return walk(network, a, b, true, shares);
+    }
+    return 0;
 }
 
 static double torus_node_bandwidth(const struct ta_network *network,
@@ -126,6 +149,7 @@ struct ta_network *ta_torus_create(const struct ta_torus_shape *shape,
 {
     static const struct ta_network_ops ops = {.hops = torus_hops,
                                               .route = torus_route,
+                                              .other_route = torus_other_route,
                                               .link = torus_link,
                                               .node_bandwidth =
                                                   torus_node_bandwidth,

@@ -1,6 +1,7 @@
 #include "tests/unit/program.h"
 
 #include "lib/base/alloc.h"
+#include "lib/cost/accept.h"
 #include "lib/graph/builder.h"
 
 #define KIB 1024
@@ -257,7 +258,77 @@ START_TEST(a_phase_takes_as_long_as_its_slowest_role)
 }
 END_TEST
 
-TEST_CASE(price, bytes_take_the_time_of_the_busiest_link,
+/* The first half is slower, and stays. The second has its groups parted. */
+START_TEST(a_loss_does_not_hide_behind_a_slower_role)
+{
+    struct program program;
+
+    program_init(&program);
+    struct ta_profile *profile = program.profile;
+
+    program_calls(&program, 1, 32, TA_OP_ALLTOALL, 64 * KIB, 10);
+    program_calls(&program, 1, 8, TA_OP_ALLTOALL, 64 * KIB, 10);
+    for (uint32_t i = 1; i < 6; i++)
+        profile->phases.calls[i].count = 0;
+    profile->loads.role = ta_alloc(PROGRAM_RANKS, 1, NULL);
+    for (uint32_t r = 32; r < PROGRAM_RANKS; r++)
+        profile->loads.role[r] = 1;
+    program_place(&program, "n[0-7]");
+    for (uint32_t r = 32; r < PROGRAM_RANKS; r++)
+        program.node_of[r] = 4 + r % 4;
+    ck_assert_double_eq_tol(program_price(&program).long_run_ratio, 1, 1e-9);
+    ck_assert_double_gt(program_price(&program).worst_ratio, 1.2);
+    program_clear(&program);
+}
+END_TEST
+
+/* Node 0 sends to the nodes on either side. One of those then moves half-way
+ * round, where its flow may share a link with the other's. */
+START_TEST(a_torus_may_break_its_ties_either_way)
+{
+    for (uint32_t moved = 1; moved <= 3; moved += 2) {
+        struct program program;
+        struct ta_flow flows[] = {{0, 16, 1e8, 1}, {1, 48, 1e8, 1}};
+
+        program_init(&program);
+        program.profile->kind[0].matrix =
+            ta_traffic_from_flows(PROGRAM_RANKS, flows, 2, NULL);
+        program_place_on(&program,
+                         "network: torus\ndims: [4]\nbandwidth: [1]\n"
+                         "node_bandwidth: 100\nnodes: n[0-3]\n",
+                         "n[0-3]");
+        for (uint32_t r = 0; r < PROGRAM_RANKS; r++)
+            if (r / 16 == moved || r / 16 == 2)
+                program.node_of[r] = moved + 2 - r / 16;
+        ck_assert_double_eq_tol(program_price(&program).worst_ratio, 2, 0.2);
+        program_clear(&program);
+    }
+}
+END_TEST
+
+static enum ta_merit merit_of(double long_run_ratio, double worst_ratio)
+{
+    struct ta_score after = {.forecast = {.priced = true,
+                                          .long_run_ratio = long_run_ratio,
+                                          .worst_ratio = worst_ratio}};
+
+    return ta_accept(TA_OBJECTIVE_BALANCED, &(struct ta_score){0}, &after);
+}
+
+START_TEST(a_small_gain_pays_only_for_a_smaller_risk)
+{
+    ck_assert_int_eq(merit_of(0.97, 1), TA_MERIT_GAIN);
+    ck_assert_int_eq(merit_of(0.97, 1.01), TA_MERIT_TRADE_OFF);
+    ck_assert_int_eq(merit_of(0.8, 1.01), TA_MERIT_GAIN);
+    ck_assert_int_eq(merit_of(0.2, 1.03), TA_MERIT_TRADE_OFF);
+    ck_assert_int_eq(merit_of(0.99, 1.01), TA_MERIT_NONE);
+}
+END_TEST
+
+TEST_CASE(price, a_loss_does_not_hide_behind_a_slower_role,
+          a_torus_may_break_its_ties_either_way,
+          a_small_gain_pays_only_for_a_smaller_risk,
+          bytes_take_the_time_of_the_busiest_link,
           traffic_inside_a_node_is_not_free, empty_messages_cost_their_latency,
           phases_add_up_and_do_not_share_links,
           a_collective_is_priced_under_its_worst_algorithm,
