@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	%D%/cost.md \
 	%D%/evidence.md \
 	%D%/formats.md \
+	%D%/learning.md \
 	%D%/machines.md \
 	%D%/offline.md \
 	%D%/papers.md \

@@ -26,8 +26,9 @@ array is named as in *squeue*(1), such as *34_1*, or by its own job id.
 
 *--json*
 	Print _steps_, each with _job_, _step_, _component_, _time_, _applied_,
-	_reason_, _argv_, _profile_, _profile_why_, _notes_ and _nodes_. A step for
-	which an order was found also has the mapper's settings, _move_ (*ranks* or
+	_reason_, _argv_, _profile_, _profile_why_, _notes_, _nodes_ and
+	_no_profile_ (why it got only topology order). A step for
+	which an order was found by a profile also has the mapper's settings, _move_ (*ranks* or
 	*nodes*), _move_why_, _before_, _after_, _reproduce_, and _saving_ as in
 	*topoaware-score*(1). _run_ and _trial_ are as in *topoaware-history*(1), or
 	null.

@@ -102,8 +102,11 @@ static void put_ranks(struct ta_buffer *out, const uint32_t *ranks,
 /* The answer's name for a file lacks its folder. */
 const char *ta_account_profile(const struct ta_step_record *record)
 {
-    return *record->request.profile ? record->request.profile
-                                    : record->answer.profile;
+    const struct ta_answer *answer = &record->answer;
+
+    if (answer->profile_path && *answer->profile_path)
+        return answer->profile_path;
+    return *record->request.profile ? record->request.profile : answer->profile;
 }
 
 static void put_map_command(struct ta_buffer *out,
@@ -220,6 +223,8 @@ static void put_heading(struct ta_buffer *out,
     time_t seconds = (time_t)entry->time_s;
     struct tm local;
     char date[32] = "";
+    bool by_topology =
+        record->verdict.applied && ta_answer_lacks_profile(&record->answer);
 
     if (localtime_r(&seconds, &local))
         strftime(date, sizeof(date), "%Y-%m-%d %H:%M:%S", &local);
@@ -227,11 +232,14 @@ static void put_heading(struct ta_buffer *out,
     if (entry->component)
         ta_buffer_printf(out, ", component %u", entry->component);
     ta_buffer_printf(out, ", %s: %s\n", date,
-                     record->verdict.applied  ? "reordered"
-                     : *record->request.nodes ? "kept in block order"
-                                              : "not reordered");
+                     by_topology               ? "in topology order"
+                     : record->verdict.applied ? "reordered"
+                     : *record->request.nodes  ? "kept in block order"
+                                               : "not reordered");
     if (!record->verdict.applied)
         put_line(out, "Because", reason_of(record));
+    if (by_topology)
+        put_line(out, "Because", record->answer.no_profile);
     for (uint32_t i = 0; i < record->request.argv.count; i++) {
         if (i == 0)
             ta_buffer_printf(out, TITLE, "Program");
@@ -284,7 +292,7 @@ int ta_account_text(const struct ta_step_entry *entry,
                          answer->profile_why);
     for (uint32_t i = 0; i < answer->notes.count; i++)
         put_line(out, "Note", answer->notes.at[i]);
-    if (has_order(record))
+    if (has_order(record) && !ta_answer_lacks_profile(answer))
         put_order(out, record);
     put_past(out, past);
     if (!status && seats.nodes)
@@ -365,7 +373,10 @@ int ta_account_json(const struct ta_step_entry *entry,
     ta_json_put_string(json, "profile_why",
                        *answer->profile ? answer->profile_why : NULL);
     put_strings(json, "notes", answer->notes);
-    if (!status && has_order(record))
+    ta_json_put_string(json, "no_profile",
+                       ta_answer_lacks_profile(answer) ? answer->no_profile
+                                                       : NULL);
+    if (!status && has_order(record) && !ta_answer_lacks_profile(answer))
         status = put_order_json(json, record, err);
     ta_runs_json(json, "run", past->folder, past->run);
     ta_runs_json(json, "trial", past->folder, past->trial);

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -26,6 +27,8 @@
 /* A recording that began before this may have lost its launcher, and must not
  * keep others from being made. */
 #define LIVELY_S (6 * 3600L)
+#define USUAL_RANK_BYTES 2048
+#define ROOM_FACTOR 10.0
 
 static void encode_plan(struct ta_buffer *out, const struct ta_run_plan *plan)
 {
@@ -127,6 +130,21 @@ static int make_folder(const char *application, const struct ta_run_plan *plan,
     return 0;
 }
 
+/* A recording must leave the program the room that it would have had. */
+static int check_room(const char *application,
+                      const struct ta_journal_entry *run, struct ta_error *err)
+{
+    struct statvfs room;
+
+    if (statvfs(application, &room))
+        return 0;
+    if ((room.f_blocks && (double)room.f_bavail * (double)room.f_frsize <
+                              ROOM_FACTOR * USUAL_RANK_BYTES * run->ranks) ||
+        (room.f_files && (double)room.f_favail < ROOM_FACTOR * run->nodes))
+        return TA_FAIL(err, TA_ESYSTEM, "your home has too little room");
+    return 0;
+}
+
 int ta_pending_begin(const char *application, struct ta_run_plan *plan,
                      uint64_t end_s, char folder[PATH_MAX],
                      struct ta_error *err)
@@ -135,7 +153,8 @@ int ta_pending_begin(const char *application, struct ta_run_plan *plan,
     int lock = -1;
 
     if (plan->watch == TA_WATCH_RECORD) {
-        if ((lock = ta_journal_lock(application, err)) < 0)
+        if (check_room(application, &plan->entry, err) ||
+            (lock = ta_journal_lock(application, err)) < 0)
             return -1;
         if (recordings_under_way(application, plan->entry.ranks) >=
             TA_MOST_RECORDED_AT_ONCE)

@@ -8,6 +8,7 @@ EXTRA_DIST += \
 	%D%/pmi \
 	%D%/recorder \
 	%D%/emulated/applications.sh \
+	%D%/emulated/learning.sh \
 	%D%/emulated/melt.lmp \
 	%D%/emulated/part \
 	%D%/emulated/poisson.c \
@@ -70,7 +71,8 @@ bench-launch:
 # It measures what is installed.
 .PHONY: bench-recorder
 bench-recorder:
-	PATH='$(bindir)':$$PATH $(srcdir)/%D%/recorder $(PARTS)
+	TOPOAWARE_PREFIX='$(prefix)' PATH='$(bindir)':$$PATH \
+		$(srcdir)/%D%/recorder $(PARTS)
 
 # It measures what is installed. PARTS may name some of the script's parts.
 .PHONY: bench-emulated

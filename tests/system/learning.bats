@@ -16,6 +16,13 @@ setup() { learning_setup; }
     said 'of the recorded run'
     same "$(find "$LEARNT" ! -type l -perm /077)" ''
     same "$(recordings)" 1
+    run -0 --separate-stderr inside topoaware explain
+    same "$stderr" ''
+    run -0 --separate-stderr inside sh -c "$(sed -n 's/^ *Reproduce *//p' <<<"$output")"
+    same "$(xargs <<<"$output")" "$PAIRED"
+    for step in $(inside topoaware history --json | jq -r '.runs[] | "\(.job).\(.step)"'); do
+        contains "$(inside topoaware report --step "$step")" "Step $step ran in"
+    done
 }
 
 @test "a changed input costs one run in a stale order, also where two take turns" {
@@ -117,6 +124,9 @@ setup() { learning_setup; }
     launch "${spread[@]}" sh where
     ran_on 'n1 n1 n3 n3 n2 n2 n4 n4'
     same "$stderr" 'topoaware: topology order: no profile for where on 8 ranks'
+    run -0 inside topoaware explain
+    contains "${lines[0]}" 'in topology order'
+    [[ $output != *Predicted* ]]
     launch "${spread[@]}" --topoaware-profile=absent sh where
     ran_on 'n1 n1 n2 n2 n3 n3 n4 n4'
 }

@@ -86,9 +86,13 @@ fill_home() {
 
 @test "a home that is full, or fills during the run" {
     inside mkdir home
-    on head root mount -t tmpfs -o size=64k,uid="$(alice id -u)" tmpfs "$OWN_HOME"
+    on head root mount -t tmpfs -o size=256k,uid="$(alice id -u)" tmpfs "$OWN_HOME"
     during_a_run fill_home
     eventually inside sh -c '! ls -d home/learnt/*/record.*'
+    fill_home
+    on head root truncate -s -60k "$OWN_HOME/filler"
+    exits 0 ../partners
+    said 'not recorded: your home has too little room'
     fill_home
     exits 0 ../partners
     said 'not recorded: '
@@ -119,6 +123,23 @@ traced() {
     inside sh -c 'grep -rqa MPI_Sendrecv_replace partners_trace && rm -r partners_trace'
 }
 
+# preloading LIST: learn the program with that in LD_PRELOAD, and check it.
+preloading() {
+    put alice "$FOLDER/wrapper" <<END
+#!/bin/sh
+export EZTRACE_TRACE=openmpi LD_PRELOAD=$1
+exec ../partners
+END
+    inside rm -rf "$OWN_HOME"
+    flagged ./wrapper
+    said 'recording this run'
+    traced
+    flagged ./wrapper
+    reordered "$PAIRED"
+    traced
+    contains "$(inside topoaware history)" ' fitted'
+}
+
 @test "EZTrace keeps working, whether it is preloaded before the recorder or after" {
     local tool
     flagged eztrace -t openmpi ../partners
@@ -126,9 +147,6 @@ traced() {
     traced
     same "$(recordings)" 1
     tool=$(inside eztrace -t openmpi printenv LD_PRELOAD | grep '\.so')
-    flagged --export="ALL,EZTRACE_TRACE=openmpi,LD_PRELOAD=$tool" ../partners
-    traced
-    flagged --export="ALL,EZTRACE_TRACE=openmpi,LD_PRELOAD=$tool" ../partners
-    reordered "$PAIRED"
-    traced
+    preloading "$tool:\$LD_PRELOAD"
+    preloading "\$LD_PRELOAD:$tool"
 }

@@ -100,7 +100,9 @@ void step_check_profile(const struct ta_step_record *record, const char *spec)
                  err.message);
         return;
     }
-    if (memcmp(&source.hash, &record->answer.profile_hash,
+    /* A learnt recording never changes. */
+    if (!*record->answer.profile_path &&
+        memcmp(&source.hash, &record->answer.profile_hash,
                sizeof(source.hash)) != 0)
         cli_note("warning: profile %s has changed since this step", spec);
     ta_source_clear(&source);
