@@ -19,13 +19,17 @@ error, unless *srun* has *-Q*. Each node keeps its count of tasks. After any
 failure, or if the predicted gain is under 2%, the step starts in block order
 and the line says why.
 
+A step that has no profile gets whole nodes in topology order, and is recorded for
+later jobs. Those are checked against the recording as they run.
+
 Given to *sbatch* or *salloc*, the distribution and the options below hold for
 that job's steps and for no other job. Any other distribution turns the plugin
 off for a step. _LEVELS_ are Slurm's own for sockets and cores, as in
-*topoaware:cyclic*.
+*topoaware:cyclic*. In a heterogeneous job each component has its own setting, and
+ranks move only within their component.
 
 A job keeps the first order that it got for a step, even block order after a
-failure. The ranks of *mpirun* are not reordered, and *#SCRON* lines cannot ask
+failure. The ranks of *mpirun* need *topoaware-run*(1), and *#SCRON* lines cannot ask
 for topoaware. Where other ranks now share a node, the tasks get the settings in
 *topoaware-map*(1), without which some MPI libraries can return wrong data.
 
@@ -37,8 +41,12 @@ for topoaware. Where other ranks now share a node, the tasks get the settings in
 
 *--topoaware-profile=*_PROFILE_
 	The traffic: a registered name, a file or a pattern; see
-	*topoaware-profile*(1). By default, the profile registered for the step's
-	application and rank count.
+	*topoaware-profile*(1). By default, the profile that was registered or learnt
+	for the step's application, arguments and rank count.
+
+*--topoaware-learn=on*|*off*
+	Whether a step that names no profile is recorded and checked, and uses what was
+	learnt. Default: *on*, unless the site has set *learn=no*.
 
 *--topoaware-record=*_NAME_
 	Record the step's MPI traffic, and register it as _NAME_ for its executable;
@@ -65,7 +73,7 @@ for topoaware. Where other ranks now share a node, the tasks get the settings in
 *SLURM_DISTRIBUTION*, *SBATCH_DISTRIBUTION*
 	May be *topoaware*, for *srun* and for *sbatch*.
 
-*TOPOAWARE_PROFILE*, *TOPOAWARE_RECORD*, *TOPOAWARE_ALGORITHM*, *TOPOAWARE_OBJECTIVE*, *TOPOAWARE_EFFORT*, *TOPOAWARE_PIN*, *TOPOAWARE_MOVE*, *TOPOAWARE_TIME_LIMIT*
+*TOPOAWARE_PROFILE*, *TOPOAWARE_LEARN*, *TOPOAWARE_RECORD*, *TOPOAWARE_ALGORITHM*, *TOPOAWARE_OBJECTIVE*, *TOPOAWARE_EFFORT*, *TOPOAWARE_PIN*, *TOPOAWARE_MOVE*, *TOPOAWARE_TIME_LIMIT*
 	Stand for the options. An option wins over its variable, and that over what
 	the job was given.
 
@@ -89,6 +97,10 @@ While a setting is wrong, steps keep block order and their line names it.
 
 *advisory=yes*|*no*
 	Keep block order, and say what would have been gained. Default: *no*.
+
+*learn=yes*|*no*
+	With *no*, the recorder enters only steps that ask for it by
+	*--topoaware-record*, whatever *--topoaware-learn* says. Default: *yes*.
 
 *hook=yes*|*no*
 	With *no*, the plugin leaves option parsing alone: Slurm rejects
@@ -131,6 +143,9 @@ _LIBEXECDIR/topoaware/topoaware-child_
 _/tmp/topoaware-orders-UID/_, _$TOPOAWARE_HOME/orders/_
 	The first orders of a user's jobs. Later steps remove those of a job a day
 	after its time limit.
+
+_$TOPOAWARE_HOME/learnt/_
+	What was learnt. It is capped at 1 GiB, and ages out after 90 days.
 
 _LIBEXECDIR/topoaware/topoaware-cpus_
 	Started by *slurmstepd*, for *bind*. It lists the node's CPUs.

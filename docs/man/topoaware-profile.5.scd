@@ -293,6 +293,9 @@ most 16,384 bytes.
 *4*
 	A u32 from 1 to 4,096 that stands for concealed arguments.
 
+*5*
+	The sketch of the traffic, as in *topoaware-recording*(5).
+
 An executable with neither known arguments nor field 2 or 4 is for any arguments.
 
 ## Body
@@ -333,6 +336,10 @@ file.
 *16*
 	A whole body of another recording with as many ranks, which an order must
 	suit too. There may be 8, and they have none of their own.
+
+*16*
+	A whole body: another recording that an order must suit. It is only sent to
+	mapd, and never stored.
 
 *32768*
 	The profile is of GPUs: their u32 count, and a u32 length of the runs of

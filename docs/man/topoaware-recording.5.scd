@@ -7,7 +7,8 @@ topoaware-recording - what a job writes while it is recorded
 # DESCRIPTION
 
 Until it is registered, a recording is the folder _recordings/NAME@XXXXXX_ in the
-user's topoaware home. It holds:
+user's topoaware home. That of a run that is being learnt is under _learnt/_, and has
+only dumps and a plan. It holds:
 
 _HOST.BOOT.dump_
 	The snapshots of all ranks on one node.
@@ -87,6 +88,11 @@ tag that it does not know. Version 1 has none.
 	For each of those classes, a count of up to 4 spells. A spell is a first
 	epoch, a last one, and how many of the class's epochs it holds. Without this
 	field, all classes count as the main loop's.
+
+*16*
+	From up to 16 ranks, a count sketch of what they sent: for messages and then
+	for calls, of the whole run and then of its middle, a weight and 64 bins as
+	doubles. A run that is only checked has no fields 6 to 8.
 
 # SEE ALSO
 
