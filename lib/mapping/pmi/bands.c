@@ -6,12 +6,13 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
-#include "lib/mapping/pmi/weave.h"
 #include "lib/mapping/pmi/leaving.h"
+#include "lib/mapping/pmi/weave.h"
 
 #define MAX_STRIDES 5
 #define LEAST_STRIDE_PART 0.005 /* of the traffic */
-/* A weave is first tried on this many ranks, or one band, and this many arcs. */
+/* A weave is first tried on this many ranks, or one band, and this many arcs.
+ */
 #define TRIAL_RANKS 16384
 #define TRIAL_ARCS 8192
 #define TRIAL_WORK 2e8 /* ranks and arcs, of all trials */
@@ -59,8 +60,8 @@ struct ta_bands {
     uint32_t *scratch;
     int32_t *excess; /* of each node; all 0 between uses */
     uint32_t *order;
-    double *leaving;  /* each node's traffic with others */
-    double most_leaving; /* what no node may exceed */
+    double *leaving;         /* each node's traffic with others */
+    double most_leaving;     /* what no node may exceed */
     double given[MAX_GIVEN]; /* the cost of each placement so far */
     unsigned givens;
 };
@@ -163,7 +164,8 @@ static bool is_useful(const struct ta_bands *bands, unsigned stride,
     uint32_t passes = share / chunk;
     uint32_t longest = share / passes;
 
-    if (passes > MANY_PASSES && (size_t)passes * bands->stride[stride] > TRIAL_RANKS)
+    if (passes > MANY_PASSES &&
+        (size_t)passes * bands->stride[stride] > TRIAL_RANKS)
         return share % chunk == 0 && bands->stride[stride] % chunk == 0;
     for (unsigned s = stride + 1; s < bands->strides; s++)
         if (chunk == longest - longest % bands->stride[s])
@@ -242,9 +244,10 @@ struct ta_bands *ta_bands_create(struct ta_run *run,
         .excess = ta_alloc(nodes, sizeof(*bands->excess), err),
         .leaving = ta_alloc(nodes, sizeof(*bands->leaving), err),
         .order = ta_alloc(graph->vertices, sizeof(*bands->order), err)};
-    if (bands->scratch && bands->excess && bands->order &&
-        bands->leaving && !find_strides(bands, err) &&
-        !try_weave(bands, (struct trial){.exact = true}, err) && !try_weaves(bands, true, err) && !try_weaves(bands, false, err)) {
+    if (bands->scratch && bands->excess && bands->order && bands->leaving &&
+        !find_strides(bands, err) &&
+        !try_weave(bands, (struct trial){.exact = true}, err) &&
+        !try_weaves(bands, true, err) && !try_weaves(bands, false, err)) {
         bands->most_leaving = ta_leaving_ceiling(run, graph, bands->leaving);
         return bands;
     }
@@ -379,17 +382,18 @@ static uint32_t most_fine_nodes(struct ta_bands *bands, const struct mix *mix,
 }
 
 /* Copy the order if it is new, allowed, and costs less than *least. */
-static int keep_best(struct ta_bands *bands, double slack, double *least, uint32_t *node_of,
-                     struct ta_error *err)
+static int keep_best(struct ta_bands *bands, double slack, double *least,
+                     uint32_t *node_of, struct ta_error *err)
 {
-    double busiest =
-        ta_leaving_count(bands->graph, bands->order, bands->nodes, bands->leaving);
+    double busiest = ta_leaving_count(bands->graph, bands->order, bands->nodes,
+                                      bands->leaving);
     double all = 0;
 
     for (uint32_t n = 0; n < bands->nodes; n++)
         all += bands->leaving[n];
     double cost = all * pow(busiest, BUSIEST_WEIGHT);
-    bool refused = cost >= *least || busiest > (1 + slack) * bands->most_leaving;
+    bool refused =
+        cost >= *least || busiest > (1 + slack) * bands->most_leaving;
 
     for (unsigned i = 0; i < bands->givens; i++)
         refused |= cost == bands->given[i];
@@ -404,8 +408,8 @@ static int keep_best(struct ta_bands *bands, double slack, double *least, uint32
     return 0;
 }
 
-int ta_bands_next(struct ta_bands *bands, size_t bytes, double slack, uint32_t *node_of,
-                  struct ta_error *err)
+int ta_bands_next(struct ta_bands *bands, size_t bytes, double slack,
+                  uint32_t *node_of, struct ta_error *err)
 {
     double arcs = (double)bands->graph->first[bands->graph->vertices];
     struct mix finalists[FINALISTS] = {0};

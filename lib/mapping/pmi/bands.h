@@ -19,10 +19,10 @@ void ta_bands_destroy(struct ta_bands *bands);
 
 /* Write the best placement whose map has at most `bytes`, of those that no
  * earlier call gave. It is one weave, or a fine one followed by a coarser one.
- * It keeps the counts, pins and capacities, and takes the nodes in turn. No node
- * passes the ceiling of leaving.h by more than the part `slack`.
- * Returns 1, or 0 if there is none, or -1 on failure. */
-int ta_bands_next(struct ta_bands *bands, size_t bytes, double slack, uint32_t *node_of,
-                  struct ta_error *err);
+ * It keeps the counts, pins and capacities, and takes the nodes in turn. No
+ * node passes the ceiling of leaving.h by more than the part `slack`. Returns
+ * 1, or 0 if there is none, or -1 on failure. */
+int ta_bands_next(struct ta_bands *bands, size_t bytes, double slack,
+                  uint32_t *node_of, struct ta_error *err);
 
 #endif

@@ -6,8 +6,8 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
-#include "lib/mapping/refine/usage.h"
 #include "lib/mapping/pmi/leaving.h"
+#include "lib/mapping/refine/usage.h"
 
 /* Work is counted in arcs and ranks that are looked at. */
 #define NORMAL_WORK 1e8
@@ -36,7 +36,7 @@ struct annealer {
     uint32_t *number; /* of each node in the map */
     double *leaving;  /* each node's, as in leaving.h */
     double ceiling;
-    double cost;      /* counted from the start's */
+    double cost; /* counted from the start's */
     double price;
     double temperature;
     double work;
@@ -261,7 +261,8 @@ static int take_stock(struct annealer *annealer, struct ta_error *err)
 
         annealer->outer[r] = target->deco.order[node];
         if (!annealer->number[node])
-            annealer->number[node] = renumbers ? ++seen : annealer->outer[r] + 1;
+            annealer->number[node] =
+                renumbers ? ++seen : annealer->outer[r] + 1;
     }
     return ta_run_fits(annealer->run, annealer->outer, err);
 }
@@ -321,14 +322,16 @@ int ta_exchange_stretches(struct ta_run *run, const struct ta_graph *graph,
     struct annealer annealer = {
         .run = run,
         .graph = graph,
-        .target = ta_target_create(allocation, run->slots, MAX_TABLE_STEPS, err),
+        .target =
+            ta_target_create(allocation, run->slots, MAX_TABLE_STEPS, err),
         .random = ta_random_stream(run->options->seed, 0),
         .node_of = ta_alloc(graph->vertices, sizeof(uint32_t), err),
         .outer = ta_alloc(graph->vertices, sizeof(uint32_t), err),
         .leaving = ta_alloc(allocation->nodes, sizeof(double), err),
         .number = ta_alloc(allocation->nodes, sizeof(uint32_t), err)};
     bool failed = !annealer.target || !annealer.node_of || !annealer.outer ||
-                  !annealer.leaving || !annealer.number || prepare(&annealer, node_of, err) ||
+                  !annealer.leaving || !annealer.number ||
+                  prepare(&annealer, node_of, err) ||
                   anneal(&annealer,
                          effort[run->options->effort] *
                              fmin(NORMAL_WORK, WORK_PER_ARC * arcs),

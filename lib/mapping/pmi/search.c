@@ -35,7 +35,8 @@ static double rate(const struct ta_run *run, const struct ta_score *score)
     struct ta_goal goal =
         ta_objective_goal(run->options->objective, &run->before);
 
-    return score->hop_bytes * pow(score->max_congestion, goal.congestion_weight);
+    return score->hop_bytes *
+           pow(score->max_congestion, goal.congestion_weight);
 }
 
 static int offer(struct search *search, struct ta_error *err)
@@ -62,7 +63,8 @@ static int offer(struct search *search, struct ta_error *err)
     }
     if (options->candidate)
         options->candidate(options->context, trial, search->offers);
-    if (ta_objective_compare(options->objective, &run->before, &score, &run->after) >= 0)
+    if (ta_objective_compare(options->objective, &run->before, &score,
+                             &run->after) >= 0)
         return 0;
     memcpy(run->node_of, trial, search->placement_bytes);
     run->after = score;
@@ -91,7 +93,8 @@ static int try_bands(struct search *search, struct ta_error *err)
     int made = bands ? 1 : -1;
 
     for (size_t i = 0; made >= 0 && i < TA_COUNT(bytes); i++) {
-        made = ta_bands_next(bands, bytes[i], i && search->anneals ? SLACK : 0, search->trial, err);
+        made = ta_bands_next(bands, bytes[i], i && search->anneals ? SLACK : 0,
+                             search->trial, err);
         if (made > 0 &&
             (offer(search, err) || place(search, TA_EFFORT_FAST, err)))
             made = -1;
@@ -168,7 +171,8 @@ static int search_ranks(struct search *search, struct ta_error *err)
     if (!search->graph)
         return -1;
     ta_graph_prune(search->graph, PRUNED_PART);
-    search->anneals = search->graph->first[search->graph->vertices] <= MAX_ANNEALED_ARCS;
+    search->anneals =
+        search->graph->first[search->graph->vertices] <= MAX_ANNEALED_ARCS;
     if (try_bands(search, err) ||
         try_whole_nodes(search, TA_EFFORT_FAST, err) || try_pieces(search, err))
         return -1;

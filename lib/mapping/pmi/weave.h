@@ -19,7 +19,8 @@ struct ta_weave {
     uint32_t stride[TA_WEAVE_MAX_LEVELS]; /* descending */
     uint32_t chunk[TA_WEAVE_MAX_LEVELS];  /* the same; each below its stride */
     /* Where a chunk does not divide its stride, a band's last node takes the
-     * odd ranks, for one more triple a pass. Without a seam, the passes slip. */
+     * odd ranks, for one more triple a pass. Without a seam, the passes slip.
+     */
     bool seam;
     /* Nodes from this one on go without the innermost level; 0 for none. */
     uint32_t first_plain;
