@@ -9,6 +9,7 @@ libmapd_la_SOURCES = \
 	%D%/mapping.c %D%/mapping.h \
 	%D%/notify.c %D%/notify.h \
 	%D%/outcome.c %D%/outcome.h \
+	%D%/pace.c %D%/pace.h \
 	%D%/process.c %D%/process.h \
 	%D%/request.c %D%/request.h \
 	%D%/checksum.c %D%/checksum.h \

@@ -287,6 +287,8 @@ void mappings_step(struct server *server)
             continue;
         bool ended = process_ended(&m->process);
 
+        if (!ended && m->kept.in_background)
+            pace_step(&m->kept.pace, m->process.pid);
         hear_worker(m, ended);
         if (m->answer.cause == TA_CAUSE_PROFILE && m->task.profile_has_checksum)
             start_over(server, m);
@@ -355,6 +357,7 @@ static void start_in_background(struct server *server, struct mapping *mapping)
     mapping->user->background_turn_s = now_s;
     mapping->deadline_s = now_s + mapping->kept.left_s;
     mapping->kept.in_background = true;
+    mapping->kept.pace = (struct pace){0};
     /* Another mapping of the same request may have got there first. */
     if (!cache_has(&server->cache, &mapping->task.answer_key))
         start(server, mapping);
@@ -415,6 +418,8 @@ void mappings_watch(struct server *server, struct waits *waits)
         process_watch(&m->process, waits);
         if (m->kept.is_kept && !m->has_worker)
             waits_until(waits, m->kept.until_s);
+        if (m->kept.in_background && m->has_worker)
+            waits_until(waits, m->kept.pace.next_s);
     }
 }
 

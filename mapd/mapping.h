@@ -4,6 +4,7 @@
 #ifndef TA_MAPD_MAPPING_H
 #define TA_MAPD_MAPPING_H
 
+#include "mapd/pace.h"
 #include "mapd/request.h"
 #include "mapd/server.h"
 
@@ -27,6 +28,7 @@ struct kept {
     bool is_kept;
     bool in_background; /* its worker is */
     uint64_t bytes;     /* held against the user's quota */
+    struct pace pace;
     double until_s;
     double left_s; /* of the time for searching in the background */
 };

@@ -36,8 +36,10 @@ user, profile, nodes, counts and options.
 One such search runs at a time, on one thread, with a nice value 9 above the
 other workers', and the kernel kills it first if memory runs out. It counts
 against its user's quotas, and gives up whatever a waiting step needs. Users take
-turns. Nice values count only within a cgroup, so on a compute node it may take
-time from a job: see *background_s* and *cpus* in *mapd.yaml*(5).
+turns. A nice value does not protect a job in another cgroup, so after 2 seconds
+of CPU time the search is paused if it competes for a CPU, until one is free. On
+a node that a job fills, it may thus not end within *background_s* of
+*mapd.yaml*(5).
 
 For an hour, *mapd* also remembers a refusal that would only come again, as for a
 malformed profile or a worker out of memory; and the best order of a search that

@@ -127,6 +127,24 @@ background_runs() {
     status_is '[.mappings, .cache_entries]' '[2,0]'
 }
 
+@test "a search in the background is paused while it takes a CPU that others want" {
+    if ! unshare --mount true || [ "$(nice -n -5 nice)" != "$(($(nice) - 5))" ]; then
+        skip "needs root, to feign a load and to outweigh it"
+    fi
+    state_is() { same "$(cut -d' ' -f3 "/proc/$(<worker.pid)/stat")" "$1"; }
+    worker_does '[ "$(nice)" = 19 ] || exec sleep 600; while :; do :; done'
+    echo '0.00 0.00 0.00 9999/9999 1' >loadavg
+    WRAPPER=(unshare --mount sh -c 'mount --bind loadavg /proc/loadavg && exec "$@"' -)
+    start_mapd --machine topology.conf
+    leave_search
+    eventually background_runs
+    # As the weight of mapd's cgroup would.
+    renice --priority -15 -p "$(<worker.pid)"
+    eventually state_is T
+    printf '0.00 0.00 0.00 0001' 1<>loadavg
+    eventually state_is R
+}
+
 @test "a worker that dies in the background is forgotten" {
     worker_does '[ "$(nice)" -lt 19 ] || kill -KILL $$; exec sleep 600'
     start_mapd --machine topology.conf
