@@ -166,4 +166,22 @@ __attribute__((constructor)) static void exclude_han(void)
 TEST_CASE(interface, new_ranks_are_a_permutation_with_the_stated_score,
           misuse_is_an_error_and_loses_nothing, no_thread_outlives_a_time_limit)
 
-TEST_CASE(threads, mappers_are_independent)
+START_TEST(a_baseline_that_is_not_priced_in_time_stays)
+{
+    const char *hosts[] = {"a", "a", "b", "b", "a", "a", "b", "b"};
+    struct topoaware *mapper = topoaware_create();
+    uint32_t new_rank[8];
+
+    ck_assert(!topoaware_set_hosts(mapper, hosts, 8));
+    ck_assert(!topoaware_add_profile(mapper, "alltoall:2x4,shuffle=1"));
+    ck_assert(!topoaware_set_option(mapper, "time-limit", "0.000001"));
+    ck_assert(!topoaware_map(mapper, new_rank));
+    ck_assert(topoaware_cut_short(mapper));
+    for (uint32_t r = 0; r < 8; r++)
+        ck_assert_uint_eq(new_rank[r], r);
+    topoaware_destroy(mapper);
+}
+END_TEST
+
+TEST_CASE(threads, a_baseline_that_is_not_priced_in_time_stays,
+          mappers_are_independent)
