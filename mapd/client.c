@@ -241,6 +241,17 @@ static unsigned expected_frames(const struct client *client)
                : 0;
 }
 
+/* On a busy machine, a client's own time may be up before mapd has answered. */
+static void lose(struct server *server, struct client *client)
+{
+    struct mapping *mapping = client->mapping;
+
+    if (mapping && mapping->state == MAPPING_RUNNING &&
+        ta_clock_passed((client->started_s + client->deadline_s) / 2))
+        mapping->sequel = SEQUEL_FINISH;
+    conclude(server, client, NULL);
+}
+
 static void hear(struct server *server, struct client *client)
 {
     struct stream *stream = &client->stream;
@@ -259,7 +270,7 @@ static void hear(struct server *server, struct client *client)
     } else if (event == STREAM_CLOSED && client->state == CLIENT_ASKING) {
         client->state = CLIENT_DONE;
     } else if (event == STREAM_CLOSED) {
-        conclude(server, client, NULL);
+        lose(server, client);
     } else if (event == STREAM_FRAME && client->state == CLIENT_ASKING) {
         take_request(server, client);
     } else if (event == STREAM_FRAME) {

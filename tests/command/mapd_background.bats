@@ -73,6 +73,19 @@ background_runs() {
     status_is '[.mappings, .finished, .background]' '[3,0,0]'
 }
 
+@test "a client that gives up before mapd has answered leaves its search too" {
+    hold_background
+    start_mapd --machine topology.conf
+    start_client --time-limit 3
+    eventually status_is .workers 1
+    kill -STOP "$MAPD_PID"
+    wait "$CLIENT_PID"
+    kill -CONT "$MAPD_PID"
+    eventually background_runs
+    touch go
+    eventually status_is '[.cancelled, .finished]' '[1,1]'
+}
+
 @test "a search in the background gives its worker to a request, and then goes on" {
     configure 'quotas: {workers: {total: 1}}'
     hold_background
