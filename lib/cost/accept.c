@@ -86,6 +86,9 @@ enum ta_merit ta_accept(enum ta_objective objective,
     unsigned busiest =
         ta_merit_of(before->max_congestion, after->max_congestion);
 
+    if (after->split_groups != before->split_groups)
+        return after->split_groups < before->split_groups ? TA_MERIT_GAIN
+                                                          : TA_MERIT_LOSS;
     if (objective == TA_OBJECTIVE_BALANCED && after->forecast.priced)
         return merit_of_forecast(&after->forecast);
     if (after->forecast.overloads)
@@ -123,6 +126,8 @@ int ta_objective_compare(enum ta_objective objective,
     int hops = compare(a->hop_bytes, b->hop_bytes);
     int busiest = compare(a->max_congestion, b->max_congestion);
 
+    if (a->split_groups != b->split_groups)
+        return a->split_groups < b->split_groups ? -1 : 1;
     if (objective == TA_OBJECTIVE_BALANCED && a->forecast.priced &&
         b->forecast.priced)
         return compare(rank_of(&a->forecast), rank_of(&b->forecast));

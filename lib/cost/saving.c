@@ -151,6 +151,9 @@ struct ta_words ta_saving_line(const struct ta_score *before,
 
     add(&words, "%s%s%s", *words.text ? ", " : "", exact.text,
         strcmp(exact.text, all.text) != 0 ? " outside collectives" : "");
+    if (before->split_groups || after->split_groups)
+        add(&words, ", tensor and expert groups across blocks %u (were %u)",
+            after->split_groups, before->split_groups);
     return words;
 }
 

@@ -1,6 +1,7 @@
 #include "lib/cost/score.h"
 
 #include "lib/cost/link_loads.h"
+#include "lib/graph/traffic.h"
 #include "lib/machine/allocation.h"
 
 static void find_busiest(const struct ta_allocation *allocation,
@@ -18,6 +19,26 @@ static void find_busiest(const struct ta_allocation *allocation,
     }
 }
 
+static uint32_t count_splits(const struct ta_traffic *traffic,
+                             const struct ta_allocation *allocation,
+                             const uint32_t *node_of)
+{
+    uint32_t size = traffic->together;
+    uint32_t splits = 0;
+
+    if (size < 2 || !ta_allocation_has_domains(allocation))
+        return 0;
+    for (uint32_t first = 0; first < traffic->ranks; first += size) {
+        uint32_t r = first + 1;
+
+        while (r < first + size && ta_allocation_share_domain(
+                                       allocation, node_of[first], node_of[r]))
+            r++;
+        splits += r < first + size;
+    }
+    return splits;
+}
+
 int ta_score_placement(const struct ta_traffic *traffic,
                        const struct ta_allocation *allocation,
                        const uint32_t *node_of, struct ta_score *score,
@@ -30,6 +51,7 @@ int ta_score_placement(const struct ta_traffic *traffic,
     *score = (struct ta_score){.hop_bytes = loads.hop_bytes,
                                .internode_bytes = loads.internode_bytes};
     find_busiest(allocation, &loads, score);
+    score->split_groups = count_splits(traffic, allocation, node_of);
     score->congestion_norm = ta_link_loads_norm(&loads, score->max_congestion);
     ta_link_loads_clear(&loads);
     return status;

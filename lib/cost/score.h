@@ -50,6 +50,9 @@ struct ta_score {
     /* The 8-norm of all links' seconds. Flows that share several busy links
      * slow each other more than the busiest one shows, and this sees it. */
     double congestion_norm;
+    /* A training job's runs of tensor and expert groups that lie in several
+     * NVLink domains. Fewer outweigh all else: every GPU waits for these. */
+    uint32_t split_groups;
     struct ta_forecast forecast;
 };
 

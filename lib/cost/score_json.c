@@ -13,6 +13,8 @@ void ta_score_json(struct ta_json *json, const char *key,
     ta_json_put_double(json, "max_congestion", score->max_congestion);
     ta_json_put_double(json, "max_fabric_congestion",
                        score->max_fabric_congestion);
+    if (score->split_groups)
+        ta_json_put_double(json, "split_groups", score->split_groups);
     ta_json_close(json);
 }
 

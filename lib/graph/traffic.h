@@ -22,6 +22,8 @@ struct ta_traffic {
     /* More traffic, on top of the rows. Only ta_profile_total() makes any, and
      * whoever reads the rows of its result must count these too. */
     struct ta_cliques cliques;
+    /* Above 1 if each run of so many ranks belongs in one NVLink domain. */
+    uint32_t together;
 };
 
 /* An entry whose messages were not counted has one. */

@@ -206,6 +206,17 @@ unsigned ta_allocation_guesses(const struct ta_allocation *allocation)
     return guesses;
 }
 
+bool ta_allocation_has_domains(const struct ta_allocation *allocation)
+{
+    return allocation->network && allocation->network->of_blocks;
+}
+
+bool ta_allocation_share_domain(const struct ta_allocation *allocation,
+                                uint32_t a, uint32_t b)
+{
+    return ta_allocation_distance(allocation, a, b) <= TA_HOPS_UNDER_ONE_SWITCH;
+}
+
 struct ta_link ta_allocation_link(const struct ta_allocation *allocation,
                                   uint32_t link)
 {

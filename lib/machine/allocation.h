@@ -34,6 +34,12 @@ void ta_allocation_destroy(struct ta_allocation *allocation);
 double ta_allocation_distance(const struct ta_allocation *allocation,
                               uint32_t a, uint32_t b);
 
+/* Slurm's blocks are taken for NVLink domains. Only where there are any does
+ * the second function apply. */
+bool ta_allocation_has_domains(const struct ta_allocation *allocation);
+bool ta_allocation_share_domain(const struct ta_allocation *allocation,
+                                uint32_t a, uint32_t b);
+
 struct ta_link ta_allocation_link(const struct ta_allocation *allocation,
                                   uint32_t link);
 

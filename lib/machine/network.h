@@ -81,6 +81,7 @@ struct ta_network {
     double within_node_bandwidth;
     struct ta_latencies latencies;
     bool guessed_bandwidth; /* that of some link is our own default */
+    bool of_blocks; /* a leaf is a block of Slurm's, such as an NVLink domain */
 
     /* On a lattice (torus or mesh), coordinates are those of the node's
      * router. Otherwise they name nested groups of nodes, outermost first and

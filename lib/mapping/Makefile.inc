@@ -12,4 +12,5 @@ libcore_la_SOURCES += \
 	%D%/settings.c %D%/settings.h \
 	%D%/time_objective.c %D%/time_objective.h \
 	%D%/topology.c %D%/topology.h \
+	%D%/training.c %D%/training.h \
 	%D%/whole_nodes.c %D%/whole_nodes.h

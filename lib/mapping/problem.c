@@ -8,7 +8,8 @@
 
 struct whole {
     struct ta_problem view;
-    struct ta_traffic *total; /* NULL where the profile's own serves */
+    struct ta_traffic *total;  /* NULL where the profile's own serves */
+    struct ta_traffic of_gpus; /* a view of either, with its groups */
     struct ta_allocation *allocation;
     struct ta_judge *judge;
     bool *pinned;
@@ -76,6 +77,17 @@ int ta_problem_price(struct ta_problem *problem,
     return view->judge ? 0 : -1;
 }
 
+static void mark_as_training(struct whole *whole,
+                             const struct ta_profile *profile)
+{
+    whole->of_gpus = *whole->view.traffic;
+    whole->of_gpus.together = profile->together;
+    whole->view.traffic = &whole->of_gpus;
+    whole->view.of_gpus = true;
+    /* The job's script gives its first node as the address of rank 0. */
+    ta_problem_pin(&whole->view, 0);
+}
+
 struct ta_problem *
 ta_problem_create_unpriced(const struct ta_profile *profile,
                            const struct ta_machine *machine,
@@ -101,9 +113,8 @@ ta_problem_create_unpriced(const struct ta_profile *profile,
     }
     for (uint32_t i = 0; i < profile->pin_count; i++)
         ta_problem_pin(view, profile->pins[i]);
-    /* The job's script gives its first node as the address of rank 0. */
     if (profile->gpus)
-        ta_problem_pin(view, 0);
+        mark_as_training(whole, profile);
     return view;
 }
 

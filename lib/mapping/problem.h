@@ -22,6 +22,7 @@ struct ta_problem {
     /* What auto may not exceed on any node, nor does the baseline; or NULL. */
     const struct ta_capacities *capacities;
     const struct ta_judge *judge; /* NULL for a profile of bytes alone */
+    bool of_gpus;                 /* the profile is a training job's */
 };
 
 /* The problem of a profile, with its pins, on the nodes of a baseline with as

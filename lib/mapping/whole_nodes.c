@@ -47,6 +47,24 @@ static int contract(const struct ta_problem *problem, struct contraction *into,
     return 0;
 }
 
+uint32_t ta_whole_nodes_span(const struct ta_run *run)
+{
+    const struct ta_problem *problem = run->problem;
+    uint32_t together = problem->traffic->together;
+    uint32_t each = run->slots[0];
+    uint32_t span = 1;
+
+    if (together < 2 ||
+        (uint64_t)each * problem->allocation->nodes != problem->traffic->ranks)
+        return 1;
+    for (uint32_t r = 0; r < problem->traffic->ranks; r++)
+        if (problem->initial[r] != problem->initial[r - r % each])
+            return 1;
+    while (span * each % together)
+        span++;
+    return span;
+}
+
 static int place_groups(struct ta_run *run, struct contraction *groups,
                         struct ta_error *err)
 {
@@ -64,6 +82,8 @@ static int place_groups(struct ta_run *run, struct contraction *groups,
         return -1;
     options.move = TA_MOVE_RANKS;
     options.better = NULL;
+    options.candidate = NULL;
+    traffic->together = ta_whole_nodes_span(run);
     int status = ta_map(&folded, &options, groups->place, &result, err);
 
     if (status)
@@ -117,6 +137,18 @@ int ta_whole_nodes_run(struct ta_run *run, struct ta_error *err)
     free(groups.place);
     free(groups.pinned);
     return failed ? -1 : 0;
+}
+
+int ta_whole_nodes_sort(const struct ta_run *run, uint32_t *node_of,
+                        struct ta_error *err)
+{
+    struct ta_map_options options = ta_map_defaults();
+    struct ta_run sorting = *run;
+
+    options.algorithm = ta_algorithm_topology.name;
+    sorting.options = &options;
+    sorting.node_of = node_of;
+    return ta_whole_nodes_run(&sorting, err);
 }
 
 int ta_whole_nodes_check(const struct ta_run *run, struct ta_error *err)

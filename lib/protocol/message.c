@@ -114,6 +114,8 @@ static const struct ta_field answer_fields[] = {
     {66, TA_FIELD_LINE, offsetof(struct ta_answer, learning)},
     {67, TA_FIELD_STRING, offsetof(struct ta_answer, watch)},
     {70, TA_FIELD_U32, offsetof(struct ta_answer, gpus)},
+    {71, TA_FIELD_U32, offsetof(struct ta_answer, before.split_groups)},
+    {72, TA_FIELD_U32, offsetof(struct ta_answer, after.split_groups)},
     {80, TA_FIELD_BOOL, offsetof(struct ta_answer, lasting)},
 };
 static const struct ta_schema answer_schema = {answer_fields,

@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	%D%/mapper \
 	%D%/pmi \
 	%D%/recorder \
+	%D%/training \
 	%D%/emulated/applications.sh \
 	%D%/emulated/learning.sh \
 	%D%/emulated/melt.lmp \
@@ -28,7 +29,7 @@ EXTRA_DIST += \
 # What the scripts that use %D%/common.sh are called with.
 BENCH_TOOLS = topoaware$(EXEEXT) %D%/papers/inputs$(EXEEXT)
 
-.PHONY: bench bench-fabric
+.PHONY: bench bench-fabric bench-training
 bench: $(BENCH_TOOLS)
 	$(srcdir)/%D%/mapper $(BENCH_TOOLS) $(PARTS)
 
@@ -38,6 +39,9 @@ bench-fabric: $(BENCH_TOOLS)
 .PHONY: bench-pmi
 bench-pmi: $(BENCH_TOOLS)
 	$(srcdir)/%D%/pmi $(BENCH_TOOLS) $(PARTS)
+
+bench-training: $(BENCH_TOOLS)
+	$(srcdir)/%D%/training $(BENCH_TOOLS) $(PARTS)
 
 EXTRA_PROGRAMS += %D%/papers/inputs
 CLEANFILES += %D%/papers/inputs$(EXEEXT)

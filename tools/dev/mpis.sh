@@ -34,3 +34,9 @@ install_apptainer() {
     command -v micromamba >/dev/null || return 0
     install_from_conda apptainer "apptainer>=1.4"
 }
+
+# For CPUs and without MKL, which makes it 180 MB.
+install_pytorch() {
+    command -v micromamba >/dev/null || return 0
+    install_from_conda pytorch "pytorch=2.*=cpu_generic*" "libblas=*=*openblas"
+}

@@ -279,10 +279,14 @@ static void assume_message_costs(struct ta_loader *loader)
 
 void ta_loader_finish(struct ta_loader *loader)
 {
+    const struct ta_warnings *notes = &loader->machine->assumptions;
     struct ta_assume *assume = &loader->assume;
     char setting[48];
 
     loader->machine->network->guessed_bandwidth = loader->guessed_bandwidth;
+    for (size_t i = 0; i < notes->count; i++)
+        loader->machine->network->of_blocks |=
+            !strcmp(notes->lines[i], TA_BLOCKS_NOTE);
     assume_message_costs(loader);
     for (size_t i = 0; i < TA_COUNT(number_keys); i++) {
         double value = *number_at(assume, i);

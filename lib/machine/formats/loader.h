@@ -14,6 +14,10 @@
 #define TA_USUAL_BANDWIDTH 12.5 /* a 100 Gb/s link */
 #define TA_USUAL_TAPER 2.0
 #define TA_USUAL_INDIRECT_SHARE 0.5
+/* Machine YAML keeps it, and with it the network's of_blocks. */
+#define TA_BLOCKS_NOTE                                                         \
+    "a block is one switch, and a switch joins each larger block and all the " \
+    "blocks"
 #define TA_USUAL_ROUTING_NOTE "routing is adaptive"
 
 struct ta_machine {

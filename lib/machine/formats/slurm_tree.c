@@ -132,8 +132,7 @@ static int join_blocks(struct ta_loader *loader, struct ta_fabric *fabric,
         first += count;
         count = ta_names_count(fabric->switches) - first;
         below = level;
-        ta_loader_note(loader, "a block is one switch, and a switch joins "
-                               "each larger block and all the blocks");
+        ta_loader_note(loader, TA_BLOCKS_NOTE);
     }
     return 0;
 }

@@ -15,6 +15,7 @@
 #include "lib/mapping/refine/relieve.h"
 #include "lib/mapping/settings.h"
 #include "lib/mapping/time_objective.h"
+#include "lib/mapping/training.h"
 
 /* The search ignores the lightest pairs, up to this part of the bytes. */
 #define PRUNED_PART 0.005
@@ -341,6 +342,8 @@ static int run_auto(struct ta_run *run, struct ta_error *err)
     run->after = run->before;
     if (run->before.hop_bytes == 0 || ta_run_expired(run))
         return 0;
+    if (ta_training_applies(run))
+        return ta_training_run(run, err);
     if (search_pruned(run, PRUNED_PART, &seen, err))
         return -1;
     double left = run->after.internode_bytes;
