@@ -16,6 +16,7 @@ EXTRA_DIST += \
 	%D%/protocol.md \
 	%D%/recording.md \
 	%D%/report.svg \
+	%D%/training.md \
 	%D%/users.md
 
 SCD_PAGES += \

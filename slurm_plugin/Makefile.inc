@@ -7,6 +7,7 @@ topoaware_la_SOURCES += \
 	%D%/cray.c %D%/cray.h \
 	%D%/distribution.c %D%/distribution.h \
 	%D%/env.c %D%/env.h \
+	%D%/follow.c %D%/follow.h \
 	%D%/imports.c %D%/imports.h \
 	%D%/internals.c %D%/internals.h \
 	%D%/job.c %D%/job.h \
@@ -31,6 +32,7 @@ pkglibexec_PROGRAMS += %D%/topoaware-child
 	%D%/child/errand.c %D%/child/errand.h \
 	%D%/child/first.c %D%/child/first.h \
 	%D%/child/main.c \
+	%D%/child/reach.c %D%/child/reach.h \
 	%D%/child/shelf.c %D%/child/shelf.h
 %C%_topoaware_child_LDADD = libmapd.la libcore.la
 

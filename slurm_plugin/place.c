@@ -15,6 +15,7 @@
 #include "slurm_plugin/bind.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
+#include "slurm_plugin/follow.h"
 #include "slurm_plugin/job.h"
 #include "slurm_plugin/launch.h"
 #include "slurm_plugin/layout.h"
@@ -291,6 +292,8 @@ void ta_place(struct ta_step *step, unsigned component)
     if (!ta_trial_is_timed())
         say(step, component, verdict.line);
     order_cores(&attempt, verdict.applied);
+    if (attempt.checked && !attempt.for_cray)
+        ta_follow_send(&attempt.answer);
     ta_record_watch(attempt.answer.watch, verdict.applied);
     ta_ask_finish(&attempt.ask, &verdict);
     ta_trial_report(&attempt.request, &attempt.answer, &verdict);

@@ -17,6 +17,7 @@ SPANK_PLUGIN(topoaware, 1)
 #include "slurm_plugin/config.h"
 #include "slurm_plugin/cray.h"
 #include "slurm_plugin/env.h"
+#include "slurm_plugin/follow.h"
 #include "slurm_plugin/internals.h"
 #include "slurm_plugin/marker.h"
 #include "slurm_plugin/options.h"
@@ -64,6 +65,7 @@ int slurm_spank_init(spank_t spank, int ac, char **argv)
         if (getenv(TA_SELF_TEST_VARIABLE))
             print_settings();
         ta_cray_forget();
+        ta_follow_forget();
         ta_choose_start(config.hook);
     } else {
         ta_bind_receive(spank);
@@ -121,6 +123,7 @@ int slurm_spank_task_init(spank_t spank, int ac, char **argv)
     ta_marker_stamp(spank);
     ta_pmi_hide(spank);
     ta_cray_receive(spank);
+    ta_follow_receive(spank);
     ta_record_task(spank);
     if (ta_env_get(spank, TA_SELF_TEST_VARIABLE))
         ta_env_set(spank, TA_SELF_TEST_REPLY, PACKAGE_VERSION);

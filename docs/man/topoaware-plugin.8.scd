@@ -77,6 +77,11 @@ for topoaware. Where other ranks now share a node, the tasks get the settings in
 	Stand for the options. An option wins over its variable, and that over what
 	the job was given.
 
+*SLURM_NODEID*, *PET_LOCAL_ADDR*
+	Set in the tasks of a training job, so that its launcher follows the order.
+	The first then counts the nodes by their ranks, and the second gives torchrun
+	names that sort so. The line says which were set.
+
 *SLURM_TOPOAWARE\_*...
 	The plugin's own. Do not set them.
 

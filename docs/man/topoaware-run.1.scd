@@ -28,6 +28,21 @@ reads no input and leaves out options that write files or run scripts.
 The order comes from *mapd*(8) if that answers, and else from the same search in
 a process of yours, on Slurm's topology. The plugin adds no line and no order.
 
+# TORCHRUN
+
+_LAUNCHER_ may also be *torchrun* or *python -m torch.distributed.run*, with the
+static or the c10d rendezvous and a fixed *--nnodes*=_N_. In a step of _N_ tasks,
+*run* becomes that command, with *SLURM_PROCID* for the node's rank; the order is
+the step's, and the options here have no effect. Elsewhere in a job, it runs
+
+```
+topoaware run OPTION... -- srun -N N -n N --ntasks-per-node=1 \\
+    topoaware run -- torchrun ARG...
+```
+
+Tasks that need *SLURM_NODEID* or *PET_LOCAL_ADDR* set, as in
+*topoaware-plugin*(8), are started through _/bin/bash_.
+
 # WHEN IT STEPS ASIDE
 
 The command then runs as you gave it, and the line says why:

@@ -41,6 +41,10 @@ each metric. The chief ones are:
 *max_fabric_congestion*
 	The same without the node links.
 
+*split_groups*
+	Only if there are any: a training job's tensor and expert groups that lie in
+	several of Slurm's blocks. Groups that interleave count as one.
+
 *link_classes* has, for each class, its *name*, the *links* in use, their
 *min_bytes*, *mean_bytes*, *max_bytes*, *max_messages* and *max_seconds*, and a
 *histogram* that counts the links in each eighth of *max_bytes*. With _OTHER_,

@@ -6,4 +6,6 @@ libbare_la_SOURCES += \
 libcore_la_SOURCES += \
 	%D%/application.c %D%/application.h \
 	%D%/command.c %D%/command.h \
-	%D%/sketch.c %D%/sketch.h
+	%D%/ranks.c %D%/ranks.h \
+	%D%/sketch.c %D%/sketch.h \
+	%D%/torchrun.c %D%/torchrun.h

@@ -168,8 +168,31 @@ static bool is_shell_script(const struct ta_shell *shell, const char *text)
         ta_shell_printf(shell, "%.*s", (int)strcspn(text + 2, "\n"), text + 2);
 
     for (char *word; (word = strsep(&line, " \t"));)
-        if (ta_word_among(basename(word), SHELLS))
+        if (ta_command_is_shell(word))
             return true;
+    return false;
+}
+
+static bool read_small(const char *path, struct ta_buffer *text)
+{
+    return is_file(path, R_OK) &&
+           !ta_file_read(path, MAX_SCRIPT_BYTES, text, NULL) && text->size;
+}
+
+bool ta_command_is_shell(const char *word)
+{
+    return ta_word_among(basename(word), SHELLS);
+}
+
+bool ta_command_read_script(const struct ta_shell *shell, const char *word,
+                            bool for_shell, struct ta_buffer *text)
+{
+    const char *path = find_program(shell, word);
+
+    if (path && read_small(path, text) && strlen(text->data) == text->size &&
+        (for_shell || is_shell_script(shell, text->data)))
+        return true;
+    ta_buffer_clear(text);
     return false;
 }
 
@@ -197,9 +220,7 @@ static bool follow_file(struct search *search, const struct ta_shell *shell,
                         const char *path, char *const *argv, bool for_shell)
 {
     struct ta_buffer text = {0};
-    bool small = is_file(path, R_OK) &&
-                 !ta_file_read(path, MAX_SCRIPT_BYTES, &text, NULL) &&
-                 text.size;
+    bool small = read_small(path, &text);
     bool is_script = small && (for_shell || is_shell_script(shell, text.data));
     bool followed = is_script && follow_text(search, shell, text.data, argv);
 
@@ -252,7 +273,7 @@ static bool follow(void *context, struct ta_shell shell, char *const *argv)
     /* An interpreter may be a script that starts the real one. */
     if (ta_application_is_interpreter(*argv))
         return settle(search, &shell, path, argv);
-    return ta_word_among(basename(*argv), SHELLS)
+    return ta_command_is_shell(*argv)
                ? follow_shell(search, &shell, path, argv)
                : follow_file(search, &shell, path, argv, false);
 }

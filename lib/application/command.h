@@ -3,6 +3,7 @@
 #define TA_APPLICATION_COMMAND_H
 
 #include "lib/application/about.h"
+#include "lib/application/shell.h"
 
 #define TA_MAX_COMMAND_NAMES 16
 
@@ -28,5 +29,12 @@ struct ta_command {
  * the command starts; NULL or "" is this process's. argv may be NULL. */
 void ta_command_resolve(struct ta_command *command, char *const *argv,
                         const char *folder);
+
+bool ta_command_is_shell(const char *word);
+
+/* Put the text of the shell script that word names in an empty buffer. False if
+ * it is none. for_shell says that a shell was told to read it. */
+bool ta_command_read_script(const struct ta_shell *shell, const char *word,
+                            bool for_shell, struct ta_buffer *text);
 
 #endif

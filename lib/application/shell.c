@@ -191,11 +191,11 @@ static const char *value_of(struct script *script, const char *name)
                : *word      ? *word
                             : "";
     }
-    for (size_t i = 0; i < sizeof(per_task) / sizeof(*per_task); i++)
-        if (strcmp(name, per_task[i]) == 0)
-            return TA_UNKNOWN;
     const char *value = ta_shell_variable(&script->shell, name);
 
+    for (size_t i = 0; i < sizeof(per_task) / sizeof(*per_task); i++)
+        if (strcmp(name, per_task[i]) == 0)
+            return value && *value == *TA_UNKNOWN ? value : TA_UNKNOWN;
     if (value && strncmp(name, "SLURM", strlen("SLURM")) != 0)
         ta_buffer_add(&script->shell.memory->consulted, value,
                       strlen(value) + 1);

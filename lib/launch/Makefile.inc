@@ -1,5 +1,6 @@
 libbare_la_SOURCES += \
 	%D%/ask.c %D%/ask.h \
+	%D%/follow.h \
 	%D%/move.c %D%/move.h \
 	%D%/process.c %D%/process.h \
 	%D%/trial.c %D%/trial.h \

@@ -4,6 +4,7 @@
 
 #include "lib/cost/accept.h"
 #include "lib/cost/saving.h"
+#include "lib/launch/follow.h"
 
 static struct ta_words gains_of(const struct ta_answer *answer)
 {
@@ -81,6 +82,10 @@ void ta_verdict_line(const struct ta_request *request,
     if (whole_nodes_why && answer->node_of.count &&
         !ta_answer_lacks_profile(answer))
         ta_buffer_printf(line, "; whole nodes only, as %s", whole_nodes_why);
+    if (!reason && answer->follow & TA_FOLLOW_NODE_ID)
+        ta_buffer_puts(line, "; " TA_NODE_ID_VARIABLE " follows");
+    if (!reason && answer->follow & TA_FOLLOW_ADDRESS)
+        ta_buffer_puts(line, "; c10d follows, by " TA_ADDRESS_VARIABLE);
     if (answer->cut_short)
         ta_buffer_puts(line, "; cut short by the time limit");
     for (uint32_t i = 0; i < answer->notes.count; i++)

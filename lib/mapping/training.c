@@ -110,19 +110,26 @@ static int search_from(struct ta_run *run, const uint32_t *start,
     inner.node_of = node_of;
     if (ta_whole_nodes_run(&inner, err))
         return -1;
-    run->cut_short = inner.cut_short;
+    run->cut_short |= inner.cut_short;
     return offer(run, node_of, err);
 }
 
+/* Sorting may overload a link that the baseline did not, and is then no answer
+ * itself. It is still the best start. */
 int ta_training_run(struct ta_run *run, struct ta_error *err)
 {
-    uint32_t ranks = run->problem->traffic->ranks;
-    uint32_t *node_of = ta_alloc(ranks, sizeof(*node_of), err);
-    bool failed = !node_of || ta_whole_nodes_sort(run, node_of, err) ||
-                  offer(run, node_of, err) || pack(run, node_of, err) ||
-                  offer(run, node_of, err) ||
-                  search_from(run, run->node_of, node_of, err);
+    size_t ranks = run->problem->traffic->ranks;
+    uint32_t *start = ta_alloc(2 * ranks, sizeof(*start), err);
 
-    free(node_of);
+    if (!start)
+        return -1;
+    bool failed = ta_whole_nodes_sort(run, start, err) ||
+                  offer(run, start, err) || pack(run, start, err) ||
+                  offer(run, start, err);
+    bool leads = !memcmp(start, run->node_of, ranks * sizeof(*start));
+
+    failed = failed || search_from(run, start, start + ranks, err) ||
+             (!leads && search_from(run, run->node_of, start + ranks, err));
+    free(start);
     return failed ? -1 : 0;
 }

@@ -6,7 +6,7 @@
 
 bool ta_training_applies(const struct ta_run *run);
 
-/* The answer is no worse in the objective than topology order, and splits the
+/* It starts from topology order, which is also a candidate, and splits the
  * fewest tensor and expert groups over NVLink domains that nodes of equal
  * counts allow. */
 int ta_training_run(struct ta_run *run, struct ta_error *err);

@@ -116,6 +116,7 @@ static const struct ta_field answer_fields[] = {
     {70, TA_FIELD_U32, offsetof(struct ta_answer, gpus)},
     {71, TA_FIELD_U32, offsetof(struct ta_answer, before.split_groups)},
     {72, TA_FIELD_U32, offsetof(struct ta_answer, after.split_groups)},
+    {73, TA_FIELD_U32, offsetof(struct ta_answer, follow)},
     {80, TA_FIELD_BOOL, offsetof(struct ta_answer, lasting)},
 };
 static const struct ta_schema answer_schema = {answer_fields,

@@ -35,9 +35,10 @@ struct ta_request {
     const char *socket;      /* "" for TA_DEFAULT_SOCKET */
     const char *daemon_user; /* trusted beside root; "" for the default */
     double time_limit_s;     /* from now; 0 for the default */
-    bool alone;              /* if no mapd answers there, the child maps */
-    const char *machine;     /* a file, for which it does so in any case */
+    const char *machine;     /* a file, on which the child itself maps */
+    bool alone;              /* it also does if no mapd answers */
 
+    bool coupled; /* the step has other components */
     uint32_t job;
     uint32_t step;
     uint32_t component;     /* of a heterogeneous step, else 0 */
@@ -53,7 +54,6 @@ struct ta_request {
     struct ta_numbers counts;
     struct ta_strings argv;
     const char *folder; /* where argv starts; "" for srun's own */
-    bool coupled;       /* the step has other components */
 
     /* As the user gave them. "" finds the profile by argv, and takes the
      * site's default for the others. */
@@ -116,6 +116,7 @@ struct ta_answer {
     bool cut_short;
     bool follows_nodes; /* so only whole nodes moved, though all were free to */
     uint32_t gpus;      /* those of a training job's profile; else 0 */
+    uint32_t follow;    /* what the tasks need, of lib/launch/follow.h */
     bool cached;
     bool lasting;  /* of a worker's refusal: another run would give it too */
     bool advisory; /* the site or the request says: keep block */

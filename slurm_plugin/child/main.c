@@ -17,6 +17,7 @@
 #include "slurm_plugin/child/consult.h"
 #include "slurm_plugin/child/errand.h"
 #include "slurm_plugin/child/first.h"
+#include "slurm_plugin/child/reach.h"
 
 #define PLUGIN_FD 0
 #define END_RUN_WORDS 5
@@ -179,6 +180,7 @@ int main(int argc, char **argv)
 {
     struct ta_request request = {0};
     struct consultation consultation = {0};
+    struct ta_rank_source source;
     struct first first;
     struct stat input;
     struct ta_error err;
@@ -201,13 +203,16 @@ int main(int argc, char **argv)
     if (request.time_limit_s == 0)
         request.time_limit_s = TA_DEFAULT_TIME_LIMIT_S;
     request.keep &= !request.trial;
+    bool stalled = !reach_trace(&request, &source);
+
     first_init(&first, &request);
 
     struct ta_answer answer = *answer_for(&request, &first, &consultation);
     struct watching watching = {.request = &request,
                                 .consultation = &consultation};
-    bool stalled = !watch(&watching, &first, &answer);
 
+    reach_settle(&request, &source, &answer);
+    stalled |= !watch(&watching, &first, &answer);
     if (send_answer(&answer) == 0 && fork() == 0) {
         record_step(&request, &answer);
         alarm(RECORD_WAIT_S);

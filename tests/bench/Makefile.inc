@@ -16,6 +16,7 @@ EXTRA_DIST += \
 	%D%/emulated/run \
 	%D%/emulated/salt.lmp \
 	%D%/emulated/silicon.pwi \
+	%D%/emulated/train.py \
 	%D%/emulated/water.mdp \
 	%D%/papers/run \
 	%D%/programs/programs.c \

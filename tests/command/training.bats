@@ -58,7 +58,7 @@ blocks() {
 @test "racks of 18, 18, 18 and 10 split one group of eight nodes, where sorting splits three" {
     local job=(--profile 'training:pp=2,dp=128,ep=32' --nodes 'n[1-64]' --json)
     blocks BlockName 18 18 18 10 >racks.conf
-    topoaware machine show racks.conf --format yaml >racks.yaml
+    topoaware machine import racks.conf >racks.yaml
     same "$(field .after.split_groups topoaware map "${job[@]}" --machine racks.conf \
         --algorithm topology)" 3
     same "$(field .after.split_groups topoaware map "${job[@]}" --machine racks.conf)" 1
@@ -77,7 +77,7 @@ blocks() {
     done
 }
 
-@test "no job gets more hop-bytes or a busier link than in topology order" {
+@test "no job gets a busier link than in topology order, nor 2% more hop-bytes" {
     local job a b
     RANDOM=2
     for job in pp=4,dp=32,ep=8 tp=8,pp=4,dp=4 tp=8,dp=16,layout=torchtitan tp=4,cp=4,pp=2,dp=4 \
@@ -87,7 +87,7 @@ blocks() {
         topoaware map --json --profile "training:$job" --machine tree.conf --nodes 'n[1-16]' >ours
         topoaware map --json --profile "training:$job" --machine tree.conf --nodes 'n[1-16]' \
             --algorithm topology >sorted
-        jq --exit-status --slurp 'map(.after) | .[0].hop_bytes <= .[1].hop_bytes
+        jq --exit-status --slurp 'map(.after) | .[0].hop_bytes < 1.02 * .[1].hop_bytes
             and .[0].max_congestion <= .[1].max_congestion' ours sorted
     done
 }

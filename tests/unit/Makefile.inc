@@ -8,7 +8,9 @@ libunit_la_SOURCES = \
 
 UNIT_TESTS += %D%/test_application
 %C%_test_application_LDADD = $(UNIT_LIBS)
-%C%_test_application_SOURCES = %D%/application/application.c
+%C%_test_application_SOURCES = \
+	%D%/application/application.c \
+	%D%/application/ranks.c
 
 UNIT_TESTS += %D%/test_base
 %C%_test_base_LDADD = $(UNIT_LIBS)

@@ -96,6 +96,7 @@ stage_system() {
     fi
     install_mpis
     install_apptainer
+    install_pytorch
     BATS_WRAPPER=(with_cluster_rights)
     run_bats system "$@"
 }

@@ -44,7 +44,8 @@ topoaware_SOURCES += \
 	%D%/run/options.c %D%/run/options.h \
 	%D%/run/relay.c %D%/run/relay.h \
 	%D%/run/run.c %D%/run/run.h \
-	%D%/run/srun.c
+	%D%/run/srun.c \
+	%D%/run/torchrun.c %D%/run/torchrun.h
 
 pkglibexec_PROGRAMS += topoaware-slot topoaware-hydra-srun
 topoaware_slot_SOURCES = %D%/run/slot_main.c

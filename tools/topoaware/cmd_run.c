@@ -36,8 +36,8 @@ int cmd_run(int argc, char **argv)
     const struct ta_usage usage = {
         .program = "topoaware run",
         .operands = "-- LAUNCHER ARG...",
-        .summary = "Start mpirun, mpiexec or srun with the ranks in a better "
-                   "order.",
+        .summary = "Start mpirun, mpiexec, srun or torchrun with the ranks in "
+                   "a better order.",
         .options = options,
         .min_operands = 1,
         .max_operands = TA_ANY_OPERANDS,

@@ -46,3 +46,11 @@ prepare_hypre() {
 hypre() {
     launch -n 32 "$@" ./poisson "${layout[@]}"
 }
+
+# train HIDDEN TOKENS SRUN_OPTION...: this one has a rank on each node, and prints
+# the seconds of each of its steps.
+train() {
+    MASTER_ADDR=n1 MASTER_PORT=29500 GLOO_SOCKET_IFNAME=data TORCH_CPP_LOG_LEVEL=ERROR \
+        srun -N 8 "${@:3}" "$TOPOAWARE_MPIS/pytorch/bin/python" "$here/train.py" \
+        "$1" "$2" "$REPEATS"
+}

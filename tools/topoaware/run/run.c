@@ -15,9 +15,8 @@
 #include "tools/common/cli.h"
 #include "tools/topoaware/run/job.h"
 #include "tools/topoaware/run/launchers.h"
+#include "tools/topoaware/run/torchrun.h"
 
-/* As a shell gives for a command that it cannot start. */
-#define CANNOT_START 127
 #define MAX_HELP_BYTES (1 << 20)
 #define HOST_OPTIONS "H host hosts hostlist"
 
@@ -38,6 +37,7 @@ struct run {
     struct ta_ask ask;
     struct ta_answer answer;
     uint32_t *slot_of; /* of the order to hand over, if any */
+    void *follower;    /* holds the words that torchrun_follow() added */
     bool protects;
     bool applied;
     struct ta_error why_not;
@@ -303,7 +303,10 @@ static int try_order(struct run *run, const uint32_t *node_of,
  * that the runs differ in nothing else. */
 static bool reorder(struct run *run, struct ta_error *why_not)
 {
-    if (get_answer(run, why_not) || ta_verdict_judge(&run->answer, why_not))
+    if (get_answer(run, why_not) ||
+        torchrun_follow(&run->command, run->launcher, &run->answer,
+                        run->layout.counts[0], &run->follower, why_not) ||
+        ta_verdict_judge(&run->answer, why_not))
         return false;
     bool allowed = !ta_trial_allows(why_not);
 
@@ -362,7 +365,7 @@ static int start(const struct run *run, const sigset_t *mask)
 
     if (status < 0) {
         cli_fail(&err);
-        status = CANNOT_START;
+        status = RUN_CANNOT_START;
     }
     ta_watch_end(&watch, status);
     launch_clear(&launch);
@@ -376,6 +379,8 @@ int run_launch(const struct run_options *options, char *const *argv)
     sigset_t held;
     sigset_t mask;
 
+    if (torchrun_is_started(argv))
+        return torchrun_launch(options, argv);
     /* The first two are meant for the program. Those that end a job end us at
      * once, but a line that nobody reads does not. */
     sigemptyset(&held);
@@ -391,6 +396,7 @@ int run_launch(const struct run_options *options, char *const *argv)
     int status = start(&run, &mask);
 
     free(run.slot_of);
+    free(run.follower);
     ta_answer_clear(&run.answer);
     ta_buffer_clear(&run.nodes);
     layout_clear(&run.layout);
@@ -406,7 +412,7 @@ bool run_is_needed(char *const *argv)
     const struct launcher *launcher = launcher_find(argv[0], folder);
 
     if (launcher != &launcher_srun)
-        return launcher != NULL;
+        return launcher || torchrun_is_started(argv);
     bool lacks_plugin =
         !ta_program_run((const char *[]){argv[0], "--help", NULL}, NULL,
                         ta_clock_now_s() + TA_DEFAULT_TIME_LIMIT_S,

@@ -8,6 +8,9 @@
 
 #include "tools/topoaware/run/options.h"
 
+/* As a shell gives for a command that it cannot start. */
+#define RUN_CANNOT_START 127
+
 /* Would this command get an order only from run_launch()? An srun that has the
  * plugin gets one by itself. */
 bool run_is_needed(char *const *argv);
