@@ -27,12 +27,22 @@ enum {
 _Static_assert(TA_MAX_RANKS <= 1 << WHAT_SHIFT, "a rank fits in a key");
 _Static_assert(TA_OPERATIONS <= 1 << (BIN_SHIFT - WHAT_SHIFT), "so does this");
 
+/* A send that follows a blocking receive, but only evens the balance, may begin
+ * the next step of an exchange. Or it is relayed, and the balance is off by a
+ * message that is never answered. The epoch's end tells. */
+enum form {
+    DIRECT,
+    RELAYED,
+    UNDECIDED,
+    FORMS
+};
+
 struct ta_cell {
     uint64_t key;
-    struct {
+    struct amount {
         uint64_t count;
         uint64_t bytes;
-    } amount[2]; /* the second is of relayed messages */
+    } amount[FORMS];
     uint32_t turn;
     struct ta_cell *next;
 };
@@ -49,7 +59,21 @@ static uint64_t mix(uint64_t value)
 
 static bool is_empty(const struct ta_cell *cell)
 {
-    return !cell->amount[0].count && !cell->amount[1].count;
+    return !cell->amount[DIRECT].count && !cell->amount[RELAYED].count &&
+           !cell->amount[UNDECIDED].count;
+}
+
+/* DIRECT or RELAYED, with the undecided if they count as that. */
+static struct amount amount_of(const struct ta_epochs *epochs,
+                               const struct ta_cell *cell, enum form form)
+{
+    struct amount amount = cell->amount[form];
+
+    if (form == (epochs->balance < 0 ? RELAYED : DIRECT)) {
+        amount.count += cell->amount[UNDECIDED].count;
+        amount.bytes += cell->amount[UNDECIDED].bytes;
+    }
+    return amount;
 }
 
 void ta_epochs_clear(struct ta_epochs *epochs)
@@ -71,15 +95,15 @@ static struct ta_cell *cell_of(struct ta_class *class, uint64_t key,
     return cell;
 }
 
-static void use(struct ta_epochs *epochs, struct ta_cell *cell, bool relayed,
+static void use(struct ta_epochs *epochs, struct ta_cell *cell, enum form form,
                 uint64_t bytes)
 {
     if (is_empty(cell)) {
         cell->next = epochs->used;
         epochs->used = cell;
     }
-    cell->amount[relayed].count++;
-    cell->amount[relayed].bytes += bytes;
+    cell->amount[form].count++;
+    cell->amount[form].bytes += bytes;
 }
 
 /* The balance is clamped only here, so that any number of sends is made up for
@@ -98,6 +122,16 @@ static void join_burst(struct ta_epochs *epochs)
         epochs->balance = epochs->balance > 0 ? MOST_BALANCE : -MOST_BALANCE;
 }
 
+static enum form count_send(struct ta_epochs *epochs)
+{
+    bool follows_receive = epochs->awaited > 0;
+
+    epochs->awaited -= follows_receive;
+    if (epochs->balance-- > 0)
+        return RELAYED;
+    return follows_receive ? UNDECIDED : DIRECT;
+}
+
 int ta_epochs_message(struct ta_epochs *epochs, enum ta_channel channel,
                       uint32_t rank, uint64_t bytes, struct ta_error *err)
 {
@@ -113,7 +147,7 @@ int ta_epochs_message(struct ta_epochs *epochs, enum ta_channel channel,
         epochs->open.signature += mix(key);
     }
     epochs->next_turn = cell->turn + 1;
-    use(epochs, cell, channel == TA_CHANNEL_SEND && epochs->balance-- > 0,
+    use(epochs, cell, channel == TA_CHANNEL_SEND ? count_send(epochs) : DIRECT,
         bytes);
     epochs->open.weight += TA_MESSAGE_WEIGHT + (double)bytes;
     return 0;
@@ -122,7 +156,7 @@ int ta_epochs_message(struct ta_epochs *epochs, enum ta_channel channel,
 void ta_epochs_send_nothing(struct ta_epochs *epochs)
 {
     join_burst(epochs);
-    epochs->balance--;
+    count_send(epochs);
 }
 
 int ta_epochs_call(struct ta_epochs *epochs, struct ta_group *group,
@@ -153,12 +187,12 @@ int ta_epochs_call(struct ta_epochs *epochs, struct ta_group *group,
     struct ta_cell *cell = cell_of(&epochs->open, key, err);
 
     if (cell)
-        use(epochs, cell, false, bytes);
+        use(epochs, cell, DIRECT, bytes);
     return cell ? 0 : -1;
 }
 
-static int add_cell(struct ta_class *class, const struct ta_cell *cell,
-                    struct ta_error *err)
+static int add_cell(const struct ta_epochs *epochs, struct ta_class *class,
+                    const struct ta_cell *cell, struct ta_error *err)
 {
     struct ta_cell *sum = cell_of(class, cell->key, err);
 
@@ -166,9 +200,11 @@ static int add_cell(struct ta_class *class, const struct ta_cell *cell,
         return -1;
     if (is_empty(sum))
         sum->turn = cell->turn;
-    for (unsigned relayed = 0; relayed < 2; relayed++) {
-        sum->amount[relayed].count += cell->amount[relayed].count;
-        sum->amount[relayed].bytes += cell->amount[relayed].bytes;
+    for (enum form form = DIRECT; form <= RELAYED; form++) {
+        struct amount amount = amount_of(epochs, cell, form);
+
+        sum->amount[form].count += amount.count;
+        sum->amount[form].bytes += amount.bytes;
     }
     return 0;
 }
@@ -201,7 +237,8 @@ static struct ta_class *make_room(struct ta_epochs *epochs,
     }
     for (size_t i = 0; lightest && i < lightest->cells.capacity; i++)
         if (lightest->cells.slots[i].value &&
-            add_cell(&epochs->rest, lightest->cells.slots[i].value, err))
+            add_cell(epochs, &epochs->rest, lightest->cells.slots[i].value,
+                     err))
             return NULL;
     if (lightest) {
         add_totals(&epochs->rest, lightest);
@@ -261,7 +298,7 @@ int ta_epochs_end(struct ta_epochs *epochs, struct ta_error *err)
         if (!class)
             return -1;
         for (struct ta_cell *cell; (cell = epochs->used);) {
-            if (add_cell(class, cell, err))
+            if (add_cell(epochs, class, cell, err))
                 return -1;
             epochs->used = cell->next;
             *cell = (struct ta_cell){.key = cell->key};
@@ -274,7 +311,7 @@ int ta_epochs_end(struct ta_epochs *epochs, struct ta_error *err)
     open->weight = 0;
     epochs->turns = epochs->next_turn = 0;
     epochs->in_burst = false;
-    epochs->balance = epochs->posted = 0;
+    epochs->balance = epochs->posted = epochs->awaited = 0;
     return 0;
 }
 
@@ -307,16 +344,19 @@ void ta_epochs_drop_groups(struct ta_epochs *epochs,
         drop_cells(&epochs->class[i].cells, dropped);
 }
 
-static void encode_cell(const struct ta_cell *cell, struct ta_buffer *out)
+static void encode_cell(const struct ta_epochs *epochs,
+                        const struct ta_cell *cell, struct ta_buffer *out)
 {
     bool is_call = cell->key >> CALL_SHIFT;
 
-    for (unsigned relayed = 0; relayed < 2; relayed++) {
-        if (!cell->amount[relayed].count)
+    for (enum form form = DIRECT; form <= RELAYED; form++) {
+        struct amount amount = amount_of(epochs, cell, form);
+
+        if (!amount.count)
             continue;
-        ta_wire_put_varint(out, cell->amount[relayed].count);
-        ta_wire_put_varint(out, cell->amount[relayed].bytes);
-        ta_wire_put_varint(out, is_call ? 2 : relayed);
+        ta_wire_put_varint(out, amount.count);
+        ta_wire_put_varint(out, amount.bytes);
+        ta_wire_put_varint(out, is_call ? 2 : form);
         ta_wire_put_varint(out, key_part(cell->key, WHAT_SHIFT, BIN_SHIFT));
         ta_wire_put_varint(out, key_part(cell->key, 0, WHAT_SHIFT));
         ta_wire_put_varint(
@@ -325,7 +365,8 @@ static void encode_cell(const struct ta_cell *cell, struct ta_buffer *out)
     }
 }
 
-static void encode_class(const struct ta_class *class, uint64_t name,
+static void encode_class(const struct ta_epochs *epochs,
+                         const struct ta_class *class, uint64_t name,
                          struct ta_buffer *out)
 {
     if (!has_happened(class))
@@ -336,7 +377,7 @@ static void encode_class(const struct ta_class *class, uint64_t name,
     ta_wire_put_varint(out, class->compute_ns);
     for (size_t i = 0; i < class->cells.capacity; i++)
         if (class->cells.slots[i].value)
-            encode_cell(class->cells.slots[i].value, out);
+            encode_cell(epochs, class->cells.slots[i].value, out);
     ta_wire_put_varint(out, 0);
 }
 
@@ -346,9 +387,9 @@ void ta_epochs_encode(const struct ta_epochs *epochs, struct ta_buffer *out)
 
     count_once(&open);
     for (uint32_t i = 0; i < epochs->classes; i++)
-        encode_class(&epochs->class[i], epochs -> class[i].name, out);
-    encode_class(&epochs->rest, NO_EPOCH, out);
-    encode_class(&open, open.name, out);
+        encode_class(epochs, &epochs->class[i], epochs -> class[i].name, out);
+    encode_class(epochs, &epochs->rest, NO_EPOCH, out);
+    encode_class(epochs, &open, open.name, out);
 }
 
 static void encode_spells(const struct ta_class *class, struct ta_buffer *out)

@@ -54,6 +54,7 @@ struct ta_epochs {
     uint32_t turns;       /* that have a partner */
     uint32_t next_turn; /* after that of the last partner, and any idle ones */
     int64_t balance;    /* completed receives, less sends */
+    int64_t awaited;    /* blocking receives since any other wait, less sends */
     int64_t posted;     /* receives that are under way */
 };
 
@@ -95,6 +96,15 @@ static inline void ta_epochs_wait(struct ta_epochs *epochs, int64_t requests)
 
     epochs->posted -= completed;
     epochs->balance += completed;
+    epochs->awaited = 0;
+    epochs->in_burst = false;
+}
+
+/* The rank waits for one message, in a call that sends none. */
+static inline void ta_epochs_receive(struct ta_epochs *epochs)
+{
+    epochs->balance++;
+    epochs->awaited++;
     epochs->in_burst = false;
 }
 

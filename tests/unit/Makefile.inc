@@ -154,6 +154,8 @@ UNIT_TESTS += %D%/test_record
 	%D%/record/collector.c \
 	%D%/record/dump.c \
 	%D%/record/folder.c \
+	%D%/record/job.c %D%/record/job.h \
+	%D%/record/roster.c \
 	%D%/record/table.c
 
 UNIT_TESTS += %D%/test_replay

@@ -140,12 +140,14 @@ void ta_await_message(MPI_Comm handle)
         ta_recorder_alone() ? ta_comm_peek(handle) : NULL;
 
     if (comm && comm->group && comm->group->uses & TA_USE_MESSAGES) {
-        ta_epochs_post_receive(&tally->epochs);
-        ta_epochs_wait(&tally->epochs, 1);
+        ta_epochs_receive(&tally->epochs);
         return;
     }
     ta_recorder_lock();
-    ta_count_received(handle);
+    if (handle != MPI_COMM_NULL)
+        use_for_messages(handle);
+    if (ta_recorder_counting())
+        ta_epochs_receive(&tally->epochs);
     ta_recorder_unlock();
 }
 

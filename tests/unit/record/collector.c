@@ -1,135 +1,10 @@
-/* Tallies of made-up jobs, through their dumps and into a profile. */
-#include "lib/record/collector.h"
-
+/* Made-up jobs keep their traffic, in the right phases. */
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/random.h"
-#include "lib/profile/encoding.h"
-#include "lib/record/dump.h"
 #include "lib/record/exchanges.h"
-#include "tests/unit/runner.h"
-
-#define MOST_RANKS 64
-
-static struct ta_tally *tally;
-static uint32_t ranks;
-static struct ta_profile *profile;
-static struct ta_warnings warnings;
-static size_t dump_bytes;
-
-/* Each rank's own, or NULL if it is no member. */
-struct team {
-    struct ta_group *of[MOST_RANKS];
-};
-
-static void start_job(uint32_t count)
-{
-    ranks = count;
-    warnings = (struct ta_warnings){0};
-    tally = ta_alloc(ranks, sizeof(*tally), NULL);
-    for (uint32_t r = 0; r < ranks; r++)
-        tally[r].rank = r;
-}
-
-static struct ta_group *join(const uint32_t *member, uint32_t size, uint32_t i,
-                             bool follows_nodes)
-{
-    struct ta_group_view view = {size, follows_nodes, {0}, i ? NULL : member};
-
-    for (uint32_t s = 0; s < TA_GROUP_SAMPLE; s++)
-        view.sample[s] = member[ta_group_sample_at(size, s)];
-    return ta_tally_group(&tally[member[i]], &view);
-}
-
-static struct team team_of(const uint32_t *member, uint32_t size,
-                           bool follows_nodes)
-{
-    struct team team = {0};
-
-    for (uint32_t i = 0; i < size; i++)
-        team.of[member[i]] = join(member, size, i, follows_nodes);
-    return team;
-}
-
-static struct team line(uint32_t first, uint32_t stride, uint32_t size)
-{
-    uint32_t member[MOST_RANKS] = {0};
-
-    for (uint32_t i = 0; i < size; i++)
-        member[i] = first + i * stride;
-    return team_of(member, size, false);
-}
-
-static void call(struct team team, enum ta_operation operation, uint32_t root,
-                 uint64_t bytes)
-{
-    for (uint32_t r = 0; r < ranks; r++) {
-        if (!team.of[r])
-            continue;
-        team.of[r]->uses |= 1U << operation;
-        ck_assert(!ta_epochs_call(&tally[r].epochs, team.of[r], operation, root,
-                                  bytes, NULL));
-    }
-}
-
-static void end_epoch(void)
-{
-    for (uint32_t r = 0; r < ranks; r++)
-        ck_assert(!ta_epochs_end(&tally[r].epochs, NULL));
-}
-
-static void shift(uint32_t by, uint64_t bytes)
-{
-    for (uint32_t r = 0; r < ranks; r++)
-        ta_tally_message(&tally[r], NULL, TA_CHANNEL_SEND, (r + by) % ranks,
-                         bytes);
-}
-
-/* The profile must also be one that can be stored. */
-static const struct ta_phases *collect(uint32_t ranks_per_node)
-{
-    struct ta_collector *collector = ta_collector_create(NULL);
-    struct ta_buffer dump = {0};
-    struct ta_error err = {0};
-
-    dump_bytes = 0;
-    for (uint32_t r = 0; r < ranks; r++) {
-        struct ta_buffer counts = {0};
-
-        ta_tally_encode(&tally[r], &counts);
-        ta_dump_encode(
-            &(struct ta_snapshot){r, ranks, r, 1, counts.data, counts.size},
-            &dump);
-        ta_buffer_clear(&counts);
-        if ((r + 1) % ranks_per_node && r + 1 < ranks)
-            continue;
-        ck_assert_msg(!ta_collector_add(collector, dump.data, dump.size, &err),
-                      "%s", err.message);
-        dump_bytes += dump.size;
-        ta_buffer_clear(&dump);
-    }
-    struct ta_profile *made = ta_collector_finish(collector, &warnings, &err);
-
-    ck_assert_msg(made, "%s", err.message);
-    ck_assert(!ta_profile_encode(made, &dump, NULL));
-    ta_profile_destroy(profile);
-    profile = ta_profile_decode(dump.data, dump.size, &err);
-    ck_assert_msg(profile, "%s", err.message);
-    ta_buffer_clear(&dump);
-    ta_profile_destroy(made);
-    ta_collector_destroy(collector);
-    return &profile->phases;
-}
-
-static void end_job(void)
-{
-    for (uint32_t r = 0; r < ranks; r++)
-        ta_tally_clear(&tally[r]);
-    free(tally);
-    ta_profile_destroy(profile);
-    profile = NULL;
-}
+#include "tests/unit/record/job.h"
 
 static void take_away(const struct ta_traffic *traffic,
                       uint64_t bytes[][MOST_RANKS])
@@ -420,94 +295,32 @@ START_TEST(groups_that_differ_between_the_samples_stay_apart)
 }
 END_TEST
 
-START_TEST(groups_that_coincide_with_nodes_may_follow_them)
+/* Each rank sends and then receives, in turn. That is an exchange, unless its
+ * first message went elsewhere and has no answer. */
+START_TEST(a_message_with_no_answer_hides_no_relay)
 {
-    start_job(12);
-    struct team leaders = line(0, 4, 3);
+    for (int run = 0; run < 4; run++) {
+        bool one_way = run & 1;
+        uint64_t relayed = 0;
 
-    call(leaders, TA_OP_ALLREDUCE, 0, 8);
-    call(line(0, 1, ranks), TA_OP_BCAST, 0, 8);
-    shift(1, 1000);
-    ck_assert_int_eq(collect(4)->communicator[0].membership, TA_MEMBERS_FIXED);
-    ck_assert(profile->loads.role[4] == 1 && profile->loads.role[5] == 0);
+        start_job(8);
+        shift(one_way ? 4 : 1, 100);
+        for (int step = 0; step < 5; step++) {
+            for (uint32_t r = 0; r < ranks; r++)
+                ta_epochs_receive(&tally[r].epochs);
+            if (one_way || step < 4)
+                shift(1, 100);
+        }
+        if (run & 2)
+            end_epoch();
+        const struct ta_phases *phases = collect(ranks);
 
-    struct team node = line(4, 1, 4);
-
-    call(node, TA_OP_REDUCE, 0, 8);
-    ta_tally_message(&tally[5], node.of[5], TA_CHANNEL_SEND, 4, 500);
-    const struct ta_phases *phases = collect(4);
-
-    for (uint32_t i = 0; i < 3; i++)
-        ck_assert_int_eq(phases->communicator[i].membership,
-                         i == 1 ? TA_MEMBERS_FIXED : TA_MEMBERS_MAY_FOLLOW);
-    for (uint32_t r = 0; r < ranks; r++)
-        ck_assert_uint_eq(profile->loads.role[r], 0);
-    ck_assert(!phases->follows_nodes);
-    ta_tally_message(&tally[5], node.of[5], TA_CHANNEL_SEND, 4, 500);
-    ck_assert(collect(4)->follows_nodes);
-    ck_assert(!collect(6)->follows_nodes);
-    ck_assert(!collect(12)->follows_nodes);
-    end_job();
-}
-END_TEST
-
-/* As GROMACS does with its PME ranks last. */
-START_TEST(the_leaders_of_a_part_of_the_job_are_no_role)
-{
-    start_job(32);
-    for (uint32_t node = 0; node < 8; node++)
-        call(line(4 * node, 1, 4), TA_OP_REDUCE, 0, 8);
-    call(line(0, 1, 24), TA_OP_BCAST, 0, 8);
-    call(line(24, 1, 8), TA_OP_ALLTOALL, 0, 8);
-    call(line(0, 4, 6), TA_OP_ALLREDUCE, 0, 8);
-    call(line(24, 4, 2), TA_OP_ALLREDUCE, 0, 8);
-    /* No group has just the nodes of this one. */
-    call(line(1, 8, 3), TA_OP_SCAN, 0, 8);
-    const struct ta_phases *phases = collect(4);
-
-    for (uint32_t i = 0; i < phases->communicator_count; i++) {
-        struct ta_communicator group = phases->communicator[i];
-
-        ck_assert_int_eq(group.membership == TA_MEMBERS_MAY_FOLLOW,
-                         group.size <= 6 && group.size != 3);
+        for (uint32_t i = 0; i < phases->exchange_count; i++)
+            if (phases->exchange[i].relayed)
+                relayed += phases->exchange[i].traffic->bytes[0];
+        ck_assert_uint_eq(relayed, one_way ? 500 : 0);
+        end_job();
     }
-    for (uint32_t r = 0; r < ranks; r++)
-        ck_assert_uint_eq(profile->loads.role[r], r >= 24      ? 1
-                                                  : r % 8 == 1 ? 2
-                                                               : 0);
-    end_job();
-}
-END_TEST
-
-START_TEST(a_chore_inside_a_team_is_no_role_but_one_across_teams_is)
-{
-    start_job(32);
-    call(line(0, 1, 16), TA_OP_ALLREDUCE, 0, 1 << 20);
-    call(line(16, 1, 16), TA_OP_ALLREDUCE, 0, 1 << 20);
-    call(line(0, 3, 5), TA_OP_GATHER, 0, 8);
-    call(line(15, 16, 2), TA_OP_GATHER, 0, 8);
-    call(line(20, 1, 3), TA_OP_GATHER, 0, 1 << 18);
-    collect(ranks);
-    for (uint32_t r = 0; r < ranks; r++)
-        ck_assert_uint_eq(profile->loads.role[r],
-                          r % 16 == 15 ? 2 : r >= 20 && r < 23);
-    end_job();
-}
-END_TEST
-
-START_TEST(roles_are_few_and_the_commonest_is_first)
-{
-    start_job(MOST_RANKS);
-    for (uint32_t size = 2, first = 0; size <= 10; first += size++)
-        call(line(first, 1, size), TA_OP_ALLREDUCE, 0, 8);
-    tally[63].uses_mpi_io = true;
-    collect(ranks);
-    const uint8_t *role = profile->loads.role;
-
-    /* Ranks 44 to 53 are ten, 35 to 43 nine, and 54 to 62 are in no group. */
-    ck_assert(role[44] == 0 && role[35] == 1 && role[54] == 2);
-    ck_assert(role[5] == TA_MAX_ROLES - 1 && role[0] == 0 && role[63] == 0);
-    end_job();
 }
 END_TEST
 
@@ -519,7 +332,4 @@ TEST_CASE(collector, any_run_keeps_every_byte_and_call_within_the_bounds,
           short_lived_groups_and_many_roots_take_bounded_room,
           all_to_all_grows_with_the_ranks_and_a_hub_stays_pairs,
           groups_that_differ_between_the_samples_stay_apart,
-          groups_that_coincide_with_nodes_may_follow_them,
-          the_leaders_of_a_part_of_the_job_are_no_role,
-          a_chore_inside_a_team_is_no_role_but_one_across_teams_is,
-          roles_are_few_and_the_commonest_is_first)
+          a_message_with_no_answer_hides_no_relay)
