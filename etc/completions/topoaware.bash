@@ -24,6 +24,9 @@ _topoaware_values() {
     --algorithm) "$1" map --list-algorithms 2>/dev/null ;;
     --objective) printf '%s\n' balanced hops congestion time ;;
     --effort) printf '%s\n' fast normal best ;;
+    --move) printf '%s\n' ranks nodes ;;
+    --learn) printf '%s\n' on off ;;
+    run--pin) printf '%s\n' first none ;;
     --format) printf '%s\n' hostfile cray rankfile taskmap json ;;
     --routing) printf '%s\n' direct indirect adaptive ;;
     history)
@@ -41,6 +44,12 @@ _topoaware() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     local command=("$1") commands
     COMPREPLY=()
+    # After -- comes the user's own command.
+    if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+        [[ $previous != -- ]] ||
+            _topoaware_offer "$current" < <(compgen -c -- "$current" | sort -u)
+        return 0
+    fi
     # Bash makes three words of --option=value.
     if [[ $current == = ]]; then
         current=
@@ -56,6 +65,7 @@ _topoaware() {
     done
     case "${command[*]:1}" in
     "profile show" | "profile export" | "profile remove") previous=--profile ;;
+    run) [[ $previous != --pin ]] || previous=run--pin ;;
     esac
     if [[ $current == -* ]]; then
         _topoaware_offer "$current" < <(_topoaware_options "${command[@]}")

@@ -13,6 +13,7 @@
 
 /* Time for a program to tidy up when asked to end, as srun does its job. */
 #define GRACE_S 1.0
+#define LINGER_S 2.0
 
 /* Returns an errno value. */
 static int start(const char *const *argv, char *const *environment, int output,
@@ -33,18 +34,28 @@ static int start(const char *const *argv, char *const *environment, int output,
     return error;
 }
 
-/* Read both pipes to their ends. */
+/* Read both pipes to their ends. Gives 1 if the program lingers. */
 static int collect(int output, int errors, double deadline_s,
                    uint64_t max_bytes, struct ta_program_result *result,
                    struct ta_error *err)
 {
     struct pollfd pipes[] = {{output, POLLIN, 0}, {errors, POLLIN, 0}};
     struct ta_buffer *texts[] = {&result->output, &result->errors};
+    double start_s = ta_clock_now_s();
+    bool complete = false;
     char chunk[16384];
 
     while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
+        if (!complete && result->is_complete && texts[0]->size &&
+            result->is_complete(texts[0], result->context)) {
+            double end_s = 2 * ta_clock_now_s() - start_s + LINGER_S;
+
+            complete = true;
+            deadline_s = end_s < deadline_s ? end_s : deadline_s;
+        }
         if (ta_clock_passed(deadline_s))
-            return TA_FAIL(err, TA_ETIMEOUT, "no answer in time");
+            return complete ? 1
+                            : TA_FAIL(err, TA_ETIMEOUT, "no answer in time");
         if (poll(pipes, 2, ta_clock_left_ms(deadline_s)) <= 0)
             continue;
         for (size_t i = 0; i < 2; i++) {
@@ -101,6 +112,8 @@ int ta_program_run(const char *const *argv, char *const *environment,
             end(pid);
         while (waitpid(pid, &result->status, 0) < 0 && errno == EINTR)
             continue;
+        if (status > 0)
+            status = result->status = 0;
     }
     close(output[0]);
     close(errors[0]);

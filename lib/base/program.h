@@ -12,6 +12,11 @@ struct ta_program_result {
     struct ta_buffer output;
     struct ta_buffer errors;
     int status; /* as from waitpid(): 0 is success */
+    /* May be set before. Once this finds the output complete, the program has
+     * as long again to end, and two seconds more. If it must be ended, that is
+     * no failure. */
+    bool (*is_complete)(const struct ta_buffer *output, void *context);
+    void *context;
 };
 
 /* Run argv, found on PATH, with no input. environment may be NULL for the

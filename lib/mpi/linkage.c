@@ -171,6 +171,18 @@ int ta_linkage_uses_cray_pmi(const char *path, bool *uses, struct ta_error *err)
     return inspect(path, &linkage, uses, err);
 }
 
+bool ta_linkage_spawns(const char *path)
+{
+    struct ta_symbols symbols;
+
+    ta_symbols_open(&symbols, path);
+    bool spawns = ta_symbols_import(&symbols, "MPI_Comm_spawn") ||
+                  ta_symbols_import(&symbols, "mpi_comm_spawn");
+
+    ta_symbols_close(&symbols);
+    return spawns;
+}
+
 static bool is_program(const char *path)
 {
     struct stat status;

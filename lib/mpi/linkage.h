@@ -39,6 +39,9 @@ int ta_linkage_of_program(const char *path, enum ta_linkage *linkage,
 int ta_linkage_uses_cray_pmi(const char *path, bool *uses,
                              struct ta_error *err);
 
+/* Does the program itself call MPI_Comm_spawn, from C or Fortran? */
+bool ta_linkage_spawns(const char *path);
+
 /* Find the executable file that execvp() would run, or fail with
  * TA_ENOTFOUND. */
 int ta_linkage_find_program(const char *name, char path[PATH_MAX],

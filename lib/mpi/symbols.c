@@ -71,17 +71,26 @@ void ta_symbols_close(struct ta_symbols *symbols)
         munmap(symbols->file, symbols->file_bytes);
 }
 
-bool ta_symbols_define(const struct ta_symbols *symbols, const char *name)
+static bool has(const struct ta_symbols *symbols, bool defined,
+                const char *name, size_t bytes)
 {
-    size_t bytes = strlen(name) + 1;
-
     for (size_t i = 0; i < symbols->count; i++) {
         const ElfW(Sym) *symbol = &symbols->table[i];
 
-        if (symbol->st_shndx != SHN_UNDEF &&
+        if ((symbol->st_shndx != SHN_UNDEF) == defined &&
             symbol->st_name + bytes <= symbols->names_bytes &&
             memcmp(symbols->names + symbol->st_name, name, bytes) == 0)
             return true;
     }
     return false;
+}
+
+bool ta_symbols_define(const struct ta_symbols *symbols, const char *name)
+{
+    return has(symbols, true, name, strlen(name) + 1);
+}
+
+bool ta_symbols_import(const struct ta_symbols *symbols, const char *prefix)
+{
+    return has(symbols, false, prefix, strlen(prefix));
 }

@@ -20,5 +20,7 @@ void ta_symbols_open(struct ta_symbols *symbols, const char *path);
 void ta_symbols_close(struct ta_symbols *symbols);
 
 bool ta_symbols_define(const struct ta_symbols *symbols, const char *name);
+/* Does it take from another file a symbol whose name starts so? */
+bool ta_symbols_import(const struct ta_symbols *symbols, const char *prefix);
 
 #endif

@@ -76,4 +76,7 @@ offers() {
     same "$(offers topoaware map --effort = f)" "fast"
     same "$(offers topoaware score --profile ri)" "ring"
     same "$(offers topoaware profile show ri)" "ring"
+    same "$(offers topoaware run --pin f)" "first"
+    contains "$(offers topoaware run -- topoawar)" "topoaware"
+    same "$(offers topoaware run -- mpirun --m)" ""
 }

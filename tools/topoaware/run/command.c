@@ -5,6 +5,7 @@
 
 #include "lib/base/alloc.h"
 #include "lib/base/span.h"
+#include "lib/mpi/linkage.h"
 #include "lib/record/settings.h"
 
 bool command_among(const char *word, const char *names)
@@ -41,7 +42,9 @@ static int read_option(const char *const *words, const struct option_row *table,
         option->name[1] = '\0';
         attached = text + 1;
         row = row_of(table, option->name);
-        if (row && !row->values && attached[strspn(attached, "0123456789v")])
+        /* It may be a long option with one dash, as -novm is. */
+        if (row && (!row->values || row->role == OPTION_COUNT) &&
+            attached[strspn(attached, "0123456789v")])
             row = NULL;
     }
     if (!row)
@@ -50,6 +53,9 @@ static int read_option(const char *const *words, const struct option_row *table,
     option->role = row->role;
     option->words = words;
     option->size = 1 + row->values - (attached && row->values);
+    /* Hydra takes -genv NAME=VALUE for -genv NAME VALUE. */
+    if (row->values == 2 && !attached && words[1] && strchr(words[1], '='))
+        option->size = 2;
     for (unsigned i = 1; i < option->size; i++)
         if (!words[i])
             return TA_FAIL(err, TA_EINPUT, "%.60s lacks a value", words[0]);
@@ -134,6 +140,21 @@ const char *command_value(const struct command *command, const char *names,
     return NULL;
 }
 
+bool command_spawns(const struct command *command)
+{
+    char path[PATH_MAX];
+
+    for (unsigned p = 0; p < command->part_count; p++) {
+        struct ta_strings words = command->parts[p].program;
+
+        for (uint32_t i = 0; i < words.count; i++)
+            if (!ta_linkage_find_program(words.at[i], path, NULL) &&
+                ta_linkage_spawns(path))
+                return true;
+    }
+    return false;
+}
+
 static void add_all(struct launch *launch, const char *const *words,
                     size_t count)
 {
@@ -141,25 +162,45 @@ static void add_all(struct launch *launch, const char *const *words,
         launch_insert(launch, NULL, words[i]);
 }
 
-/* An option that sets LD_PRELOAD would put the recorder out, so that goes first
- * in its list. It is LD_PRELOAD=LIST within the last word, or two words. */
+/* In text that has NAME=LIST, put the item first in that list. */
+static void prepend(struct ta_buffer *text, const char *name, const char *item)
+{
+    struct ta_buffer joined = {0};
+    const char *at = text->size ? text->data : "";
+    size_t size = strlen(name);
+
+    while ((at = strstr(at, name)) &&
+           (at[size] != '=' || (at > text->data && !strchr(",=x", at[-1]))))
+        at += size;
+    if (!at)
+        return;
+    at += size + 1;
+    ta_buffer_printf(&joined, "%.*s%s:%s", (int)(at - text->data), text->data,
+                     item, at);
+    ta_buffer_clear(text);
+    *text = joined;
+}
+
+/* An option that sets one of the recorder's lists would put its entry out. The
+ * list is in its last word, after NAME= or with the name as the word before. */
 static void add_option(struct launch *launch, const struct given_option *option)
 {
-    static const char key[] = "LD_PRELOAD=";
-    const char *last = option->words[option->size - 1];
-    const char *list = strstr(last, key);
+    static const char *const lists[][2] = {{"LD_PRELOAD", TA_PRELOAD_PATH},
+                                           {"ASAN_OPTIONS", TA_ASAN_OPTION}};
+    size_t count =
+        launch_get(launch, TA_ENV_RECORD_FOLDER) ? TA_COUNT(lists) : 0;
+    struct ta_buffer last = {0};
 
-    if (list)
-        list += strlen(key);
-    else if (option->size == 3 && strcmp(option->value, "LD_PRELOAD") == 0)
-        list = last;
-    if (!list || !launch_get(launch, TA_ENV_RECORD_FOLDER)) {
-        add_all(launch, option->words, option->size);
-        return;
-    }
+    for (size_t i = 0; i < count; i++)
+        if (option->size == 3 && strcmp(option->value, lists[i][0]) == 0)
+            ta_buffer_printf(&last, "%s:", lists[i][1]);
+    ta_buffer_puts(&last, option->words[option->size - 1]);
+    for (size_t i = 0; i < count; i++)
+        prepend(&last, lists[i][0], lists[i][1]);
     add_all(launch, option->words, option->size - 1);
-    launch_add(launch, "%.*s" TA_PRELOAD_PATH ":%s", (int)(list - last), last,
-               list);
+    if (!ta_buffer_check(&last, &launch->failure))
+        launch_insert(launch, NULL, last.data);
+    ta_buffer_clear(&last);
 }
 
 void command_write(const struct command *command, const uint32_t *counts,

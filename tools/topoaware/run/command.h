@@ -58,6 +58,9 @@ bool command_among(const char *word, const char *names);
 const char *command_value(const struct command *command, const char *names,
                           const char *variables);
 
+/* Is any word of its programs a file that calls MPI_Comm_spawn? */
+bool command_spawns(const struct command *command);
+
 /* Add all that follows the launcher's name.
  *
  * With counts, which has each part's ranks, the options for the layout give way

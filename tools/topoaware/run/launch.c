@@ -68,10 +68,11 @@ char *launch_next(const struct strings *strings, const char *word)
     return argz_next(strings->at, strings->size, word);
 }
 
-bool launch_has(const struct launch *launch, const char *word)
+bool launch_has(const struct launch *launch, const char *name)
 {
     for (char *at = NULL; (at = launch_next(&launch->words, at));)
-        if (strcmp(at, word) == 0)
+        if (strcspn(at, "=") == strlen(name) &&
+            !strncmp(at, name, strlen(name)))
             return true;
     return false;
 }

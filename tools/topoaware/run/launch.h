@@ -35,7 +35,8 @@ void launch_add(struct launch *launch, const char *format, ...) TA_PRINTF(2, 3);
 char *launch_insert(struct launch *launch, char *before, const char *word);
 /* The word after this one, the first for NULL, and NULL after the last. */
 char *launch_next(const struct strings *strings, const char *word);
-bool launch_has(const struct launch *launch, const char *word);
+/* Is a word this name, or NAME=VALUE? */
+bool launch_has(const struct launch *launch, const char *name);
 
 const char *launch_get(const struct launch *launch, const char *name);
 /* For the launcher itself. A NULL value unsets the variable. */

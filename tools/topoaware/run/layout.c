@@ -113,10 +113,40 @@ static int quote_failure(const struct ta_buffer *errors, struct ta_error *err)
     return TA_FAIL(err, TA_ESYSTEM, "the launcher failed");
 }
 
+struct roll_call {
+    size_t read; /* bytes of the output */
+    uint64_t ranks;
+    uint64_t answers;
+};
+
+/* The mpirun of Open MPI 5 now and then hangs once its tasks have ended. */
+static bool all_reported(const struct ta_buffer *output, void *context)
+{
+    struct roll_call *call = context;
+    const char *line = output->data + call->read;
+
+    for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
+        const char *mark =
+            memmem(line, end - line, SLOT_MARK " ", sizeof(SLOT_MARK));
+        const char *size = mark ? strchr(mark + sizeof(SLOT_MARK), ' ') : NULL;
+
+        if (size) {
+            call->ranks = strtoull(size, NULL, 10);
+            call->answers++;
+        }
+    }
+    call->read = line - output->data;
+    return call->ranks && call->answers >= call->ranks;
+}
+
 int layout_rehearse(struct layout *layout, struct launch *launch,
                     unsigned parts, const struct ta_hostlist *job_nodes,
                     double deadline_s, struct ta_error *err)
 {
+    struct roll_call call = {0};
+
+    layout->output.is_complete = all_reported;
+    layout->output.context = &call;
     layout->job_hosts = ta_hostlist_expand(job_nodes, err);
     if (!layout->job_hosts ||
         launch_capture(launch, deadline_s, MAX_OUTPUT_BYTES, &layout->output,

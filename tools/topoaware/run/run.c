@@ -102,6 +102,8 @@ static void compose(const struct run *run, const char *const *stand_in,
         launch_unset(launch,
                      "TOPOAWARE_RECORD SLURM_TOPOAWARE_ " TA_TRIAL_VARIABLE);
         launch_unset(launch, launcher->effect_variables);
+        /* A launcher that refuses to forward variables must do so now. */
+        ta_environment_set(&tasks, "TOPOAWARE_REHEARSAL", "1");
     } else {
         add_recorder(run, launch);
     }
@@ -169,6 +171,7 @@ static int read_command(struct run *run, struct ta_error *err)
 static int learn_layout(struct run *run, struct ta_error *err)
 {
     struct layout *layout = &run->layout;
+    const char *tasks = getenv("SLURM_NTASKS");
     int wrong = run_options_check(&run->options, &run->ask.limit_s, err);
 
     run->deadline_s = run->start_s + run->ask.limit_s;
@@ -188,6 +191,14 @@ static int learn_layout(struct run *run, struct ta_error *err)
         !layout_follows(layout, run->job.nodes))
         return TA_FAIL(err, TA_EINPUT,
                        "the order of its hosts places the ranks already");
+    /* The launcher would put the new processes beside the ranks of the order.
+     */
+    if (run->launcher != &launcher_srun &&
+        !(tasks && strtoul(tasks, NULL, 10) <= layout->ranks) &&
+        command_spawns(&run->command))
+        return TA_FAIL(err, TA_EUNSUPPORTED,
+                       "the program may spawn processes on the job's other "
+                       "CPUs");
     if (run->facts.picks_nodes &&
         layout->nodes < ta_hostlist_count(run->job.nodes))
         return TA_FAIL(err, TA_EINPUT,
@@ -264,7 +275,7 @@ static int get_answer(struct run *run, struct ta_error *why_not)
     request->pmi_bytes = run->facts.pmi_bytes;
     request->keep = request->counts.count > 1;
     request->learn = learns(run);
-    request->trial = ta_trial_is_timed();
+    request->trial = ta_trial_role() != TA_ROLE_NONE;
     request->whole_nodes_why = whole_nodes_why(run);
     request->whole_nodes = request->whole_nodes_why != NULL;
     run->ask.limit_s = ceil(10 * request->time_limit_s) / 10;

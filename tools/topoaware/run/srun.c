@@ -164,6 +164,17 @@ static char *find_export(const struct launch *launch)
     return value;
 }
 
+static bool assigns(const char *list, const char *name)
+{
+    struct ta_span rest = ta_span_of(list);
+    struct ta_span entry;
+
+    while (ta_span_word(&rest, ",", &entry))
+        if (ta_span_starts(entry, name) && entry.at[strlen(name)] == '=')
+            return true;
+    return false;
+}
+
 /* Unless it starts with ALL, the list names every variable that tasks get. */
 static void forward(const char *folder, struct launch *launch)
 {
@@ -174,13 +185,19 @@ static void forward(const char *folder, struct launch *launch)
     struct ta_buffer list = {0};
 
     (void)folder;
+    /* srun's own environment may outrank a value in the list. */
+    for (char *name = NULL;
+         word && (name = launch_next(&launch->needed, name));)
+        if (assigns(old, name) && !getenv(name))
+            launch_set(launch, name, NULL);
     if (!old || strncasecmp(old, "ALL", 3) == 0)
         return;
     ta_buffer_add(&list, word, start);
     if (strcasecmp(old, "NONE") != 0)
         ta_buffer_printf(&list, "%s,", old);
     for (char *name = NULL; (name = launch_next(&launch->needed, name));)
-        ta_buffer_printf(&list, "%s,", name);
+        if (!word || !assigns(old, name))
+            ta_buffer_printf(&list, "%s,", name);
     if (!ta_buffer_check(&list, &launch->failure)) {
         ta_buffer_truncate(&list, list.size - 1);
         if (word) {
