@@ -54,7 +54,8 @@ int slurm_job_step_create(void *request, struct create_reply **reply)
 int slurm_get_log_level(void) __attribute__((weak));
 char *slurm_xstrdup(const char *text) __attribute__((weak));
 int slurm_env_array_overwrite_fmt(char ***list, const char *name,
-                                  const char *format, ...) __attribute__((weak));
+                                  const char *format, ...)
+    __attribute__((weak));
 
 /* In src/srun/signals.c, from 26.05 on. */
 extern int srun_destroy_sig __attribute__((weak));
@@ -181,7 +182,8 @@ set_variable(char ***list, const char *name, const char *format, ...)
 bool ta_internals_watch_pmi2_map(void)
 {
     return slurm_env_array_overwrite_fmt &&
-           ta_imports_redirect_in("/mpi_pmi2.so", "slurm_env_array_overwrite_fmt",
+           ta_imports_redirect_in("/mpi_pmi2.so",
+                                  "slurm_env_array_overwrite_fmt",
                                   TA_ANY_FUNCTION(set_variable));
 }
 

@@ -14,7 +14,7 @@
 struct ta_pmi {
     const char *type; /* the value of --mpi */
     struct ta_pmi_budget budget;
-    bool send_long;   /* a map past pmix's limit goes to the nodes in pieces */
+    bool send_long; /* a map past pmix's limit goes to the nodes in pieces */
     slurm_step_layout_t *const *layouts; /* of each component */
     unsigned count;
 };

@@ -149,8 +149,7 @@ static int run_algorithm(const struct ta_algorithm *algorithm,
                    : ta_candidates_run(run, err);
     plain.judge = NULL;
     run->problem = &plain;
-    bool failed = run_plain(algorithm, run, err) ||
-                  check_counts(run, err) ||
+    bool failed = run_plain(algorithm, run, err) || check_counts(run, err) ||
                   (!run->scored && ta_pins_restore(run, err));
 
     run->problem = problem;

@@ -30,10 +30,13 @@ static int consider(struct search *search, struct ta_error *err)
 {
     const struct ta_problem *problem = search->run->problem;
     /* The first trial is the baseline. */
-    int fits = isinf(search->best_s) ? 1 : ta_run_fits(search->run, search->trial, err);
+    int fits = isinf(search->best_s)
+                   ? 1
+                   : ta_run_fits(search->run, search->trial, err);
     bool overloads;
 
-    if (fits < 0 || ta_problem_overloads(problem, search->trial, &overloads, err))
+    if (fits < 0 ||
+        ta_problem_overloads(problem, search->trial, &overloads, err))
         return -1;
     if (overloads || !fits)
         return 0;

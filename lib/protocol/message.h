@@ -61,17 +61,17 @@ struct ta_request {
     const char *algorithm;
     const char *objective;
     const char *effort;
-    bool pin_first;              /* rank 0 stays on the first node */
-    bool whole_nodes;            /* each node's ranks stay together */
+    bool pin_first;    /* rank 0 stays on the first node */
+    bool whole_nodes;  /* each node's ranks stay together */
+    bool single_ranks; /* the user lets them move, even in a training job */
     const char *whole_nodes_why; /* for the user */
-    bool single_ranks;  /* the user lets them move, even in a training job */
-    const char *pmi;    /* "pmi2", "pmix", ...: for messages */
-    uint32_t pmi_bytes; /* the longest PMI map allowed; 0 for any */
-    bool pmi_renumbers; /* as in pmi_map.h; only the plugin can */
-    bool advisory;      /* the order will be reported, not applied */
-    bool cray_only;     /* the order reaches only a program of Cray MPICH */
-    bool keep;          /* the job's first answer for this step holds */
-    bool learn;         /* see lib/learn */
+    const char *pmi;             /* "pmi2", "pmix", ...: for messages */
+    uint32_t pmi_bytes;          /* the longest PMI map allowed; 0 for any */
+    bool pmi_renumbers;          /* as in pmi_map.h; only the plugin can */
+    bool advisory;               /* the order will be reported, not applied */
+    bool cray_only; /* the order reaches only a program of Cray MPICH */
+    bool keep;      /* the job's first answer for this step holds */
+    bool learn;     /* see lib/learn */
     /* A run of a trial: it takes what was learnt, whatever an earlier trial
      * found or the job got first. */
     bool trial;

@@ -66,7 +66,7 @@ background_runs() {
     eventually background_runs
     same "$(<"/proc/$(<worker.pid)/oom_score_adj")" 1000
     touch open
-    times_out
+    same "$(refusal --time-limit 1)" "$SEARCHES_ON"
     status_is '[.mappings, .background]' '[2,1]'
     maps_pairs --time-limit 60
     settle
@@ -147,6 +147,7 @@ background_runs() {
     state_is() { same "$(cut -d' ' -f3 "/proc/$(<worker.pid)/stat")" "$1"; }
     worker_does '[ "$(nice)" = 19 ] || exec sleep 600; while :; do :; done'
     echo '0.00 0.00 0.00 9999/9999 1' >loadavg
+    # shellcheck disable=SC2034 # start_mapd reads it
     WRAPPER=(unshare --mount sh -c 'mount --bind loadavg /proc/loadavg && exec "$@"' -)
     start_mapd --machine topology.conf
     leave_search

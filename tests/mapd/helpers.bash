@@ -138,7 +138,7 @@ refusal() {
 # Turn a real answer into the frame for "the best so far", and empty the cache.
 make_better_frame() {
     start_mapd --machine topology.conf
-    maps_pairs
+    maps_pairs --job 1
     settle
     stop_mapd
     {
