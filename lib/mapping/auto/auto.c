@@ -95,6 +95,8 @@ static int refine_chain(void *context, size_t index, struct ta_error *err)
                                .pin = start->pin,
                                .capacities = start->capacities,
                                .goal = search->schedule.goal,
+                               /* Some layouts, once melted, do not return. */
+                               .gentle = index % 2,
                                .deadline_s = start->deadline_s};
     int status = 0;
 

@@ -23,14 +23,12 @@
 /* And another pass over nodes would cost less than folding and scoring. */
 #define MIN_WORK_FOR_NODES 40
 /* With less work for each arc, more than two chains could not settle. */
-#define MIN_WORK_FOR_BREADTH 8000
+#define MIN_WORK_FOR_BREADTH 50000
 
 /* With less work for each arc, a third tiling would cost more than it gains. */
 #define MIN_WORK_FOR_TILINGS 1000
-/* With less, annealing could not spread a compact start out in time. It then
- * begins from scattered nodes, and has this many times the work. */
+/* With less, annealing could not spread a compact start out in time. */
 #define MIN_WORK_FOR_SPREADING 700
-#define WORK_WHEN_SCATTERED 1.7
 
 /* A stage that starts at this exponent picks its chains by the busiest link. */
 #define LOG2_P_FOR_PEAK 3
@@ -72,7 +70,7 @@ static const struct step quick_links[] = {
 /* Shifts change what a node holds, and so where that is best placed. Hence
  * the two kinds of pass alternate. */
 static const struct step mesh_hops[] = {
-    {NODES, .chains = 6, .work = 0.10, .heat = {1.8, 0.2}},
+    {NODES, .chains = 3, .work = 0.10, .heat = {1.8, 0.2}},
     {SHIFTS, .work = 0.15, .heat = {1.5, 0.3}},
     {NODES, .chains = 2, .work = 0.15, .heat = {1.2, 0.2}},
     {SHIFTS, .work = 0.45, .heat = {1.5, 0.25}},
@@ -83,7 +81,7 @@ static const struct step mesh_hops[] = {
 
 /* Tiles have good shapes already, so most goes to placing them. */
 static const struct step grid_hops[] = {
-    {NODES, .chains = 4, .work = 0.40, .heat = {1.7, 0.25}},
+    {NODES, .chains = 3, .work = 0.40, .heat = {1.7, 0.25}},
     {NODES, .chains = 2, .work = 0.20, .heat = {1.2, 0.2}},
     {SHIFTS, .chains = 2, .work = 0.28, .heat = {1.3, 0.25}},
     {NODES, .work = 0.04, .heat = {0.6, 0.1}},
@@ -118,10 +116,11 @@ static const struct effort {
     unsigned splits;  /* starts by recursive bipartitioning, at most */
     unsigned tilings; /* starts by tiling a grid */
     unsigned breadth; /* multiplies the chains */
+    double daring;    /* adds to the optimism and heat of ranks' link passes */
 } efforts[] = {
-    [TA_EFFORT_FAST] = {250, 3e8, 2, 1, 1, 1},
-    [TA_EFFORT_NORMAL] = {7000, 1.25e9, 4, 2, 3, 1},
-    [TA_EFFORT_BEST] = {170000, 4e10, 8, 16, 6, 2},
+    [TA_EFFORT_FAST] = {250, 3e8, 2, 1, 1, 1, 0},
+    [TA_EFFORT_NORMAL] = {8500, 1.5e9, 4, 2, 3, 1, 0},
+    [TA_EFFORT_BEST] = {170000, 4e10, 8, 16, 6, 2, 1.5},
 };
 
 size_t ta_schedule_table_steps(size_t arcs, enum ta_effort effort)
@@ -157,7 +156,8 @@ static void choose_starts(struct ta_schedule *schedule,
         splits = 1;
     else if (splits < 2)
         splits = effort->splits < 2 ? 1 : 2;
-    add_starts(schedule, ta_start_scotch, spare >= WORK_PER_SCOTCH);
+    /* Scotch seldom wins, so it gets half of what is spare at most. */
+    add_starts(schedule, ta_start_scotch, spare / 2 >= WORK_PER_SCOTCH);
     add_starts(schedule, ta_start_bipartition, splits);
     if (shape->grid) {
         unsigned tilings = effort->tilings;
@@ -224,6 +224,10 @@ static void add_steps(struct ta_schedule *schedule, const struct step *recipe,
         opens = false;
         pass.work *= work / parts / chains;
 
+        if (pass.last_log2_p && pass.moves != TA_MOVES_NODES) {
+            pass.optimism = efforts[options->effort].daring;
+            pass.hot *= 1 + pass.optimism;
+        }
         if (!shape->lattice && pass.moves == TA_MOVES_NODES &&
             !pass.last_log2_p) {
             pass.hot *= HEAT_OFF_LATTICE;
@@ -269,7 +273,7 @@ void ta_schedule_make(struct ta_schedule *schedule,
     } else if (options->objective == TA_OBJECTIVE_CONGESTION && !shape->flat &&
                !shape->lattice && work / size < MIN_WORK_FOR_SPREADING) {
         rest = scattered_links;
-        link_work = work *= WORK_WHEN_SCATTERED;
+        link_work = work;
     }
     add_steps(schedule, hops, work - link_work, max_chains, shape, options);
     add_steps(schedule, rest, link_work, max_chains, shape, options);

@@ -16,6 +16,8 @@
 #define ENOUGH_NODE_SWEEPS 1000
 #define ENOUGH_RANK_SWEEPS 300
 #define MAX_EXTRA_HEAT 12
+#define SWEEPS_FOR_MELTING 4000
+#define MAX_HEAT_FOR_MELTING 1.6
 #define SCATTER_DRAWS 8
 #define MAX_ROUNDS 200
 #define ROUND_PER_EVALUATION 8
@@ -110,7 +112,8 @@ static void weigh_norm(struct annealer *annealer, double progress, double step)
         annealer->congestion_weight *= exp(WEIGHT_DRIFT * push * step);
     mover->norm_cost = annealer->congestion_weight * annealer->hop_bytes *
                        mover->assignment.target->hop;
-    double gain_bound = EXPECTED_GAIN * mover->norm_cost;
+    double gain_bound = EXPECTED_GAIN * (1 + annealer->anneal->pass.optimism) *
+                        mover->norm_cost;
 
     for (uint32_t v = 0; v < mover->assignment.graph->vertices; v++)
         mover->gain_bound[v] =
@@ -120,7 +123,8 @@ static void weigh_norm(struct annealer *annealer, double progress, double step)
 }
 
 /* With few sweeps, start cooler, since a hot start could not converge in time.
- * With many, start hotter if links count: the norm has deep local minima. */
+ * With many, start hotter if links count: the norm has deep local minima. So
+ * does the layout of nodes, which must melt to lose its folds. */
 static double first_temperature(const struct ta_anneal *anneal,
                                 const struct ta_mover *mover)
 {
@@ -135,8 +139,14 @@ static double first_temperature(const struct ta_anneal *anneal,
     if (sweeps < enough)
         return anneal->pass.cold * pow(anneal->pass.hot / anneal->pass.cold,
                                        log(fmax(sweeps, 1)) / log(enough));
+    if (anneal->gentle)
+        return anneal->pass.hot;
+    if (mover->loads)
+        return anneal->pass.hot * fmin(sweeps / enough, MAX_EXTRA_HEAT);
+    if (anneal->pass.moves != TA_MOVES_NODES || sweeps < SWEEPS_FOR_MELTING)
+        return anneal->pass.hot;
     return anneal->pass.hot *
-           (mover->loads ? fmin(sweeps / enough, MAX_EXTRA_HEAT) : 1);
+           fmin(sqrt(sweeps / SWEEPS_FOR_MELTING), MAX_HEAT_FOR_MELTING);
 }
 
 static void set_temperature(struct annealer *annealer, double progress)

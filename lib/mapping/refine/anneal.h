@@ -2,6 +2,7 @@
 #ifndef TA_MAPPING_REFINE_ANNEAL_H
 #define TA_MAPPING_REFINE_ANNEAL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "lib/base/error.h"
@@ -29,6 +30,9 @@ struct ta_pass {
     /* Counted in steps of about a nanosecond, so the result does not depend
      * on the clock. */
     double work;
+    /* A move is routed only if the gain that it may bring on the links would
+     * pay for its hop-bytes. This part is added to that estimate. */
+    double optimism;
 };
 
 struct ta_anneal {
@@ -39,6 +43,7 @@ struct ta_anneal {
     struct ta_goal goal;
     struct ta_congestion *loads; /* needed if the goal has congestion */
     struct ta_pass pass;
+    bool gentle; /* start no hotter than the pass says, however long it is */
     uint64_t seed;
     double deadline_s;
 };

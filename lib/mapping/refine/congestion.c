@@ -18,9 +18,9 @@ struct link {
     double change; /* pending */
 };
 
-/* The bytes between one vertex and everything on one node. */
+/* The bytes between one vertex and everything on one node or leaf. */
 struct exchange {
-    uint32_t node;
+    uint32_t at;
     float sent;
     float received;
 };
@@ -33,7 +33,7 @@ struct ta_congestion {
     size_t touches;
     bool *is_touched;
     struct exchange *exchange;
-    uint32_t *place; /* of each node in exchange, plus 1 */
+    uint32_t *place; /* of each node or leaf in exchange, plus 1 */
     unsigned log2_p;
     double scale;
     double sum; /* of the powers of all links' seconds times scale */
@@ -92,26 +92,29 @@ static inline double power_of(const struct ta_congestion *loads, double seconds)
     return power;
 }
 
-/* Sum v's arcs by node. Returns how many exchanges there are. */
-static uint32_t gather(struct ta_congestion *loads,
-                       const struct ta_graph *graph, const uint32_t *node_of,
-                       uint32_t v)
+/* Sum v's arcs by node; or by leaf, if given each node's. Returns how many
+ * exchanges there are. */
+static inline uint32_t gather(struct ta_congestion *loads,
+                              const struct ta_graph *graph,
+                              const uint32_t *node_of, const uint32_t *leaf,
+                              uint32_t v)
 {
     struct exchange *exchange = loads->exchange;
     uint32_t count = 0;
 
     for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
         uint32_t node = node_of[graph->peer[e]];
-        uint32_t place = loads->place[node];
+        uint32_t at = leaf ? leaf[node] : node;
+        uint32_t place = loads->place[at];
 
-        exchange[count] = (struct exchange){.node = node};
+        exchange[count] = (struct exchange){.at = at};
         count += !place;
-        place = loads->place[node] = place ? place : count;
+        place = loads->place[at] = place ? place : count;
         exchange[place - 1].sent += graph->sent[e];
         exchange[place - 1].received += graph->weight[e] - graph->sent[e];
     }
     for (uint32_t i = 0; i < count; i++)
-        loads->place[exchange[i].node] = 0;
+        loads->place[exchange[i].at] = 0;
     loads->steps += graph->first[v + 1] - graph->first[v] + 8 * count;
     return count;
 }
@@ -161,16 +164,16 @@ double ta_congestion_measure(struct ta_congestion *loads,
     const uint32_t *leaf = loads->routes.target->leaf;
 
     for (uint32_t v = 0; v < graph->vertices; v++) {
-        uint32_t count = gather(loads, graph, node_of, v);
+        uint32_t count = gather(loads, graph, node_of, NULL, v);
         uint32_t here = node_of[v];
 
         for (uint32_t i = 0; i < count; i++) {
             struct exchange with = loads->exchange[i];
 
-            if (with.node == here)
+            if (with.at == here)
                 continue;
             touch_node(loads, here, with.sent, with.received);
-            cross_fabric(loads, leaf[here], leaf[with.node], with.sent);
+            cross_fabric(loads, leaf[here], leaf[with.at], with.sent);
         }
     }
     for (uint32_t l = 0; l < loads->routes.links; l++) {
@@ -236,18 +239,44 @@ static double route_gradient(struct ta_congestion *loads, uint32_t from,
 float ta_congestion_gradient(struct ta_congestion *loads,
                              const struct ta_assignment *assignment, uint32_t v)
 {
-    uint32_t count = gather(loads, assignment->graph, assignment->node_of, v);
+    uint32_t count =
+        gather(loads, assignment->graph, assignment->node_of, NULL, v);
     uint32_t here = assignment->node_of[v];
     double sum = 0;
 
     for (uint32_t i = 0; i < count; i++) {
         struct exchange with = loads->exchange[i];
 
-        if (with.node != here)
-            sum += with.sent * route_gradient(loads, here, with.node) +
-                   with.received * route_gradient(loads, with.node, here);
+        if (with.at != here)
+            sum += with.sent * route_gradient(loads, here, with.at) +
+                   with.received * route_gradient(loads, with.at, here);
     }
     return (float)(sum / loads->sum);
+}
+
+/* What was inside a node now crosses its link, or the reverse. */
+static void propose_at_nodes(struct ta_congestion *loads,
+                             const struct ta_assignment *assignment, uint32_t v,
+                             uint32_t to)
+{
+    const struct ta_graph *graph = assignment->graph;
+    uint32_t from = assignment->node_of[v];
+    double sent = 0;
+    double received = 0;
+    double left = 0;
+    double joined = 0;
+
+    for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+        uint32_t node = assignment->node_of[graph->peer[e]];
+
+        sent += graph->sent[e];
+        received += graph->weight[e] - graph->sent[e];
+        left += graph->weight[e] * (float)(node == from);
+        joined += graph->weight[e] * (float)(node == to);
+    }
+    touch_node(loads, from, left - sent, left - received);
+    touch_node(loads, to, sent - joined, received - joined);
+    loads->steps += 4 + (graph->first[v + 1] - graph->first[v]) / 2;
 }
 
 void ta_congestion_propose(struct ta_congestion *loads,
@@ -255,31 +284,23 @@ void ta_congestion_propose(struct ta_congestion *loads,
                            uint32_t to)
 {
     const uint32_t *leaf = assignment->target->leaf;
-    uint32_t count = gather(loads, assignment->graph, assignment->node_of, v);
-    uint32_t from = assignment->node_of[v];
-    struct exchange all = {0};
+    uint32_t before = leaf[assignment->node_of[v]];
+    uint32_t after = leaf[to];
+
+    propose_at_nodes(loads, assignment, v, to);
+    if (before == after)
+        return;
+    uint32_t count =
+        gather(loads, assignment->graph, assignment->node_of, leaf, v);
 
     for (uint32_t i = 0; i < count; i++) {
         struct exchange with = loads->exchange[i];
 
-        all.sent += with.sent;
-        all.received += with.received;
-        /* What was inside a node now crosses its link, or the reverse. */
-        if (with.node == from || with.node == to) {
-            double both = (double)with.sent + with.received;
-
-            both = with.node == from ? both : -both;
-            touch_node(loads, with.node, both, both);
-        }
-        if (leaf[from] == leaf[to])
-            continue;
-        cross_fabric(loads, leaf[from], leaf[with.node], -with.sent);
-        cross_fabric(loads, leaf[with.node], leaf[from], -with.received);
-        cross_fabric(loads, leaf[to], leaf[with.node], with.sent);
-        cross_fabric(loads, leaf[with.node], leaf[to], with.received);
+        cross_fabric(loads, before, with.at, -with.sent);
+        cross_fabric(loads, with.at, before, -with.received);
+        cross_fabric(loads, after, with.at, with.sent);
+        cross_fabric(loads, with.at, after, with.received);
     }
-    touch_node(loads, from, -all.sent, -all.received);
-    touch_node(loads, to, all.sent, all.received);
 }
 
 bool ta_congestion_accept(struct ta_congestion *loads, double allowed)
