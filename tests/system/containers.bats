@@ -57,11 +57,11 @@ ${EXEC[*]} --env A=b \$HOME/image env /opt/bin/solver ring"
 }
 
 @test "with only the flag, it is learnt and then checked" {
-    local step=(env TOPOAWARE_HOME=/home/alice/learning "$MPI_SRUN" "${STEP[@]}" -m topoaware)
-    launch "${step[@]}" "${EXEC[@]}" image solver ring
+    local learn=(env TOPOAWARE_HOME=/home/alice/learning "$MPI_SRUN" "${STEP[@]}" -m topoaware)
+    launch "${learn[@]}" "${EXEC[@]}" image solver ring
     said 'recording this run'
     eventually alice sh -c 'ls learning/learnt/*/journal'
-    launch "${step[@]}" "${EXEC[@]}" image solver ring
+    launch "${learn[@]}" "${EXEC[@]}" image solver ring
     said 'solver: communication time -'
     only_our_lines
     eventually alice sh -c 'TOPOAWARE_HOME=learning topoaware history solver | grep -w fitted'

@@ -20,8 +20,8 @@ setup() { learning_setup; }
     same "$stderr" ''
     run -0 --separate-stderr inside sh -c "$(sed -n 's/^ *Reproduce *//p' <<<"$output")"
     same "$(xargs <<<"$output")" "$PAIRED"
-    for step in $(inside topoaware history --json | jq -r '.runs[] | "\(.job).\(.step)"'); do
-        contains "$(inside topoaware report --step "$step")" "Step $step ran in"
+    for id in $(inside topoaware history --json | jq -r '.runs[] | "\(.job).\(.step)"'); do
+        contains "$(inside topoaware report --step "$id")" "Step $id ran in"
     done
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Learning puts the recorder into programs whose owners did not think of it. Each
 # must run as it would have, with its exit status and one line.
-# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # scripts expand in the cluster; bats sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154 # scripts expand in the cluster; helpers share stderr
 
 load learning/helpers
 

@@ -5,6 +5,7 @@
 load learning/helpers
 
 INPUTS=$BATS_TEST_DIRNAME/../bench/emulated
+# shellcheck disable=SC2034 # for flagged
 STEP=(-N4 -n8 --ntasks-per-node=2 '--export=ALL,OMP_NUM_THREADS=1,OPENBLAS_NUM_THREADS=1')
 
 setup_file() { plugin_cluster_up; }

@@ -28,7 +28,7 @@ trial() {
 }
 
 runs_of() {
-    alice cat "$1.ran" | tr -d 'n\n'
+    alice cat "$1.ran" | tr -cd 0-9
 }
 
 @test "a gain is measured, kept and drawn" {

@@ -50,6 +50,7 @@ stage_enterprise() {
     local PATH=$ENTERPRISE/bin:$PATH
     configure_enterprise
     build enterprise --keep-going all
+    # shellcheck disable=SC2034 # for run_units
     UNIT_WRAPPER=(env)
     run_units enterprise enterprise "$@"
 }
