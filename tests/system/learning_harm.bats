@@ -123,7 +123,8 @@ traced() {
     inside sh -c 'grep -rqa MPI_Sendrecv_replace partners_trace && rm -r partners_trace'
 }
 
-# preloading LIST: learn the program with that in LD_PRELOAD, and check it.
+# preloading LIST: learn the program with that in LD_PRELOAD, and check it. The
+# tool's own memory may rule an order out.
 preloading() {
     put alice "$FOLDER/wrapper" <<END
 #!/bin/sh
@@ -134,8 +135,9 @@ END
     flagged ./wrapper
     said 'recording this run'
     traced
+    contains "$(inside sh -c 'topoaware profile show home/learnt/*/*.profile')" '5.24 MB between'
     flagged ./wrapper
-    reordered "$PAIRED"
+    said 'topoaware: partners: '
     traced
     contains "$(inside topoaware history)" ' fitted'
 }
