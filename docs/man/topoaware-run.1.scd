@@ -114,7 +114,7 @@ The first eight default to the variables of *topoaware-plugin*(8), such as
 Signals are passed on to the launcher, but for those of job control and those
 that reach it anyway, as from a terminal or *scancel --full*. A second process,
 *signal-witness*, tells them apart. If *run* is killed, the launcher gets
-SIGTERM.
+SIGTERM. Intel's *mpirun* is a script, which passes none on to its *mpiexec*.
 
 Before the launcher has started, SIGUSR1 and SIGUSR2 wait for it, and other
 signals act on *run* itself.

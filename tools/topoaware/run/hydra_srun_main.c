@@ -46,7 +46,7 @@ static int start_srun(int argc, char **argv)
     if (!words)
         return EXIT_FAILURE;
     words[count++] = srun ? srun : "srun";
-    for (int i = 1; i < argc; i++) {
+    for (int i = 1; i < argc && argv[i]; i++) {
         if (strcmp(argv[i - 1], "--nodelist") == 0)
             hosts = argv[i];
         if (hosts && strstr(argv[i], "hydra_") && strstr(argv[i], "_proxy")) {

@@ -127,8 +127,9 @@ static int rehearse(const struct run *run, struct layout *layout,
                     struct ta_error *err)
 {
     const struct launcher *launcher = run->launcher;
+    const char *program = SLOT_PATH;
     const char *stand_in[] = {
-        SLOT_PATH, launcher->rank_variable, launcher->size_variable,
+        program, launcher->rank_variable, launcher->size_variable,
         launcher->binds_by_threads && !run->slot_of ? "threads" : "-", NULL};
     struct launch launch;
 
