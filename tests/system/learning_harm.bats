@@ -135,7 +135,8 @@ END
     flagged ./wrapper
     said 'recording this run'
     traced
-    contains "$(inside sh -c 'topoaware profile show home/learnt/*/*.profile')" '5.24 MB between'
+    contains "$(inside find home -name '*.profile' -exec topoaware profile show {} +)" \
+        '5.24 MB between'
     flagged ./wrapper
     said 'topoaware: partners: '
     traced
