@@ -101,6 +101,24 @@ background_runs() {
     same "$(ask '[.cached, .cut_short, .after]' --time-limit 10)" '[true,false,4000]'
 }
 
+@test "another user neither waits for a search in the background nor gets its answer" {
+    local other=(setpriv --reuid 65533 --regid 65533 --clear-groups) quota
+    "${other[@]}" true || skip "needs root, to be another user"
+    chmod 755 "$RUN"
+    hold_background
+    for quota in workers queue; do
+        rm -rf open "$RUN/cache"
+        configure "quotas: {$quota: {total: 1}}"
+        start_mapd --machine topology.conf
+        leave_search --profile stencil:4
+        eventually background_runs
+        touch open
+        same "$(field '[.cause, .cached, .cut_short]' "${other[@]}" \
+            "$HELPERS/step" --socket "$SOCKET" --profile stencil:4)" '["none",false,false]'
+        stop_mapd
+    done
+}
+
 @test "one search at a time runs in the background, and all are finished" {
     hold_background
     start_mapd --machine topology.conf
