@@ -24,6 +24,8 @@
 #define MIN_WORK_FOR_NODES 40
 /* With less work for each arc, more than two chains could not settle. */
 #define MIN_WORK_FOR_BREADTH 50000
+/* And a second would cost more in folding and scoring than it anneals. */
+#define MIN_WORK_FOR_TWO_CHAINS 100
 
 /* With less work for each arc, a third tiling would cost more than it gains. */
 #define MIN_WORK_FOR_TILINGS 1000
@@ -120,7 +122,7 @@ static const struct effort {
 } efforts[] = {
     [TA_EFFORT_FAST] = {250, 3e8, 2, 1, 1, 1, 0},
     [TA_EFFORT_NORMAL] = {8500, 1.5e9, 4, 2, 3, 1, 0},
-    [TA_EFFORT_BEST] = {170000, 4e10, 8, 16, 6, 2, 1.5},
+    [TA_EFFORT_BEST] = {400000, 4e10, 8, 16, 6, 2, 1.5},
 };
 
 size_t ta_schedule_table_steps(size_t arcs, enum ta_effort effort)
@@ -254,8 +256,10 @@ void ta_schedule_make(struct ta_schedule *schedule,
                           LEAST_PART_OF_CEILING * effort->max_work);
     double work = fmin(effort->work_per_arc * size, ceiling);
     double link_work = work * link_parts[options->objective];
-    unsigned max_chains =
-        work / size < MIN_WORK_FOR_BREADTH ? 2 : TA_SCHEDULE_MAX_STARTS;
+    unsigned max_chains = work / size < MIN_WORK_FOR_TWO_CHAINS ? 1
+                          : work / size < MIN_WORK_FOR_BREADTH
+                              ? 2
+                              : TA_SCHEDULE_MAX_STARTS;
     const struct step *hops = shape->grid ? grid_hops : mesh_hops;
     const struct step *rest = links;
 

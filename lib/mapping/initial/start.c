@@ -1,5 +1,6 @@
 #include "lib/mapping/initial/start.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/alloc.h"
@@ -10,7 +11,10 @@
 #define SLACK 0.02
 #define MIN_SLOTS_FOR_SLACK 4
 #define CLUSTERS_PER_NODE 8
+/* Work for each arc, which falls to the second past the ceiling. */
 #define SMOOTHING_PER_ARC 170
+#define LEAST_SMOOTHING_PER_ARC 100
+#define SMOOTHING_CEILING 1e9
 
 int ta_start_to_vertices(const struct ta_start *start, uint32_t *values,
                          struct ta_error *err)
@@ -41,15 +45,16 @@ static int smooth(const struct ta_start *start, uint32_t *node_of,
                   struct ta_error *err)
 {
     double arcs = (double)start->graph->first[start->graph->vertices];
-    struct ta_anneal anneal = {.graph = start->graph,
-                               .target = start->target,
-                               .pin = start->pin,
-                               .goal = {0, INFINITY, INFINITY},
-                               .pass = {TA_MOVES_SHIFTS, .hot = 1.5,
-                                        .cold = 0.25,
-                                        .work = SMOOTHING_PER_ARC * arcs},
-                               .seed = start->seed,
-                               .deadline_s = start->deadline_s};
+    double work = fmax(fmin(SMOOTHING_PER_ARC * arcs, SMOOTHING_CEILING),
+                       LEAST_SMOOTHING_PER_ARC * arcs);
+    struct ta_anneal anneal = {
+        .graph = start->graph,
+        .target = start->target,
+        .pin = start->pin,
+        .goal = {0, INFINITY, INFINITY},
+        .pass = {TA_MOVES_SHIFTS, .hot = 1.5, .cold = 0.25, .work = work},
+        .seed = start->seed,
+        .deadline_s = start->deadline_s};
 
     for (uint32_t v = 0; start->pin && v < start->graph->vertices; v++)
         if (start->pin[v] != TA_NO_NODE)

@@ -83,6 +83,16 @@ float ta_assignment_change_by_leaves(const struct ta_assignment *assignment,
         target->leaf_table + (size_t)leaf[from] * target->leaves;
     float change = 0;
 
+    /* Most moves stay under one switch, and so as far from all other nodes. */
+    if (after == before) {
+        for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
+            uint32_t there = node_of[graph->peer[e]];
+
+            change +=
+                graph->weight[e] * (float)((there == from) - (there == to));
+        }
+        return change * (float)after[leaf[to]];
+    }
     for (size_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
         uint32_t there = node_of[graph->peer[e]];
 

@@ -98,6 +98,26 @@ START_TEST(the_target_and_its_loads_agree_with_the_model)
 }
 END_TEST
 
+/* A ring, two ranks a node, of which each tries the next few nodes. */
+static void expect_the_same_changes(const struct ta_target *fast,
+                                    const struct ta_target *slow)
+{
+    struct ta_traffic *ring = pattern_traffic("stencil:300,bytes=1");
+    struct ta_graph *graph = ta_graph_from_traffic(ring, NULL);
+    uint32_t node_of[300];
+    struct ta_assignment by_leaves = {graph, fast, .node_of = node_of};
+    struct ta_assignment by_machine = {graph, slow, .node_of = node_of};
+
+    for (uint32_t v = 0; v < 300; v++)
+        node_of[v] = v / 2;
+    for (uint32_t v = 0; v < 300; v++)
+        for (uint32_t to = v / 2; to < v / 2 + 3; to++)
+            ck_assert_float_eq(ta_assignment_change(&by_leaves, v, to),
+                               ta_assignment_change(&by_machine, v, to));
+    ta_graph_destroy(graph);
+    ta_traffic_destroy(ring);
+}
+
 START_TEST(a_table_of_leaves_gives_the_machines_distances)
 {
     static const char *const large[] = {
@@ -136,6 +156,7 @@ START_TEST(a_table_of_leaves_gives_the_machines_distances)
                      ta_target_distance(slow, a, b);
         }
         ck_assert_int_eq(wrong, 0);
+        expect_the_same_changes(fast, slow);
         ta_target_destroy(fast);
         ta_target_destroy(slow);
         fixture_clear(&fixture);
