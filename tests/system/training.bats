@@ -110,3 +110,17 @@ END
     launch env PET_LOCAL_ADDR=mine srun -N1 printenv PET_LOCAL_ADDR
     same "$output" mine
 }
+
+@test "the line counts the groups that lie across blocks" {
+    printf '%s\n' 'BlockName=a Nodes=n[1,3]' 'BlockName=b Nodes=n[2,4]' | put alice racks.conf
+    launch salloc -Q -N4 topoaware run --machine racks.conf --profile training:tp=4,dp=2 -- \
+        srun ./where
+    ran_on 'n1 n3 n2 n4'
+    said 'groups across blocks 0 (were 2)'
+}
+
+@test "a trial gives SLURM_NODEID both orders" {
+    put alice log-rank <<<$'#!/bin/sh\n[ $SLURM_NODEID != 1 ] || hostname >>seconds'
+    alice salloc -Q "${NODES[@]}" topoaware trial --rounds 2 -- "${SRUN[@]}" ./log-rank
+    same "$(alice sort -u seconds | xargs)" 'n2 n3'
+}
