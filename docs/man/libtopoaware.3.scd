@@ -65,7 +65,7 @@ fails.
 
 The library never prints or exits, and no thread of its own outlives a call. So
 *topoaware_map*() may pass its time limit by a few passes over the traffic, or by
-the rest of one call of Scotch; *auto* with the effort *fast* makes none. One
+the rest of one call of Scotch; *auto* makes one only with the effort *best*. One
 thread at a time may use a mapper.
 
 # RETURN VALUE
