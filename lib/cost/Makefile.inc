@@ -14,6 +14,7 @@ libcore_la_SOURCES += \
 	%D%/maximum.h \
 	%D%/metrics.c %D%/metrics.h \
 	%D%/price.c %D%/price.h \
+	%D%/relays.c %D%/relays.h \
 	%D%/room.c %D%/room.h \
 	%D%/score.c %D%/score.h \
 	%D%/score_json.c %D%/score_json.h \

@@ -55,6 +55,19 @@ void ta_link_loads_reroute(struct ta_link_loads *loads,
         ta_link_loads_add(loads, at->a, at->b, -at->bytes, 0);
 }
 
+void ta_link_loads_merge(struct ta_link_loads *loads,
+                         const struct ta_link_loads *more)
+{
+    for (size_t i = 0; i < more->used_count; i++) {
+        uint32_t link = more->used[i];
+
+        if (loads->bytes[link] == 0)
+            loads->used[loads->used_count++] = link;
+        loads->bytes[link] += more->bytes[link];
+        loads->marks[link] |= more->marks[link];
+    }
+}
+
 void ta_link_loads_reset(struct ta_link_loads *loads)
 {
     for (; loads->used_count; loads->used_count--) {

@@ -39,6 +39,9 @@ void ta_link_loads_add(struct ta_link_loads *loads, uint32_t a, uint32_t b,
  * may be added after that. */
 void ta_link_loads_reroute(struct ta_link_loads *loads,
                            const struct ta_node_flow *flows, size_t count);
+/* Add all of `more`, which is of the same allocation. */
+void ta_link_loads_merge(struct ta_link_loads *loads,
+                         const struct ta_link_loads *more);
 /* Take back all that was added. */
 void ta_link_loads_reset(struct ta_link_loads *loads);
 

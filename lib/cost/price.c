@@ -204,13 +204,16 @@ static double ratio_of(double after, double before)
 }
 
 /* Most fabrics are tapered, so where no bandwidths are given a slow one is
- * twice as likely as any other condition. */
+ * twice as likely as any other condition. Mingled rounds are only a bound. */
 static double likelihood(const struct ta_forecast *forecast,
                          enum ta_condition condition)
 {
     double more = forecast->guesses_bandwidth;
 
-    return (1 + more * (condition == TA_SLOW_FABRIC)) / (TA_CONDITIONS + more);
+    if (condition == TA_MINGLED_ROUNDS)
+        return 0;
+    return (1 + more * (condition == TA_SLOW_FABRIC)) /
+           (TA_CONDITIONS - 1 + more);
 }
 
 static void forecast_phases(const struct ta_price *baseline,

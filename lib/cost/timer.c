@@ -7,11 +7,11 @@
 #include "lib/base/alloc.h"
 #include "lib/cost/link_loads.h"
 #include "lib/cost/maximum.h"
+#include "lib/cost/relays.h"
 
 /* How much slower the conditions take things to be. */
 #define FABRIC_IF_DESCRIBED 3
 #define FABRIC_IF_GUESSED 8
-#define MESSAGES 2
 
 #define MAX_CLIQUE_FLOWS 1048576
 
@@ -45,6 +45,9 @@ struct ta_timer {
     double copy_bandwidth;
     double slow_fabric;
     struct ta_link_loads loads;
+    /* Of a variant's rounds so far, the second without the fabric. */
+    struct ta_link_loads all_rounds;
+    double at_nodes_s[TA_MAX_ROLES];
 
     const uint32_t *node_of;
     struct ta_seconds *result;
@@ -92,7 +95,8 @@ struct ta_timer *ta_timer_create(const struct ta_stages *stages,
         .members_on = ta_alloc(allocation->nodes, sizeof(uint32_t), err),
         .rank = ta_alloc(stages->profile->ranks, sizeof(*timer->rank), err)};
     if (timer->head && timer->sum && timer->members_on && timer->rank &&
-        !ta_link_loads_start(&timer->loads, allocation, err))
+        !ta_link_loads_start(&timer->loads, allocation, err) &&
+        !ta_link_loads_start(&timer->all_rounds, allocation, err))
         return timer;
     ta_timer_destroy(timer);
     return NULL;
@@ -103,6 +107,7 @@ void ta_timer_destroy(struct ta_timer *timer)
     if (!timer)
         return;
     ta_link_loads_clear(&timer->loads);
+    ta_link_loads_clear(&timer->all_rounds);
     free(timer->flow);
     free(timer->head);
     free(timer->sum);
@@ -258,9 +263,10 @@ static void route_flows(struct ta_timer *timer)
 }
 
 /* Raise the times of each role's links. Returns that of the busiest of all. */
-static double find_busiest(const struct ta_timer *timer, struct role_cost *role)
+static double find_busiest(const struct ta_timer *timer,
+                           const struct ta_link_loads *loads,
+                           struct role_cost *role)
 {
-    const struct ta_link_loads *loads = &timer->loads;
     double busiest_s = 0;
 
     for (size_t i = 0; i < loads->used_count; i++) {
@@ -282,11 +288,12 @@ static void time_links(struct ta_timer *timer)
 {
     struct role_cost rerouted[TA_MAX_ROLES] = {0};
     const struct role_cost *role = timer->ties ? rerouted : timer->role;
-    double busiest_s = find_busiest(timer, timer->role);
+    double busiest_s = find_busiest(timer, &timer->loads, timer->role);
 
+    ta_link_loads_merge(&timer->all_rounds, &timer->loads);
     if (timer->ties) {
         ta_link_loads_reroute(&timer->loads, timer->tied, timer->ties);
-        busiest_s = find_busiest(timer, rerouted);
+        busiest_s = find_busiest(timer, &timer->loads, rerouted);
     }
     double crowding =
         busiest_s > 0 ? ta_link_loads_norm(&timer->loads, busiest_s) / busiest_s
@@ -333,8 +340,8 @@ static void end_round(void *context, double depth)
     for (unsigned r = 0; r < timer->stages->roles; r++) {
         const struct role_cost *role = &timer->role[r];
         double *seconds = timer->result[r].under;
-        double link_s = fmax(role->node_link_s, role->fabric_link_s);
-        double bytes_s = fmax(link_s, role->copy_s);
+        double at_nodes_s = fmax(role->node_link_s, role->copy_s);
+        double bytes_s = fmax(at_nodes_s, role->fabric_link_s);
         double latency_s = (1 - TA_OVERLAPPED_SHARE) * role->longest_s +
                            TA_OVERLAPPED_SHARE * role->overlapped_s;
 
@@ -347,9 +354,12 @@ static void end_round(void *context, double depth)
             combine(fmax(bytes_s, timer->slow_fabric * role->fabric_link_s),
                     latency_s, depth);
         seconds[TA_SLOW_MESSAGES] +=
-            combine(bytes_s, MESSAGES * latency_s, depth);
+            combine(bytes_s, TA_SLOWER_MESSAGES * latency_s, depth);
         seconds[TA_CROWDED_LINKS] +=
             combine(fmax(role->copy_s, role->crowded_link_s), latency_s, depth);
+        seconds[TA_MINGLED_ROUNDS] +=
+            combine(bytes_s, latency_s, depth) - bytes_s + at_nodes_s;
+        timer->at_nodes_s[r] += at_nodes_s;
         if (timer->inside_nodes)
             memcpy(timer->result[r].inside, seconds,
                    sizeof(timer->result->inside));
@@ -361,86 +371,22 @@ static void end_round(void *context, double depth)
     timer->latency_sum_s = timer->pairs = 0;
 }
 
-struct relay_cost {
-    double bytes_s;
-    double latency_s;
-};
-
-/* What each rank spends on the messages that it relays, one after another. */
-struct relays {
-    const struct ta_timer *timer;
-    struct relay_cost *of_rank;
-};
-
-static void send_in_series(void *context, uint32_t from, uint32_t to,
-                           double bytes, double messages)
+/* Exchanges have a variant of their own for turns that overlap. */
+static void mingle_rounds(struct ta_timer *timer, const struct ta_stage *stage)
 {
-    struct relays *relays = context;
-    const struct ta_timer *timer = relays->timer;
-    uint32_t a = timer->node_of[from];
-    uint32_t b = timer->node_of[to];
-    double bandwidth = timer->copy_bandwidth;
+    struct role_cost role[TA_MAX_ROLES] = {0};
 
-    if (a != b)
-        bandwidth =
-            fmin(bandwidth, ta_allocation_node_bandwidth(timer->allocation, a));
-    relays->of_rank[from].bytes_s += bytes / bandwidth;
-    relays->of_rank[from].latency_s +=
-        messages * ta_allocation_latency(timer->allocation, a, b);
-}
+    find_busiest(timer, &timer->all_rounds, role);
+    ta_link_loads_reset(&timer->all_rounds);
+    for (unsigned r = 0; r < timer->stages->roles; r++) {
+        double *seconds = timer->result[r].under;
 
-/* A chain takes its length times the time of a pair: its mean pair's, or in a
- * pipeline the mean pair's of its slowest rank. `sum` has room for each chain.
- */
-static void add_longest_chain(struct ta_timer *timer,
-                              const struct ta_chains *chains,
-                              const struct relay_cost *of_rank, bool pipelined,
-                              enum ta_condition condition, double *sum)
-{
-    double slower = condition == TA_SLOW_MESSAGES ? MESSAGES : 1;
-    double longest_s[TA_MAX_ROLES] = {0};
-    uint32_t ranks = timer->stages->profile->ranks;
-
-    memset(sum, 0, chains->count * sizeof(*sum));
-    for (uint32_t r = 0; r < ranks; r++) {
-        uint32_t c = chains->chain_of[r];
-        double seconds = of_rank[r].bytes_s + slower * of_rank[r].latency_s;
-
-        if (c != TA_NO_CHAIN)
-            sum[c] = pipelined ? fmax(sum[c], seconds * chains->chain[c].ranks)
-                               : sum[c] + seconds;
+        seconds[TA_MINGLED_ROUNDS] +=
+            fmax(role[r].fabric_link_s - timer->at_nodes_s[r], 0);
+        if (stage->exchange)
+            seconds[TA_MINGLED_ROUNDS] = seconds[TA_AS_DESCRIBED];
+        timer->at_nodes_s[r] = 0;
     }
-    for (uint32_t r = 0; r < ranks; r++) {
-        uint32_t c = chains->chain_of[r];
-
-        if (c != TA_NO_CHAIN)
-            ta_keep_max(&longest_s[ta_stages_role(timer->stages, r)],
-                        sum[c] * chains->chain[c].length /
-                            chains->chain[c].pairs);
-    }
-    for (unsigned role = 0; role < timer->stages->roles; role++)
-        timer->result[role].under[condition] += longest_s[role];
-}
-
-static int add_chains(struct ta_timer *timer, const struct ta_stage *stage,
-                      bool pipelined)
-{
-    struct relays relays = {timer,
-                            ta_alloc(timer->stages->profile->ranks,
-                                     sizeof(*relays.of_rank), timer->err)};
-    double *sum = ta_alloc(stage->chains.count, sizeof(*sum), timer->err);
-    bool ready = relays.of_rank && sum;
-
-    for (uint32_t i = 0; ready && i < stage->exchange_count; i++)
-        if (stage->exchange[i].relayed)
-            ta_exchange_walk(timer->stages, &stage->exchange[i], send_in_series,
-                             &relays);
-    for (unsigned c = 0; ready && c < TA_CONDITIONS; c++)
-        add_longest_chain(timer, &stage->chains, relays.of_rank, pipelined, c,
-                          sum);
-    free(relays.of_rank);
-    free(sum);
-    return ready ? 0 : -1;
 }
 
 double ta_timer_work(const struct ta_timer *timer)
@@ -463,7 +409,10 @@ int ta_timer_run(struct ta_timer *timer, const struct ta_stage *stage,
                         timer->allocation->nodes, &listener, err) ||
         timer->failed)
         return -1;
+    mingle_rounds(timer, stage);
     if (!ta_variant_is_serial(variant))
         return 0;
-    return add_chains(timer, stage, variant->kind == TA_VARIANT_IN_PIPELINE);
+    return ta_relays_time(timer->stages, stage,
+                          variant->kind == TA_VARIANT_IN_PIPELINE,
+                          timer->allocation, node_of, of_role, err);
 }

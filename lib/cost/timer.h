@@ -18,8 +18,13 @@ enum ta_condition {
     /* The norm of all links counts, not only the busiest, and a torus breaks
      * its ties the other way. */
     TA_CROWDED_LINKS,
+    /* Members drift apart, so a collective's rounds share the fabric. */
+    TA_MINGLED_ROUNDS,
     TA_CONDITIONS,
 };
+
+/* The factor of TA_SLOW_MESSAGES. */
+#define TA_SLOWER_MESSAGES 2
 
 /* The time of a role's slowest rank. */
 struct ta_seconds {

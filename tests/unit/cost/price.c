@@ -306,6 +306,29 @@ START_TEST(a_torus_may_break_its_ties_either_way)
 }
 END_TEST
 
+/* On a line of four nodes, the two rounds of recursive doubling are
+ * busiest on different links. */
+START_TEST(rounds_that_mingle_add_up_on_each_link)
+{
+    struct program program;
+
+    program_init(&program);
+    program_calls(&program, 16, 4, TA_OP_ALLREDUCE, 512, 10);
+    program_place_on(&program,
+                     "network: torus\ndims: [5]\nbandwidth: [1]\n"
+                     "node_bandwidth: 100\nwithin_node_latency: 0.001\n"
+                     "between_nodes_latency: 0.001\n"
+                     "hop_latency: 0.001\nnodes: n[0-4]\n",
+                     "n[0-3]");
+    const double *under = program.problem->judge->baseline.seconds->under;
+
+    /* 16 groups make 10 calls. A round's busiest link has one flow or two. */
+    ck_assert_double_eq_tol(under[TA_AS_DESCRIBED], 3 * 160 * 512e-9, 1e-6);
+    ck_assert_double_eq_tol(under[TA_MINGLED_ROUNDS], 2 * 160 * 512e-9, 1e-6);
+    program_clear(&program);
+}
+END_TEST
+
 static enum ta_merit merit_of(double long_run_ratio, double worst_ratio)
 {
     struct ta_score after = {.forecast = {.priced = true,
@@ -325,7 +348,8 @@ START_TEST(a_small_gain_pays_only_for_a_smaller_risk)
 }
 END_TEST
 
-TEST_CASE(price, a_loss_does_not_hide_behind_a_slower_role,
+TEST_CASE(price, rounds_that_mingle_add_up_on_each_link,
+          a_loss_does_not_hide_behind_a_slower_role,
           a_torus_may_break_its_ties_either_way,
           a_small_gain_pays_only_for_a_smaller_risk,
           bytes_take_the_time_of_the_busiest_link,
