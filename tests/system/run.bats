@@ -81,10 +81,11 @@ END
     same "$(awk '/MPI startup/ && $6 ~ /^n[0-9]$/ { print $6 }' <<<"$output" | xargs)" "$PAIRED"
 }
 
+# Across nodes, MPICH over UCX's TCP may hang in MPI_Finalize by itself, and Hydra
+# fails a task that leaves before it ends. So these only print the rank they got.
 @test "MPICH's Hydra follows an order of nodes that Slurm would sort" {
-    with_mpi mpich mpicc -o mpich "$BATS_TEST_DIRNAME/learning/partners.c"
     MPI=mpich job -N4 --ntasks-per-node=1 \
-        <<<'topoaware run --profile chain.mtx -- mpiexec.hydra ./mpich --distance=1'
+        <<<'topoaware run --profile chain.mtx -- mpiexec.hydra ./where'
     same "$(column_of 3 | cut -d' ' -f1-2)" 'n1 n3'
     said 'chain.mtx: hop-bytes -'
 }
