@@ -14,6 +14,15 @@
 #define PATH "3: 0>1:5 1>0:5 1>2:70 2>1:70"
 #define RING "5: 0>1:10 1>2:20 2>3:30 3>4:40 4>0:50"
 
+void check_refused(const char *text, const char *part)
+{
+    struct ta_error err;
+
+    ck_assert_msg(!ta_profile_parse(text, strlen(text), "in", 0, NULL, &err),
+                  "accepted: %s", text);
+    ASSERT_HAS(err.message, part);
+}
+
 struct ta_profile *parsed(const char *text, uint32_t ranks)
 {
     struct ta_error err;
@@ -116,15 +125,8 @@ static const char *const faults[][2] = {
 
 START_TEST(faults_are_named)
 {
-    for (size_t i = 0; i < TA_COUNT(faults); i++) {
-        const char *text = faults[i][0];
-        struct ta_error err;
-
-        ck_assert_msg(
-            !ta_profile_parse(text, strlen(text), "in", 0, NULL, &err),
-            "accepted: %s", text);
-        ASSERT_HAS(err.message, faults[i][1]);
-    }
+    for (size_t i = 0; i < TA_COUNT(faults); i++)
+        check_refused(faults[i][0], faults[i][1]);
 }
 END_TEST
 

@@ -9,6 +9,9 @@
 /* Fails the test unless the text is a profile. */
 struct ta_profile *parsed(const char *text, uint32_t ranks);
 
+/* Fails the test unless the text is refused, with that part in the message. */
+void check_refused(const char *text, const char *part);
+
 /* "RANKS: FROM>TO:BYTES ...", with rows below `rows` only. The text lasts
  * until the next call. Destroys the profile. */
 const char *traffic_of(struct ta_profile *profile, uint32_t rows);

@@ -100,15 +100,8 @@ static const char *const faults[][2] = {
 
 START_TEST(faults_in_reports_are_named)
 {
-    for (size_t i = 0; i < TA_COUNT(faults); i++) {
-        const char *text = faults[i][0];
-        struct ta_error err;
-
-        ck_assert_msg(
-            !ta_profile_parse(text, strlen(text), "in", 0, NULL, &err),
-            "accepted: %s", text);
-        ASSERT_HAS(err.message, faults[i][1]);
-    }
+    for (size_t i = 0; i < TA_COUNT(faults); i++)
+        check_refused(faults[i][0], faults[i][1]);
 }
 END_TEST
 
