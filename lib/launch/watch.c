@@ -32,12 +32,10 @@ void ta_watch_end(struct ta_watch_run *run, int status)
     double elapsed_s = now_s - run->start_s;
     char status_text[16];
     char microseconds[32];
-    char *argv[] = {TA_CHILD_PATH,
-                    run->folder,
-                    status_text,
-                    microseconds,
-                    run->applied ? "1" : "0",
-                    NULL};
+    char path[] = TA_CHILD_PATH;
+    char *argv[] = {
+        path, run->folder, status_text, microseconds, run->applied ? "1" : "0",
+        NULL};
     struct ta_process child;
 
     if (!run->folder)

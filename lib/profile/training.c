@@ -70,11 +70,11 @@ static uint64_t value_of(const struct ta_training *training,
 /* A count with no letter below a thousand is likelier to mean billions. */
 static uint64_t read_params(struct ta_span text)
 {
-    static const char letters[] = "kmbt";
+    static const char letters[] = {'k', 'm', 'b', 't'};
     const char *letter =
         text.size
             ? memchr(letters, tolower((unsigned char)text.at[text.size - 1]),
-                     strlen(letters))
+                     sizeof(letters))
             : NULL;
     double count;
 

@@ -2,20 +2,21 @@
  */
 #include <string.h>
 
+#include "lib/base/alloc.h"
 #include "lib/mapping/algorithm.h"
 #include "tests/unit/fixture.h"
 
 START_TEST(only_the_algorithm_scotch_is_missing)
 {
-#define ONE_MORE(name) +1
-    const size_t all = 0 TA_ALGORITHMS(ONE_MORE);
+#define NAME_OF(name) #name,
+    static const char *const all[] = {TA_ALGORITHMS(NAME_OF)};
     const struct ta_algorithm *algorithm;
     struct ta_error err;
     size_t count = 0;
 
     for (; (algorithm = ta_algorithm_at(count)); count++)
         ck_assert_ptr_eq(ta_algorithm_find(algorithm->name, &err), algorithm);
-    ck_assert_uint_eq(count, all - 1);
+    ck_assert_uint_eq(count, TA_COUNT(all) - 1);
     ck_assert_ptr_null(ta_algorithm_find("Scotch", &err));
     ck_assert_str_eq(err.message,
                      "this installation was built without Scotch, so it lacks "
