@@ -6,16 +6,17 @@
 #include "lib/base/alloc.h"
 
 static struct ta_traffic *fold_bytes(const struct ta_profile *profile,
-                                     uint32_t each, struct ta_error *err)
+                                     uint32_t tasks, uint32_t each,
+                                     struct ta_error *err)
 {
     struct ta_traffic *total = ta_profile_total(profile, err);
     uint32_t *task_of = ta_alloc(profile->ranks, sizeof(*task_of), err);
     struct ta_traffic *folded = NULL;
 
     if (total && task_of) {
-        for (uint32_t r = 0; r < profile->ranks; r++)
+        for (uint32_t r = 0; r < tasks * each; r++)
             task_of[r] = r / each;
-        folded = ta_traffic_fold(total, task_of, profile->ranks / each, err);
+        folded = ta_traffic_fold(total, task_of, tasks, err);
     }
     /* A task's messages do not take turns, so they tell nothing of its time. */
     if (folded) {
@@ -35,7 +36,7 @@ struct ta_profile *ta_profile_fold(const struct ta_profile *profile,
 
     if (!folded)
         return NULL;
-    folded->kind->matrix = fold_bytes(profile, each, err);
+    folded->kind->matrix = fold_bytes(profile, tasks, each, err);
     folded->pins = ta_alloc(profile->pin_count, sizeof(*folded->pins), err);
     if (!folded->kind->matrix || !folded->pins) {
         ta_profile_destroy(folded);
