@@ -13,6 +13,7 @@
 #include "lib/mapping/auto/incumbent.h"
 #include "lib/mapping/auto/schedule.h"
 #include "lib/mapping/refine/relieve.h"
+#include "lib/mapping/refine/scatter.h"
 #include "lib/mapping/settings.h"
 #include "lib/mapping/time_objective.h"
 #include "lib/mapping/training.h"
@@ -41,6 +42,7 @@ struct search {
     struct ta_incumbent incumbent;
     struct ta_bound bound;
     const struct ta_schedule_stage *stage;
+    double busiest_s; /* of the best placement, when the stage began */
     uint64_t serials; /* given out so far */
     struct chain chain[TA_SCHEDULE_MAX_STARTS];
     /* One for each place in a stage. They keep their routes for the next. */
@@ -122,9 +124,14 @@ static int refine_chain(void *context, size_t index, struct ta_error *err)
             anneal.pass.last_log2_p ? search->schedule.goal.congestion_weight
                                     : 0;
         anneal.seed = ta_random_next(&seeds);
-        status = ta_anneal(&anneal, fresh.node_of, err);
+        status =
+            anneal.pass.moves == TA_MOVES_SCATTER
+                ? ta_scatter(&anneal, search->busiest_s, fresh.node_of, err)
+                : ta_anneal(&anneal, fresh.node_of, err);
         ta_incumbent_advance(&search->incumbent, anneal.pass.work);
     }
+    /* A scattering that gained has taken the place of the passes after it. */
+    status = status < 0 ? -1 : 0;
     if (!status && memcmp(fresh.node_of, chain->node_of,
                           start->graph->vertices * sizeof(uint32_t)) != 0)
         status = ta_incumbent_offer(&search->incumbent, fresh.node_of,
@@ -208,6 +215,7 @@ static int run_schedule(struct search *search, unsigned threads,
                       search->stage->pass[0].last_log2_p))
             continue;
         search->serials += used;
+        search->busiest_s = search->incumbent.run->after.max_congestion;
         if (fill_chains(search, used, search->stage->chains, err))
             return -1;
         used = search->stage->chains;

@@ -31,6 +31,11 @@
 #define MIN_WORK_FOR_TILINGS 1000
 /* With less, annealing could not spread a compact start out in time. */
 #define MIN_WORK_FOR_SPREADING 700
+/* Scattering moves quarters of nodes. It adds this part to the work on links
+ * where it takes the place of annealing, or else this. */
+#define SCATTER_HALVINGS 2
+#define SCATTER_PART 0.55
+#define SCATTER_PART_OF_START 0.2
 
 /* A stage that starts at this exponent picks its chains by the busiest link. */
 #define LOG2_P_FOR_PEAK 3
@@ -101,12 +106,18 @@ static const struct step links[] = {
     {0},
 };
 
-/* Scattered nodes load all links alike, which suits a dragonfly. Where it is
- * worse, as on a tree, the chains keep what they had. */
+/* Scattered ranks load all links alike, which suits a dragonfly. Where that is
+ * worse, as on a tree, it soon shows, and the chain anneals instead. */
 static const struct step scattered_links[] = {
-    {TA_MOVES_SCATTER, .chains = 2, .work = 0.001},
-    {NODES, .chains = 2, .work = 0.7, .heat = {0.3, 0.05}, .log2_p = {3, 4}},
+    {TA_MOVES_SCATTER, .chains = 2, .work = SCATTER_PART, .log2_p = {3, 3}},
+    {NODES, .work = 0.7, .heat = {0.3, 0.05}, .log2_p = {3, 4}},
     {NODES, .work = 0.3, .heat = {0.1, 0.02}, .log2_p = {5, 5}},
+    {0},
+};
+
+/* The same as a start for the recipe `links`. */
+static const struct step scattering[] = {
+    {TA_MOVES_SCATTER, .chains = 2, .work = 1, .log2_p = {3, 3}},
     {0},
 };
 
@@ -226,7 +237,10 @@ static void add_steps(struct ta_schedule *schedule, const struct step *recipe,
         opens = false;
         pass.work *= work / parts / chains;
 
-        if (pass.last_log2_p && pass.moves != TA_MOVES_NODES) {
+        if (pass.moves == TA_MOVES_SCATTER) {
+            pass.halvings =
+                options->move == TA_MOVE_RANKS ? SCATTER_HALVINGS : 0;
+        } else if (pass.last_log2_p && pass.moves != TA_MOVES_NODES) {
             pass.optimism = efforts[options->effort].daring;
             pass.hot *= 1 + pass.optimism;
         }
@@ -262,6 +276,9 @@ void ta_schedule_make(struct ta_schedule *schedule,
                               : TA_SCHEDULE_MAX_STARTS;
     const struct step *hops = shape->grid ? grid_hops : mesh_hops;
     const struct step *rest = links;
+    bool scatters = options->objective == TA_OBJECTIVE_CONGESTION &&
+                    options->effort != TA_EFFORT_FAST && !shape->flat &&
+                    !shape->lattice;
 
     *schedule = (struct ta_schedule){
         .goal = ta_objective_goal(options->objective, &shape->before),
@@ -274,11 +291,13 @@ void ta_schedule_make(struct ta_schedule *schedule,
         rest = quick_links;
         link_work *= 3;
         work += link_work;
-    } else if (options->objective == TA_OBJECTIVE_CONGESTION && !shape->flat &&
-               !shape->lattice && work / size < MIN_WORK_FOR_SPREADING) {
+    } else if (scatters && work / size < MIN_WORK_FOR_SPREADING) {
         rest = scattered_links;
-        link_work = work;
+        work = link_work = (1 + SCATTER_PART) * work;
     }
     add_steps(schedule, hops, work - link_work, max_chains, shape, options);
+    if (scatters && rest == links)
+        add_steps(schedule, scattering, SCATTER_PART_OF_START * link_work, 2,
+                  shape, options);
     add_steps(schedule, rest, link_work, max_chains, shape, options);
 }

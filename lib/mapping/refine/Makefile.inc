@@ -8,4 +8,5 @@ libcore_la_SOURCES += \
 	%D%/pieces.c %D%/pieces.h \
 	%D%/relieve.c %D%/relieve.h \
 	%D%/routes.c %D%/routes.h \
+	%D%/scatter.c %D%/scatter.h \
 	%D%/usage.c %D%/usage.h

@@ -18,7 +18,6 @@
 #define MAX_EXTRA_HEAT 12
 #define SWEEPS_FOR_MELTING 4000
 #define MAX_HEAT_FOR_MELTING 1.6
-#define SCATTER_DRAWS 8
 #define MAX_ROUNDS 200
 #define ROUND_PER_EVALUATION 8
 /* A pass is frozen when so many sweeps move less than this part of the
@@ -344,26 +343,6 @@ static int anneal_shifts(const struct ta_anneal *anneal, uint32_t *node_of,
     return sound < 0 ? -1 : 0;
 }
 
-/* Each node that is not pinned draws a few times for a like one. */
-static void scatter(const struct ta_anneal *anneal, const uint32_t *pin,
-                    uint32_t *moved_to)
-{
-    struct ta_random random = ta_random_stream(anneal->seed, 0);
-    const uint32_t *slots = anneal->target->slots;
-
-    for (uint32_t n = 0; n < anneal->target->nodes; n++) {
-        for (int i = 0; pin[n] == TA_NO_NODE && i < SCATTER_DRAWS; i++) {
-            uint32_t other = ta_random_below(&random, n + 1);
-
-            if (pin[other] == TA_NO_NODE && slots[other] == slots[n]) {
-                moved_to[n] = moved_to[other];
-                moved_to[other] = n;
-                break;
-            }
-        }
-    }
-}
-
 /* Anneal the graph of nodes, and move the ranks with their node. */
 static int anneal_nodes(const struct ta_anneal *anneal, uint32_t *node_of,
                         struct ta_error *err)
@@ -386,13 +365,9 @@ static int anneal_nodes(const struct ta_anneal *anneal, uint32_t *node_of,
             pin[node_of[v]] = node_of[v];
     coarse.capacities = NULL; /* all nodes have the same */
     coarse.pin = anneal->pin ? pin : NULL;
-    if (anneal->pass.moves == TA_MOVES_SCATTER) {
-        scatter(anneal, pin, moved_to);
-        status = 0;
-    } else if ((coarse.graph = folded =
-                    ta_graph_fold(anneal->graph, node_of, nodes, err))) {
+    coarse.graph = folded = ta_graph_fold(anneal->graph, node_of, nodes, err);
+    if (folded)
         status = anneal_graph(&coarse, moved_to, err);
-    }
     for (uint32_t v = 0; !status && v < anneal->graph->vertices; v++)
         node_of[v] = moved_to[node_of[v]];
 out:

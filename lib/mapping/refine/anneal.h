@@ -14,8 +14,7 @@ enum ta_moves {
     TA_MOVES_NODES,   /* exchange the whole contents of nodes */
     TA_MOVES_SHIFTS,  /* move single ranks under a soft balance; repair it */
     TA_MOVES_SWAPS,   /* exchange ranks */
-    TA_MOVES_SCATTER, /* shuffle the contents of nodes once, for better or worse
-                       */
+    TA_MOVES_SCATTER, /* for ta_scatter() alone */
 };
 
 struct ta_pass {
@@ -33,6 +32,7 @@ struct ta_pass {
     /* A move is routed only if the gain that it may bring on the links would
      * pay for its hop-bytes. This part is added to that estimate. */
     double optimism;
+    unsigned halvings; /* of each node's contents, for scattering */
 };
 
 struct ta_anneal {

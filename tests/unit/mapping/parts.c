@@ -1,4 +1,5 @@
 /* The parts of auto, each alone. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@
 #include "lib/mapping/refine/anneal.h"
 #include "lib/mapping/refine/balance.h"
 #include "lib/mapping/refine/gains.h"
+#include "lib/mapping/refine/scatter.h"
 #include "tests/unit/fixture.h"
 #include "tests/unit/runner.h"
 
@@ -275,6 +277,49 @@ START_TEST(gains_follow_moves_alike_with_and_without_vector_instructions)
 }
 END_TEST
 
+static struct ta_anneal scattering(const struct bench *bench,
+                                   const uint32_t *pin)
+{
+    return (struct ta_anneal){.graph = bench->graph,
+                              .target = bench->target,
+                              .pin = pin,
+                              .pass = {TA_MOVES_SCATTER, .last_log2_p = 3,
+                                       .work = 1e7, .halvings = 2},
+                              .deadline_s = TA_NO_DEADLINE};
+}
+
+/* On any machine, it gains on the level that it is given or changes nothing. */
+START_TEST(scattering_beats_the_busiest_link_or_gives_up)
+{
+    unsigned outcomes[2] = {0};
+
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        struct bench bench;
+        uint32_t ranks = 64 + 13 * (uint32_t)seed;
+
+        bench_init(&bench, random_traffic(ranks, 3 * ranks, seed),
+                   machines[seed % TA_COUNT(machines)], "n[0-63]", SIZE_MAX);
+        struct ta_anneal scatter = scattering(&bench, NULL);
+        struct ta_score before = score_of(&bench);
+        double most_s = before.max_congestion * (seed % 4 ? 1 : 0.1);
+
+        scatter.seed = seed;
+        int made = ta_scatter(&scatter, most_s, bench.node_of, NULL);
+
+        ck_assert_int_ge(made, 0);
+        outcomes[made]++;
+        if (made)
+            ck_assert_double_lt(score_of(&bench).max_congestion,
+                                1.0001 * most_s);
+        else
+            ck_assert_double_eq(score_of(&bench).hop_bytes, before.hop_bytes);
+        bench_clear(&bench);
+    }
+    ck_assert_uint_ge(outcomes[0], 10);
+    ck_assert_uint_ge(outcomes[1], 10);
+}
+END_TEST
+
 /* The nodes have 33 or 34 ranks, so the start cuts clusters of 4. */
 START_TEST(clusters_and_scattering_keep_counts_and_pins)
 {
@@ -293,20 +338,19 @@ START_TEST(clusters_and_scattering_keep_counts_and_pins)
                              .pin = pin,
                              .tries = 2,
                              .deadline_s = TA_NO_DEADLINE};
-    struct ta_anneal scatter = {.graph = bench.graph,
-                                .target = bench.target,
-                                .pin = pin,
-                                .pass = {TA_MOVES_SCATTER, .work = 1},
-                                .deadline_s = TA_NO_DEADLINE};
+    struct ta_anneal scatter = scattering(&bench, pin);
     struct ta_score shuffled = score_of(&bench);
 
     ck_assert_int_eq(ta_start_bipartition(&start, bench.node_of, NULL), 1);
     struct ta_score cut = score_of(&bench);
 
     ck_assert_double_lt(cut.internode_bytes, 0.3 * shuffled.internode_bytes);
-    ck_assert_int_eq(ta_anneal(&scatter, bench.node_of, NULL), 0);
+    scatter.gentle = true;
+    ck_assert_int_eq(ta_scatter(&scatter, INFINITY, bench.node_of, NULL), 1);
     ck_assert_double_eq(score_of(&bench).internode_bytes, cut.internode_bytes);
-    ck_assert_double_gt(score_of(&bench).hop_bytes, cut.hop_bytes);
+    scatter.gentle = false;
+    ck_assert_int_eq(ta_scatter(&scatter, INFINITY, bench.node_of, NULL), 1);
+    ck_assert_double_gt(score_of(&bench).internode_bytes, cut.internode_bytes);
     for (uint32_t r = 0; r < RANKS; r++)
         ck_assert(pin[r] == TA_NO_NODE || pin[r] == bench.node_of[r]);
     bench_clear(&bench);
@@ -426,6 +470,7 @@ TEST_CASE(parts, the_target_and_its_loads_agree_with_the_model,
           loads_kept_up_through_moves_equal_fresh_ones,
           gains_follow_moves_alike_with_and_without_vector_instructions,
           clusters_and_scattering_keep_counts_and_pins,
+          scattering_beats_the_busiest_link_or_gives_up,
           balance_passes_an_extra_rank_along_a_chain,
           every_start_and_move_beats_a_shuffle, tilings_fill_every_part_exactly,
           a_partition_finds_cliques_of_its_sizes)
