@@ -5,8 +5,10 @@
 #include "lib/base/random.h"
 
 /* Every gap is timed until there have been this many, and one more for each
- * NS_PER_TIMING of the thread's time. A timing costs a microsecond or two. */
+ * NS_PER_FREE_TIMING of the thread's time. Past that, one is timed for each
+ * NS_PER_TIMING of gaps. In a virtual machine a timing costs microseconds. */
 #define FREE_TIMINGS 2000
+#define NS_PER_FREE_TIMING 16000000
 #define NS_PER_TIMING 1000000
 #define MOST_WEIGHT 4096
 /* A site's mean follows about this many of its last timings. */
@@ -62,7 +64,7 @@ void ta_gap_time(struct ta_gap_site *site)
 static void draw(struct ta_gap_site *site, int64_t spent_ns)
 {
     site->weight = 1;
-    if (++timings <= FREE_TIMINGS + spent_ns / NS_PER_TIMING)
+    if (++timings <= FREE_TIMINGS + spent_ns / NS_PER_FREE_TIMING)
         return;
     if (site->mean_ns * MOST_WEIGHT <= NS_PER_TIMING)
         site->weight = MOST_WEIGHT;
