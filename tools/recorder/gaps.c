@@ -4,12 +4,13 @@
 
 #include "lib/base/random.h"
 
-/* Every gap is timed until there have been this many, and one more for each
- * NS_PER_FREE_TIMING of the thread's time. Past that, one is timed for each
- * NS_PER_TIMING of gaps. In a virtual machine a timing costs microseconds. */
-#define FREE_TIMINGS 2000
-#define NS_PER_FREE_TIMING 16000000
-#define NS_PER_TIMING 1000000
+/* In a virtual machine, a timing costs up to 10 microseconds. So only the first
+ * gaps are all timed. Then one is for each period of gaps, which grows with the
+ * thread's time. */
+#define FREE_TIMINGS 1000
+#define LEAST_PERIOD_NS 1e6
+#define MOST_PERIOD_NS 8e6
+#define PERIODS_SO_FAR 400
 #define MOST_WEIGHT 4096
 /* A site's mean follows about this many of its last timings. */
 #define MEMORY 16
@@ -63,15 +64,17 @@ void ta_gap_time(struct ta_gap_site *site)
  * program can bias the sum. */
 static void draw(struct ta_gap_site *site, int64_t spent_ns)
 {
+    double period_ns = (double)spent_ns / PERIODS_SO_FAR;
+
+    period_ns = period_ns < LEAST_PERIOD_NS ? LEAST_PERIOD_NS : period_ns;
+    period_ns = period_ns < MOST_PERIOD_NS ? period_ns : MOST_PERIOD_NS;
     site->weight = 1;
-    if (++timings <= FREE_TIMINGS + spent_ns / NS_PER_FREE_TIMING)
+    if (++timings <= FREE_TIMINGS)
         return;
-    if (site->mean_ns * MOST_WEIGHT <= NS_PER_TIMING)
+    if (site->mean_ns * MOST_WEIGHT <= period_ns)
         site->weight = MOST_WEIGHT;
-    else if (site->mean_ns < NS_PER_TIMING)
-        site->weight = (uint32_t)(NS_PER_TIMING / site->mean_ns);
-    /* These are paid for by the length of the gaps. */
-    timings--;
+    else if (site->mean_ns < period_ns)
+        site->weight = (uint32_t)(period_ns / site->mean_ns);
     site->skips = ta_random_below(&chance, 2 * site->weight - 1);
 }
 
@@ -85,7 +88,7 @@ uint64_t ta_gap_close(void)
     ta_gap_timed = NULL;
     if (!site->weight) {
         site->weight = 1;
-        site->mean_ns = NS_PER_TIMING;
+        site->mean_ns = LEAST_PERIOD_NS;
     }
     estimate_ns += gap_ns * site->weight;
     /* A rare long gap must not stand for more time than there was. */
