@@ -2,6 +2,7 @@
  * policy for binding, so it names the CPUs that each slot had under that. */
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/base/alloc.h"
 #include "lib/base/file.h"
