@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,8 +40,8 @@ static int try_things(void)
         return 5;
     if (fork() >= 0)
         return 6;
-    if (tgkill(parent, parent, 0) == 0 || errno != ENOSYS ||
-        tgkill(getpid(), gettid(), 0))
+    if (syscall(SYS_tgkill, parent, parent, 0) == 0 || errno != ENOSYS ||
+        syscall(SYS_tgkill, getpid(), syscall(SYS_gettid), 0))
         return 7;
     ta_buffer_add(&text, "\377\376a\0", 4);
     return ta_text_decode(&text, "f", 4, NULL) || *text.data != 'a' ? 8 : 0;
