@@ -10,6 +10,11 @@
 #include "lib/protocol/client.h"
 #include "tests/unit/runner.h"
 
+/* At a compound literal, gcc 8 forgets that the fields around it were named. */
+#if __GNUC__ == 8
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
+
 #define BODY(bytes)                                                            \
     (bytes).data + TA_FRAME_HEADER_BYTES, (bytes).size - TA_FRAME_HEADER_BYTES
 #define NUMBERS(...)                                                           \
