@@ -6,6 +6,8 @@ ENTERPRISE_PACKAGES=(gcc_impl_linux-64=8.5 sysroot_linux-64=2.28 autoconf=2.69
     automake=1.16.1 libtool=2.4.6 scotch=6.0.9 nettle=3.4.1 yaml=0.1.7
     jansson=2.14 libseccomp=2.4.4 libhwloc=2.0.3 zlib=1.2.11 check)
 ENTERPRISE=$TOPOAWARE_MPIS/enterprise
+ENTERPRISE_TARGET=x86_64-conda-linux-gnu
+ENTERPRISE_ROOT=$ENTERPRISE/$ENTERPRISE_TARGET/sysroot
 
 install_enterprise() {
     install_from_conda enterprise "${ENTERPRISE_PACKAGES[@]}"
@@ -18,8 +20,7 @@ install_enterprise() {
 # The older autotools get a copy of the source, so that they write nothing into
 # the checkout.
 configure_enterprise() {
-    local folder=$WORK/enterprise target=x86_64-conda-linux-gnu
-    local libc=$ENTERPRISE/$target/sysroot/lib64
+    local folder=$WORK/enterprise libc=$ENTERPRISE_ROOT/lib64
     # gcc 8 takes text that is cut to fit for a mistake.
     local flags="-O1 -Wno-format-truncation"
     # The programs also run on that C library.
@@ -37,7 +38,8 @@ configure_enterprise() {
         --enable-werror --prefix="$folder/prefix" --with-slurm="$folder/slurm" \
         --with-scotch="$ENTERPRISE" \
         --with-openmpi="$ENTERPRISE-openmpi" --with-mpich="$ENTERPRISE-mpich" \
-        CC="$ENTERPRISE/bin/$target-gcc" CFLAGS="$flags" LDFLAGS="$link" \
+        CC="$ENTERPRISE/bin/$ENTERPRISE_TARGET-gcc" \
+        CFLAGS="$flags" LDFLAGS="$link" \
         CPPFLAGS=-D_FORTIFY_SOURCE=2 PKG_CONFIG_LIBDIR="$ENTERPRISE/lib/pkgconfig"
 }
 
@@ -50,7 +52,8 @@ stage_enterprise() {
     local PATH=$ENTERPRISE/bin:$PATH
     configure_enterprise
     build enterprise --keep-going all
+    # That C library would look for iconv's modules in the host's folders.
     # shellcheck disable=SC2034 # for run_units
-    UNIT_WRAPPER=(env)
+    UNIT_WRAPPER=(env "GCONV_PATH=$ENTERPRISE_ROOT/usr/lib64/gconv")
     run_units enterprise enterprise "$@"
 }
