@@ -24,6 +24,7 @@
  * it runs again with more of them, if it saw less than this part of the bytes
  * that still leave nodes. */
 #define LEAST_SEEN_PART 0.85
+#define SHORT_SEARCHES 8
 
 /* One placement that is annealed, independently of the others of its stage. */
 struct chain {
@@ -340,6 +341,27 @@ static int search_pruned(struct ta_run *run, double part, struct seen *seen,
     return status;
 }
 
+/* The shapes that nodes' contents settle into are largely luck, and a long
+ * search is no luckier. So short ones go first, each with its own seed. */
+static int search_briefly(struct ta_run *run, struct ta_error *err)
+{
+    const struct ta_map_options *asked = run->options;
+    struct ta_map_options options = *asked;
+    struct seen seen;
+    int status = 0;
+
+    options.effort = TA_EFFORT_NORMAL;
+    options.progress = NULL;
+    run->options = &options;
+    for (unsigned i = 0; !status && i < SHORT_SEARCHES && !ta_run_expired(run);
+         i++) {
+        options.seed = asked->seed + i;
+        status = search_pruned(run, PRUNED_PART, &seen, err);
+    }
+    run->options = asked;
+    return status;
+}
+
 static int run_auto(struct ta_run *run, struct ta_error *err)
 {
     struct seen seen;
@@ -354,7 +376,8 @@ static int run_auto(struct ta_run *run, struct ta_error *err)
         return 0;
     if (ta_training_applies(run))
         return ta_training_run(run, err);
-    if (search_pruned(run, PRUNED_PART, &seen, err))
+    if ((run->options->effort == TA_EFFORT_BEST && search_briefly(run, err)) ||
+        search_pruned(run, PRUNED_PART, &seen, err))
         return -1;
     double left = run->after.internode_bytes;
 
