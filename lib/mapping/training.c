@@ -8,6 +8,10 @@
 #include "lib/base/alloc.h"
 #include "lib/mapping/whole_nodes.h"
 
+/* A search of few nodes is quick, and often misses the best way to cut them. */
+#define FEW_NODES 512
+#define SEARCHES_OF_FEW_NODES 4
+
 bool ta_training_applies(const struct ta_run *run)
 {
     const struct ta_problem *problem = run->problem;
@@ -103,15 +107,25 @@ static int search_from(struct ta_run *run, const uint32_t *start,
                        uint32_t *node_of, struct ta_error *err)
 {
     struct ta_problem problem = *run->problem;
-    struct ta_run inner = *run;
+    struct ta_map_options options = *run->options;
+    bool few = problem.allocation->nodes <= FEW_NODES &&
+               options.effort == TA_EFFORT_NORMAL;
 
     problem.initial = start;
-    inner.problem = &problem;
-    inner.node_of = node_of;
-    if (ta_whole_nodes_run(&inner, err))
-        return -1;
-    run->cut_short |= inner.cut_short;
-    return offer(run, node_of, err);
+    for (int i = 0; i < (few ? SEARCHES_OF_FEW_NODES : 1); i++) {
+        struct ta_run inner = *run;
+
+        inner.problem = &problem;
+        inner.options = &options;
+        inner.node_of = node_of;
+        if (ta_whole_nodes_run(&inner, err))
+            return -1;
+        run->cut_short |= inner.cut_short;
+        if (offer(run, node_of, err))
+            return -1;
+        options.seed++;
+    }
+    return 0;
 }
 
 /* Sorting may overload a link that the baseline did not, and is then no answer
