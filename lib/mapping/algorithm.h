@@ -68,6 +68,10 @@ TA_ALGORITHMS(TA_DECLARE)
 /* Has the deadline passed? A yes marks the run as cut short. */
 bool ta_run_expired(struct ta_run *run);
 
+/* Make a placement the run's, and tell of it, if its score is the better. */
+void ta_run_offer(struct ta_run *run, const uint32_t *node_of,
+                  const struct ta_score *score);
+
 /* 1 if a placement's PMI map is within the run's budget, 0 if not, and -1 on
  * failure. */
 int ta_run_fits(const struct ta_run *run, const uint32_t *node_of,

@@ -196,6 +196,21 @@ bool ta_run_expired(struct ta_run *run)
     return run->cut_short;
 }
 
+void ta_run_offer(struct ta_run *run, const uint32_t *node_of,
+                  const struct ta_score *score)
+{
+    const struct ta_map_options *options = run->options;
+
+    if (ta_objective_compare(options->objective, &run->before, score,
+                             &run->after) >= 0)
+        return;
+    run->after = *score;
+    memcpy(run->node_of, node_of,
+           run->problem->traffic->ranks * sizeof(*node_of));
+    if (options->better)
+        options->better(options->context, run->node_of, score);
+}
+
 int ta_run_fits(const struct ta_run *run, const uint32_t *node_of,
                 struct ta_error *err)
 {

@@ -26,19 +26,12 @@ static int offer(struct ta_run *run, const uint32_t *node_of,
                  struct ta_error *err)
 {
     const struct ta_problem *problem = run->problem;
-    const struct ta_map_options *options = run->options;
     struct ta_score score;
 
     if (ta_score_placement(problem->traffic, problem->allocation, node_of,
                            &score, err))
         return -1;
-    if (ta_objective_compare(options->objective, &run->before, &score,
-                             &run->after) >= 0)
-        return 0;
-    run->after = score;
-    memcpy(run->node_of, node_of, problem->traffic->ranks * sizeof(*node_of));
-    if (options->better)
-        options->better(options->context, run->node_of, &score);
+    ta_run_offer(run, node_of, &score);
     return 0;
 }
 

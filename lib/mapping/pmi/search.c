@@ -63,13 +63,7 @@ static int offer(struct search *search, struct ta_error *err)
     }
     if (options->candidate)
         options->candidate(options->context, trial, search->offers);
-    if (ta_objective_compare(options->objective, &run->before, &score,
-                             &run->after) >= 0)
-        return 0;
-    memcpy(run->node_of, trial, search->placement_bytes);
-    run->after = score;
-    if (options->better)
-        options->better(options->context, run->node_of, &score);
+    ta_run_offer(run, trial, &score);
     return 0;
 }
 
