@@ -288,6 +288,29 @@ static int search_graph(struct ta_run *run, const struct ta_graph *graph,
     return status;
 }
 
+/* The shapes that nodes' contents settle into are largely luck, and a long
+ * search is no luckier. So short ones go first, each with its own seed. */
+static int search_briefly(struct ta_run *run, const struct ta_graph *graph,
+                          const struct ta_target *target, const uint32_t *pin,
+                          const struct ta_bound *bound, struct ta_error *err)
+{
+    const struct ta_map_options *asked = run->options;
+    struct ta_map_options options = *asked;
+    int status = 0;
+
+    options.effort = TA_EFFORT_NORMAL;
+    options.progress = NULL;
+    run->options = &options;
+    for (unsigned i = 0; !status && i < SHORT_SEARCHES &&
+                         !ta_run_expired(run) && may_gain(run, bound, true);
+         i++) {
+        options.seed = asked->seed + i;
+        status = search_graph(run, graph, target, pin, bound, err);
+    }
+    run->options = asked;
+    return status;
+}
+
 /* The bytes that a search saw. */
 struct seen {
     double all;
@@ -308,8 +331,8 @@ static struct seen add_up(const struct ta_graph *graph, const uint32_t *node_of)
     return seen;
 }
 
-static int search_pruned(struct ta_run *run, double part, struct seen *seen,
-                         struct ta_error *err)
+static int search_pruned(struct ta_run *run, double part, bool briefly_first,
+                         struct seen *seen, struct ta_error *err)
 {
     const struct ta_problem *problem = run->problem;
     const struct ta_map_options *options = run->options;
@@ -329,36 +352,17 @@ static int search_pruned(struct ta_run *run, double part, struct seen *seen,
             err);
     }
     if (target && (!problem->pinned || (pin = find_pins(problem, target, err))))
-        status = may_gain(run, &bound, true)
-                     ? search_graph(run, graph, target, pin, &bound, err)
+        status = briefly_first
+                     ? search_briefly(run, graph, target, pin, &bound, err)
                      : 0;
+    if (!status && may_gain(run, &bound, true))
+        status = search_graph(run, graph, target, pin, &bound, err);
     if (!status)
         *seen = add_up(graph, run->node_of);
     run->cut_short = ta_clock_passed(options->deadline_s);
     free(pin);
     ta_target_destroy(target);
     ta_graph_destroy(graph);
-    return status;
-}
-
-/* The shapes that nodes' contents settle into are largely luck, and a long
- * search is no luckier. So short ones go first, each with its own seed. */
-static int search_briefly(struct ta_run *run, struct ta_error *err)
-{
-    const struct ta_map_options *asked = run->options;
-    struct ta_map_options options = *asked;
-    struct seen seen;
-    int status = 0;
-
-    options.effort = TA_EFFORT_NORMAL;
-    options.progress = NULL;
-    run->options = &options;
-    for (unsigned i = 0; !status && i < SHORT_SEARCHES && !ta_run_expired(run);
-         i++) {
-        options.seed = asked->seed + i;
-        status = search_pruned(run, PRUNED_PART, &seen, err);
-    }
-    run->options = asked;
     return status;
 }
 
@@ -376,14 +380,14 @@ static int run_auto(struct ta_run *run, struct ta_error *err)
         return 0;
     if (ta_training_applies(run))
         return ta_training_run(run, err);
-    if ((run->options->effort == TA_EFFORT_BEST && search_briefly(run, err)) ||
-        search_pruned(run, PRUNED_PART, &seen, err))
+    if (search_pruned(run, PRUNED_PART, run->options->effort == TA_EFFORT_BEST,
+                      &seen, err))
         return -1;
     double left = run->after.internode_bytes;
 
     if (run->cut_short || seen.between_nodes >= LEAST_SEEN_PART * left)
         return 0;
-    return search_pruned(run, PRUNED_PART * left / seen.all, &seen, err);
+    return search_pruned(run, PRUNED_PART * left / seen.all, false, &seen, err);
 }
 
 const struct ta_algorithm ta_algorithm_auto = {
