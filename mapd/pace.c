@@ -1,6 +1,5 @@
 #include "mapd/pace.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +7,9 @@
 #include <unistd.h>
 
 #include "lib/base/clock.h"
+#include "lib/base/file.h"
 
+#define MAX_LOAD_BYTES 128
 #define PERIOD_S 0.5
 /* So short a search costs a job less than waiting for it would have. */
 #define FREE_CPU_S 2.0
@@ -18,18 +19,17 @@
 /* The threads that run or are ready to, less mapd's own; 0 if unknown. */
 static long count_runnable(void)
 {
-    int fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
-    char text[128] = "";
+    struct ta_buffer text = {0};
 
-    if (fd < 0)
-        return 0;
+    ta_file_read("/proc/loadavg", MAX_LOAD_BYTES, &text, NULL);
     /* As in "0.20 0.18 0.12 3/80 11206". */
-    char *slash =
-        read(fd, text, sizeof(text) - 1) > 0 ? strchr(text, '/') : NULL;
-    char *blank = slash ? memrchr(text, ' ', (size_t)(slash - text)) : NULL;
+    char *slash = text.size ? strchr(text.data, '/') : NULL;
+    char *blank =
+        slash ? memrchr(text.data, ' ', (size_t)(slash - text.data)) : NULL;
+    long count = blank ? strtol(blank, NULL, 10) - 1 : 0;
 
-    close(fd);
-    return blank ? strtol(blank, NULL, 10) - 1 : 0;
+    ta_buffer_clear(&text);
+    return count;
 }
 
 static double cpu_time_s(pid_t pid)
