@@ -351,6 +351,7 @@ START_TEST(clusters_and_scattering_keep_counts_and_pins)
     scatter.gentle = false;
     ck_assert_int_eq(ta_scatter(&scatter, INFINITY, bench.node_of, NULL), 1);
     ck_assert_double_gt(score_of(&bench).internode_bytes, cut.internode_bytes);
+    ck_assert_double_gt(score_of(&bench).hop_bytes, cut.hop_bytes);
     for (uint32_t r = 0; r < RANKS; r++)
         ck_assert(pin[r] == TA_NO_NODE || pin[r] == bench.node_of[r]);
     bench_clear(&bench);
